@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.21)
+project(StarSEM VERSION 0.1.0 LANGUAGES C CXX)
+
+set(STARSEM_GPU none CACHE STRING "What drives GPUs: none or cuda")
+set_property(CACHE STARSEM_GPU PROPERTY STRINGS none cuda)
+option(STARSEM_TESTS "Build the tests, which need GoogleTest" OFF)
+option(STARSEM_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/compilers.cmake)
+include(cmake/dependencies.cmake)
+
+# Each layer is an object library that links only what it may use. Together they are libstarsem.
+add_library(starsem_headers INTERFACE)
+target_include_directories(starsem_headers INTERFACE include ${PROJECT_SOURCE_DIR})
+add_library(starsem SHARED)
+target_link_libraries(starsem PUBLIC starsem_headers)
+
+function(starsem_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES")
+  file(GLOB sources CONFIGURE_DEPENDS ${layer_SOURCES})
+  add_library(starsem_${name} OBJECT ${sources})
+  target_link_libraries(starsem_${name} PRIVATE starsem_headers ${layer_USES})
+  target_link_libraries(starsem PRIVATE starsem_${name})
+endfunction()
+
+starsem_layer(mesh SOURCES mesh/*.cpp)
+starsem_layer(codelets SOURCES codelets/*.cpp codelets/*/*.cpp USES fmt::fmt)
+if(NOT STARSEM_GPU STREQUAL none)
+  starsem_layer(gpu_codelets SOURCES codelets/*/*.cu)
+endif()
+add_subdirectory(miniapp)
+
+if(STARSEM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,30 @@
+# The libraries that StarSEM needs. Nothing here downloads.
+
+find_package(Boost 1.71 REQUIRED CONFIG COMPONENTS program_options)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
+
+find_package(MPI REQUIRED COMPONENTS C)
+set_property(TARGET MPI::MPI_C APPEND PROPERTY
+  INTERFACE_COMPILE_DEFINITIONS OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(StarPU IMPORTED_TARGET starpumpi-1.4)
+if(NOT StarPU_FOUND)
+  message(FATAL_ERROR "pkg-config finds no StarPU 1.4 with MPI. Load your site's module, or run "
+    "scripts/build-starpu.sh and add the prefix that it prints to CMAKE_PREFIX_PATH.")
+endif()
+
+if(NOT STARSEM_GPU STREQUAL none)
+  string(TOUPPER ${STARSEM_GPU} driver)
+  find_file(starpu_config starpu_config.h HINTS ${StarPU_INCLUDE_DIRS} NO_CACHE REQUIRED)
+  file(STRINGS ${starpu_config} has_driver REGEX "^#define STARPU_USE_${driver} ")
+  if(NOT has_driver)
+    message(FATAL_ERROR "The StarPU in ${StarPU_PREFIX} has no ${driver} driver. Use one that has, "
+      "or the cpu preset.")
+  endif()
+endif()

@@ -1,0 +1,126 @@
+// A batch of degree-4 elements on a CPU, one element in each SIMD lane.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "codelets/common/degree4.hpp"
+#include "codelets/common/simd.hpp"
+#include "starsem/fields.hpp"
+
+namespace starsem::codelets::degree4 {
+
+/// Reorders the reals of `lanes` items, which lie `stride` items apart, into one item of packs.
+/// Lanes past `count` repeat the last item.
+template <class Item>
+void interleave(const Item* items, std::size_t stride, int count, int lanes, float* packs) {
+  constexpr int reals = sizeof(Item) / sizeof(float);
+  for (int lane = 0; lane < lanes; ++lane) {
+    const auto* item = reinterpret_cast<const float*>(items + std::min(lane, count - 1) * stride);
+    for (int r = 0; r < reals; ++r) packs[r * lanes + lane] = item[r];
+  }
+}
+
+template <int Lanes>
+class ElementLanes {
+ public:
+  using Real = Pack<Lanes>;
+
+  /// Takes up to `Lanes` elements. Spare lanes repeat the last one, and are never written back.
+  ElementLanes(const Elements<float>& elements, std::size_t first)
+      : count_(static_cast<int>(std::min<std::size_t>(Lanes, elements.size() - first))) {
+    for (int lane = 0; lane < Lanes; ++lane) {
+      nodes_[lane] = &elements.node_of_point[(first + std::min(lane, count_ - 1)) * points];
+    }
+  }
+
+  int count() const { return count_; }
+
+  void gather(View<const Vec3<float>> field, Vec3<Real> (&values)[points]) const {
+    // Nodes are loaded as four floats, which for the last one would overrun the field.
+    const auto last = static_cast<LocalId>(field.size - 1);
+    const Vec3<float> padded_last[2] = {field[last], {}};
+    Quad staged[points][4][Lanes / 4];
+    for (int lane = 0; lane < Lanes; ++lane) {
+      for (int point = 0; point < points; ++point) {
+        const LocalId node = nodes_[lane][point];
+        std::memcpy(&staged[point][lane % 4][lane / 4], node == last ? padded_last : &field[node],
+                    sizeof(Quad));
+      }
+    }
+    for (int point = 0; point < points; ++point) {
+      Real rows[4];
+      std::memcpy(rows, staged[point], sizeof rows);
+      transpose(rows);
+      values[point] = {rows[0], rows[1], rows[2]};
+    }
+  }
+
+  void scatter_add(const Vec3<Real> (&values)[points], View<Impulse<float>> impulse) const {
+    Quad staged[points][4][Lanes / 4];
+    for (int point = 0; point < points; ++point) {
+      Real rows[4] = {values[point].x, values[point].y, values[point].z, Real{}};
+      transpose(rows);
+      std::memcpy(staged[point], rows, sizeof rows);
+    }
+    for (int lane = 0; lane < count_; ++lane) {
+      for (int point = 0; point < points; ++point) {
+        Impulse<float>* target = &impulse[nodes_[lane][point]];
+        Quad sum;
+        std::memcpy(&sum, target, sizeof sum);
+        sum += staged[point][lane % 4][lane / 4];
+        std::memcpy(target, &sum, sizeof sum);
+      }
+    }
+  }
+
+  /// Asks the cache for the share `step` of `points` of this batch's values of a nodal field.
+  template <class T>
+  void prefetch(View<T> field, int step) const {
+    constexpr int spacing = 4;  // neighbouring points mostly share a cache line
+    for (int k = 0; k < Lanes / spacing; ++k) {
+      const int index = (step * (Lanes / spacing) + k) * spacing;
+      __builtin_prefetch(&field[nodes_[index / points][index % points]], 0, 2);
+    }
+  }
+
+ private:
+  using Quad = Pack<4>;
+
+  /// Within each group of four lanes, picks lanes A to D of a (0 to 3) and b (4 to 7).
+  template <int A, int B, int C, int D>
+  static Real shuffle(Real a, Real b) {
+    return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+      constexpr int pattern[] = {A, B, C, D};
+      return __builtin_shufflevector(
+          a, b, (Lane / 4 * 4 + pattern[Lane % 4] % 4 + pattern[Lane % 4] / 4 * Lanes)...);
+    }(std::make_integer_sequence<int, Lanes>{});
+  }
+
+  /// Transposes the 4×4 matrix in each group of four lanes.
+  static void transpose(Real (&rows)[4]) {
+    const Real low01 = shuffle<0, 4, 1, 5>(rows[0], rows[1]);
+    const Real low23 = shuffle<0, 4, 1, 5>(rows[2], rows[3]);
+    const Real high01 = shuffle<2, 6, 3, 7>(rows[0], rows[1]);
+    const Real high23 = shuffle<2, 6, 3, 7>(rows[2], rows[3]);
+    rows[0] = shuffle<0, 1, 4, 5>(low01, low23);
+    rows[1] = shuffle<2, 3, 6, 7>(low01, low23);
+    rows[2] = shuffle<0, 1, 4, 5>(high01, high23);
+    rows[3] = shuffle<2, 3, 6, 7>(high01, high23);
+  }
+
+  int count_;
+  const LocalId* nodes_[Lanes];
+};
+
+/// The derivatives of a gathered field along ξ, η and ζ at point (i, j, k).
+template <class T>
+STARSEM_INLINE Frame<T> derivatives(const Basis<float>& basis, const Vec3<T> (&field)[points],
+                                    int i, int j, int k) {
+  return {apply_row<false>(basis, i, &field[n * j + plane * k], 1),
+          apply_row<false>(basis, j, &field[i + plane * k], n),
+          apply_row<false>(basis, k, &field[i + n * j], plane)};
+}
+
+}  // namespace starsem::codelets::degree4

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "starsem/portable.hpp"
+
+namespace starsem {
+
+inline constexpr int max_degree = 9;
+
+/// The Lagrange polynomials ℓ_j on the Gauss-Lobatto-Legendre points of [−1, 1].
+/// Point (i, j, k) of an element has the index i + n (j + n k), with n = size().
+template <class Real>
+struct Basis {
+  int degree;
+  Real point[max_degree + 1];
+  Real weight[max_degree + 1];
+  Real derivative[max_degree + 1][max_degree + 1];  ///< [i][j] is ℓ_j′ at point i
+
+  STARSEM_INLINE int size() const { return degree + 1; }
+  STARSEM_INLINE int points_per_element() const { return size() * size() * size(); }
+};
+
+}  // namespace starsem

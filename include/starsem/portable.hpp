@@ -1,0 +1,11 @@
+// What lets one formula compile for the host, CUDA and HIP.
+#pragma once
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define STARSEM_HOST_DEVICE __host__ __device__
+#else
+#define STARSEM_HOST_DEVICE
+#endif
+
+// Formulas are always inlined, so that they take on the instruction set of the calling variant.
+#define STARSEM_INLINE STARSEM_HOST_DEVICE inline __attribute__((always_inline))

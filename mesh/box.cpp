@@ -1,0 +1,118 @@
+#include "mesh/box.hpp"
+
+#include <numbers>
+
+namespace starsem::mesh {
+namespace {
+
+template <class Visit>
+void for_each_index(const GridRange& range, const Visit& visit) {
+  for (GlobalId k = range.low[2]; k < range.high[2]; ++k) {
+    for (GlobalId j = range.low[1]; j < range.high[1]; ++j) {
+      for (GlobalId i = range.low[0]; i < range.high[0]; ++i) visit(GridIndex{i, j, k});
+    }
+  }
+}
+
+}  // namespace
+
+GlobalId BoxMesh::element_count() const { return GridRange{{}, box_.elements}.size(); }
+
+Bounds BoxMesh::bounds() const { return {box_.origin, box_.origin + box_.size}; }
+
+GridIndex BoxMesh::index_of(GlobalId id) const {
+  const GridIndex& n = box_.elements;
+  return {id % n[0], id / n[0] % n[1], id / (n[0] * n[1])};
+}
+
+GlobalId BoxMesh::id_of(const GridIndex& index) const {
+  return index[0] + box_.elements[0] * (index[1] + box_.elements[1] * index[2]);
+}
+
+Element BoxMesh::element(GlobalId id) const {
+  const GridIndex index = index_of(id);
+  Corners corners{};
+  for (int corner = 0; corner < 8; ++corner) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto vertex = static_cast<double>(index[axis] + (corner >> axis & 1));
+      corners[corner][axis] =
+          box_.origin[axis] + box_.size[axis] * vertex / static_cast<double>(box_.elements[axis]);
+    }
+    if (warp_) corners[corner] = warp_(corners[corner]);
+  }
+  Element element{id, hexahedron_through(corners), {}};
+  for (int face = 0; face < 6; ++face) {
+    const int axis = face / 2;
+    const GlobalId outermost = face % 2 == 0 ? 0 : box_.elements[axis] - 1;
+    element.boundary[face] = index[axis] == outermost && !box_.periodic[axis] ? face : no_boundary;
+  }
+  return element;
+}
+
+Topology BoxMesh::topology(GlobalId id) const {
+  // Entities are the points of a grid twice as fine, which wraps round on periodic axes.
+  const GridIndex index = index_of(id);
+  std::array<std::array<GlobalId, 3>, 3> offset{};
+  GlobalId stride = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const GlobalId period = 2 * box_.elements[axis] + (box_.periodic[axis] ? 0 : 1);
+    for (int place = 0; place < 3; ++place) {
+      offset[axis][place] = (2 * index[axis] + place) % period * stride;
+    }
+    stride *= period;
+  }
+  // All elements are oriented alike, so all can use the same labels.
+  Topology topology{{}, {0, 1, 2, 3, 4, 5, 6, 7}};
+  for (int entity = 0; entity < 27; ++entity) {
+    topology.entities[entity] =
+        offset[0][entity % 3] + offset[1][entity / 3 % 3] + offset[2][entity / 9];
+  }
+  return topology;
+}
+
+std::vector<GlobalId> BoxMesh::elements_of(int block, int blocks) const {
+  std::vector<GlobalId> ids;
+  for_each_index(range_of_block(box_.elements, block, blocks),
+                 [&](const GridIndex& index) { ids.push_back(id_of(index)); });
+  return ids;
+}
+
+std::vector<Ghost> BoxMesh::ghosts_of(int block, int blocks) const {
+  const GridRange own = range_of_block(box_.elements, block, blocks);
+  GridRange around = own;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box_.periodic[axis] || own.low[axis] > 0) --around.low[axis];
+    if (box_.periodic[axis] || own.high[axis] < box_.elements[axis]) ++around.high[axis];
+  }
+  std::vector<Ghost> ghosts;
+  for_each_index(around, [&](GridIndex index) {
+    bool is_own = true;
+    for (int axis = 0; axis < 3; ++axis) {
+      index[axis] = (index[axis] + box_.elements[axis]) % box_.elements[axis];
+      is_own = is_own && own.low[axis] <= index[axis] && index[axis] < own.high[axis];
+    }
+    if (!is_own) ghosts.push_back({id_of(index), block_of_element(box_.elements, index, blocks)});
+  });
+  return ghosts;
+}
+
+BoxMesh::Warp ripple(const Box& box) {
+  return [box](const Point& vertex) {
+    Point index{};
+    double envelope = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double share = (vertex[axis] - box.origin[axis]) / box.size[axis];
+      index[axis] = share * static_cast<double>(box.elements[axis]);
+      if (std::abs(share - 0.5) > 0.5 - 1e-9) envelope = 0;
+    }
+    Point moved = vertex;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double spacing = box.size[axis] / static_cast<double>(box.elements[axis]);
+      moved[axis] += 0.1 * envelope * spacing *
+                     std::sin(dot(index, Point{0.9, 1.3, 0.7}) + std::numbers::e * axis);
+    }
+    return moved;
+  };
+}
+
+}  // namespace starsem::mesh

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "mesh/box_partition.hpp"
+
+namespace starsem::mesh {
+
+/// A box's boundaries are numbered in this order.
+inline constexpr std::array<std::string_view, 6> box_faces{"xmin", "xmax", "ymin",
+                                                           "ymax", "zmin", "zmax"};
+
+struct Box {
+  Point origin{};
+  Point size{};
+  GridIndex elements{};
+  std::array<bool, 3> periodic{};
+};
+
+/// A box of elements, generated on demand. Element ids run along x, then y, then z.
+class BoxMesh : public Mesh {
+ public:
+  /// Moves a vertex. It must keep the box's faces in their planes, and match on periodic ones.
+  using Warp = std::function<Point(const Point&)>;
+
+  explicit BoxMesh(const Box& box, Warp warp = {}) : box_(box), warp_(std::move(warp)) {}
+
+  GlobalId element_count() const override;
+  Bounds bounds() const override;
+  Element element(GlobalId id) const override;
+  Topology topology(GlobalId id) const override;
+  std::vector<GlobalId> elements_of(int block, int blocks) const override;
+  std::vector<Ghost> ghosts_of(int block, int blocks) const override;
+
+ private:
+  GridIndex index_of(GlobalId id) const;
+  GlobalId id_of(const GridIndex& index) const;
+
+  Box box_;
+  Warp warp_;
+};
+
+/// A warp that moves each inner vertex by up to about a tenth of an element, so that no element
+/// is a parallelepiped.
+BoxMesh::Warp ripple(const Box& box);
+
+}  // namespace starsem::mesh

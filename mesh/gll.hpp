@@ -1,0 +1,32 @@
+// Gauss-Lobatto-Legendre points and the Lagrange polynomials on them.
+#pragma once
+
+#include <array>
+
+#include "starsem/basis.hpp"
+
+namespace starsem::mesh {
+
+/// The basis of a degree from 1 to max_degree.
+template <class Real = double>
+Basis<Real> gll_basis(int degree);
+
+/// Every polynomial of a basis, and its derivative, at one coordinate.
+struct Lagrange {
+  std::array<double, max_degree + 1> value, slope;
+};
+
+Lagrange lagrange_at(const Basis<double>& basis, double xi);
+
+/// Calls visit(index, i, j, k) for each point of an element, in storage order.
+template <class Visit>
+void for_each_point(int degree, const Visit& visit) {
+  int index = 0;
+  for (int k = 0; k <= degree; ++k) {
+    for (int j = 0; j <= degree; ++j) {
+      for (int i = 0; i <= degree; ++i) visit(index++, i, j, k);
+    }
+  }
+}
+
+}  // namespace starsem::mesh

@@ -1,0 +1,30 @@
+// Finds the elements that hold given points, and interpolates within them.
+#pragma once
+
+#include <optional>
+
+#include "mesh/block.hpp"
+
+namespace starsem::mesh {
+
+struct Location {
+  GlobalId element_id;
+  std::size_t block, element;  ///< positions in the lists that were searched
+  Point reference;             ///< (ξ, η, ζ)
+};
+
+/// For each point, the element with the lowest id that holds it, if these blocks have one.
+std::vector<std::optional<Location>> locate(std::span<const Block> blocks,
+                                            std::span<const Point> points);
+
+/// One basis function of an element, and its gradient, at some position.
+struct ShapeFunction {
+  double value;
+  Point gradient;
+};
+
+/// The basis function of each point of an element, at (ξ, η, ζ).
+std::vector<ShapeFunction> shape_functions(const Basis<double>& basis,
+                                           const Hexahedron<double>& shape, const Point& reference);
+
+}  // namespace starsem::mesh

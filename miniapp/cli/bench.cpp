@@ -1,0 +1,152 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "codelets/builtin.hpp"
+#include "miniapp/cli/commands.hpp"
+#include "miniapp/cli/common.hpp"
+#include "miniapp/io/case_file.hpp"
+#include "miniapp/io/spelling.hpp"
+#include "miniapp/waves/benchmark.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::cli {
+namespace {
+
+using waves::RunKind;
+
+constexpr double check_tolerance = 1e-3;
+
+mesh::GridIndex parse_grid(const std::string& option, const std::string& text) {
+  std::istringstream words(text);
+  std::array<int, 3> counts{};
+  std::array<unsigned char, 2> signs{};
+  words >> counts[0] >> signs[0] >> counts[1] >> signs[1] >> counts[2];
+  if (words.fail() || !words.eof() || std::tolower(signs[0]) != 'x' || signs[1] != signs[0] ||
+      std::ranges::min(counts) < 1) {
+    throw InputError(fmt::format("--{} {}: give three counts, as in 64x64x64", option, text));
+  }
+  return {counts[0], counts[1], counts[2]};
+}
+
+mesh::GridIndex grid_of(const Invocation& call) {
+  const std::optional<std::string> per_rank = call.text("elements-per-rank");
+  if (!per_rank) return parse_grid("elements", call.text("elements").value_or("16x16x16"));
+  if (call.has("elements")) throw InputError("give --elements or --elements-per-rank, not both");
+  return mesh::repeated(parse_grid("elements-per-rank", *per_rank), call.world().size());
+}
+
+/// Elements of a kilometre, five absorbing faces, a moment source and four receivers.
+io::Case benchmark_case(const Invocation& call) {
+  const mesh::GridIndex grid = grid_of(call);
+  const auto at = [&](double x, double y, double z) {
+    return fmt::format("[{}, {}, {}]", 1000 * x * static_cast<double>(grid[0]),
+                       1000 * y * static_cast<double>(grid[1]),
+                       1000 * z * static_cast<double>(grid[2]));
+  };
+  const std::string text = fmt::format(
+      R"(mesh = {{ size = {}, elements = [{}] }}
+material = [{{ density = 2700, vp = 6000, vs = 3500 }}]
+boundary.absorbing = ["xmin", "xmax", "ymin", "ymax", "zmin"]
+time = {{ steps = {}, start = 0 }}
+receiver = [{{ name = "XX.S1", position = {} }}, {{ name = "XX.S2", position = {} }},
+            {{ name = "XX.S3", position = {} }}, {{ name = "XX.S4", position = {} }}]
+[[source]]
+position = {}
+moment = {{ xx = -0.6e15, yy = -0.4e15, zz = 1e15, xy = -0.5e15, xz = -0.7e15, yz = -0.3e15 }}
+wavelet = {{ type = "ricker", frequency = 1, delay = 1.2 }})",
+      at(1, 1, 1), fmt::join(grid, ", "), call.number("steps", 1).value_or(200), at(0.72, 0.61, 1),
+      at(0.26, 0.21, 1), at(0.48, 0.77, 0.71), at(0.77, 0.33, 0.3), at(0.39, 0.46, 0.53));
+  io::Case input = io::parse_case(text, "the benchmark", call.all("set"));
+  input.problem = waves::roughened(input.problem, input.box);
+  return input;
+}
+
+struct Timing {
+  io::Summary summary;
+  std::vector<double> fingerprint;
+};
+
+template <class Real>
+Timing time_workload(const Invocation& call, const runtime::Engine& engine, const io::Case& input,
+                     RunKind kind) {
+  const Simulation<Real> simulation(engine, input, kind);
+  const auto& [solid, limit, axis] = simulation;
+  simulation.announce(call);
+  Timing timing;
+  waves::ForwardResult forward;
+  if (kind == RunKind::adjoint) {
+    const waves::AdjointResult result = waves::run_adjoint(
+        solid, axis, waves::benchmark_misfit(),
+        {.memory = call.bytes("memory"), .initial = waves::benchmark_displacement});
+    forward = result.forward;
+    timing.summary = simulation.summarise(call, "adjoint", forward.loop);
+    timing.summary.adjoint = io::summarise(result);
+  } else {
+    forward = waves::run_forward(solid, axis, waves::benchmark_displacement);
+    timing.summary = simulation.summarise(call, "elastic", forward.loop);
+  }
+  timing.fingerprint = waves::fingerprint(solid, axis, kind);
+  timing.fingerprint.back() = waves::early_norm(call.world(), forward.seismograms);
+  return timing;
+}
+
+/// The largest relative difference from the first steps of the reference variants.
+template <class Real>
+double check_error(runtime::Engine engine, const io::Case& input, RunKind kind,
+                   const Timing& timing) {
+  engine.selection = codelets::Selection(codelets::builtin_variants(), {"reference"});
+  engine.shows_progress = false;
+  const std::vector<double> expected =
+      waves::fingerprint(waves::Solid<Real>(engine, input.problem), timing.summary.axis, kind);
+  double error = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (timing.fingerprint[i] == expected[i]) continue;
+    const double difference = std::abs(timing.fingerprint[i] / expected[i] - 1);
+    if (!(difference <= check_tolerance)) {
+      throw NumericalError(fmt::format(
+          "the result is {:.1e} away from that of the reference variants, and may be {:.0e}; a "
+          "variant in use is wrong",
+          difference, check_tolerance));
+    }
+    error = std::max(error, difference);
+  }
+  return error;
+}
+
+}  // namespace
+
+void bench(Invocation& call) {
+  const Options own{{"elements", "AxBxC", "in the whole mesh (16x16x16)"},
+                    {"elements-per-rank", "AxBxC", "or in each rank's part, for weak scaling"},
+                    {"steps", "N", "time steps (200)"},
+                    {"memory", "SIZE", "for the replay of 'adjoint', per rank"},
+                    {"output", "DIR", "a folder for summary.json (none)"},
+                    output_options().back()};
+  if (!call.parse({own, case_options(), worker_options()})) return;
+  const std::string workload = call.argument().value_or("elastic");
+  if (workload != "elastic" && workload != "adjoint") {
+    throw InputError(fmt::format("'{}' is not a workload; {}", workload,
+                                 io::suggestion(workload, {"elastic", "adjoint"})));
+  }
+  const RunKind kind = workload == "adjoint" ? RunKind::adjoint : RunKind::forward;
+
+  with_precision(call, [&]<class Real>(Real) {
+    const io::Case input = benchmark_case(call);
+    const auto output = call.has("output") ? std::optional(claim_output(call)) : std::nullopt;
+    const Machine machine(call);
+    Timing timing = time_workload<Real>(call, machine.engine(), input, kind);
+    const double error = check_error<Real>(machine.engine(), input, kind, timing);
+    timing.summary.check_error = error;
+    call.world().on_root([&] {
+      if (!output) return;
+      output->clear();
+      io::write_text(output->summary(), io::summary_json(timing.summary));
+    });
+    call.console.say(io::summary_table(timing.summary) +
+                     fmt::format("Checked: {:.1e} from the reference variants\n", error));
+  });
+}
+
+}  // namespace starsem::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "miniapp/cli/invocation.hpp"
+
+namespace starsem::cli {
+
+void run(Invocation& call);
+void adjoint(Invocation& call);
+void check(Invocation& call);
+void bench(Invocation& call);
+void verify(Invocation& call);
+void list_codelets(Invocation& call);
+
+}  // namespace starsem::cli

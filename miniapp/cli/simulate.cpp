@@ -1,0 +1,111 @@
+// starsem run and starsem adjoint.
+#include <fmt/format.h>
+
+#include "miniapp/cli/commands.hpp"
+#include "miniapp/cli/common.hpp"
+#include "miniapp/io/case_file.hpp"
+#include "miniapp/io/kernel_file.hpp"
+#include "miniapp/io/seismograms.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::cli {
+namespace {
+
+/// The summary goes last, so that it vouches for the rest.
+void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary) {
+  call.world().on_root([&] { io::write_text(output.summary(), io::summary_json(summary)); });
+  call.console.say(io::summary_table(summary) + "Results are in " + output.root.string() + "\n");
+}
+
+template <class Real>
+void write_forward_results(const io::OutputFolder& output, const io::Case& input,
+                           const Simulation<Real>& simulation, const waves::ForwardResult& result) {
+  const runtime::World& world = simulation.solid.engine().world();
+  world.on_root([&] {
+    output.clear();
+    std::filesystem::create_directories(output.seismograms());
+    io::write_text(output.resolved_case(), io::resolved_case(input, simulation.axis));
+  });
+  world.together([&] {
+    io::write_seismograms(output.seismograms(), simulation.solid.subdomain(), result.seismograms,
+                          simulation.axis, input.fields, precision_of<Real>);
+  });
+}
+
+/// Observed data often cover more stations than a case; an adjoint source is never skipped.
+io::TraceFolder find_data(const Invocation& call, const io::Case& input,
+                          const io::OutputFolder& output) {
+  const bool is_observed = call.has("observed");
+  const io::Path folder = call.text(is_observed ? "observed" : "adjoint-sources").value_or("");
+  io::TraceFolder data;
+  call.world().together([&] {
+    data = io::find_traces(folder, is_observed ? ".semd" : ".adj", input.problem.receivers);
+    std::error_code missing;
+    if (is_observed && std::filesystem::equivalent(folder, output.seismograms(), missing)) {
+      throw InputError(folder.string() +
+                       ": the run would overwrite these; choose another --output");
+    }
+  });
+  if (data.strangers.empty()) return data;
+  const std::string problem = fmt::format(
+      "{}: the case has no receiver for {}{}", folder.string(), data.strangers[0],
+      data.strangers.size() > 1 ? fmt::format(" and {} more", data.strangers.size() - 1) : "");
+  if (!is_observed) throw InputError(problem + "; add the receiver, or remove the file");
+  call.console.warn(problem + ", so the misfit leaves them out.");
+  return data;
+}
+
+}  // namespace
+
+void run(Invocation& call) {
+  if (!call.parse({output_options(), case_options(), worker_options()})) return;
+  with_precision(call, [&]<class Real>(Real) {
+    const io::Case input = load_case(call);
+    const io::OutputFolder output = claim_output(call);
+    const Machine machine(call);
+    const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
+    simulation.announce(call);
+    const waves::ForwardResult result = waves::run_forward(simulation.solid, simulation.axis);
+    write_forward_results(output, input, simulation, result);
+    finish(call, output, simulation.summarise(call, "elastic", result.loop));
+  });
+}
+
+void adjoint(Invocation& call) {
+  const Options own{
+      {"adjoint-sources", "DIR", "NET.STA.CHA.adj files, in forward time"},
+      {"observed", "DIR", "or NET.STA.CHA.semd files, to compare the displacement with"},
+      {"misfit", "waveform", "how they are compared"},
+      {"memory", "SIZE", "for replay, per rank, such as 20G (most of what is free)"}};
+  if (!call.parse({own, output_options(), case_options(), worker_options()})) return;
+  if (call.has("observed") == call.has("adjoint-sources")) {
+    throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
+  }
+  if (call.has("misfit") && !call.has("observed")) throw InputError("--misfit needs --observed");
+  call.choice("misfit", {"waveform"});
+  const waves::AdjointOptions options{.memory = call.bytes("memory")};
+
+  with_precision(call, [&]<class Real>(Real) {
+    const io::Case input = load_case(call);
+    const io::OutputFolder output = claim_output(call);
+    const io::TraceFolder data = find_data(call, input, output);
+    const Machine machine(call);
+    const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::adjoint);
+    std::vector<waves::Trace> traces;
+    call.world().together(
+        [&] { traces = io::read_traces(data, simulation.solid.subdomain(), simulation.axis); });
+    const auto misfit = call.has("observed") ? waves::waveform_misfit : waves::linear_misfit;
+
+    simulation.announce(call);
+    const waves::AdjointResult result =
+        waves::run_adjoint(simulation.solid, simulation.axis, misfit(std::move(traces)), options);
+    const io::AdjointSummary kernels = io::summarise(result);
+    write_forward_results(output, input, simulation, result.forward);
+    io::write_kernels(output, result.kernels);
+    io::Summary summary = simulation.summarise(call, "adjoint", result.forward.loop);
+    summary.adjoint = kernels;
+    finish(call, output, summary);
+  });
+}
+
+}  // namespace starsem::cli

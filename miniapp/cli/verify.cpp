@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "miniapp/cli/commands.hpp"
+#include "miniapp/cli/common.hpp"
+#include "miniapp/io/spelling.hpp"
+#include "miniapp/verify/checks.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::cli {
+namespace {
+
+using verification::Check;
+
+std::vector<Check> chosen_checks(const std::optional<std::string>& name) {
+  std::vector<Check> checks = verification::all_checks();
+  if (!name) return checks;
+  std::vector<std::string_view> names(checks.size());
+  std::ranges::transform(checks, names.begin(), &Check::name);
+  std::erase_if(checks, [&](const Check& check) { return check.name != *name; });
+  if (checks.empty()) {
+    throw InputError(fmt::format("'{}' is not a check; {}", *name, io::suggestion(*name, names)));
+  }
+  return checks;
+}
+
+}  // namespace
+
+void verify(Invocation& call) {
+  if (!call.parse({worker_options()})) return;
+  const std::vector<Check> checks = chosen_checks(call.argument());
+  const Machine machine(call, /*both_kinds=*/true);
+
+  constexpr const char* line = "{:<12}{:<8}{:<48}{:>9}{:>11}  {}\n";
+  call.console.say(
+      fmt::format(line, "check", "device", "compares", "error", "tolerance", "result"));
+  int failures = 0;
+  for (const Device device : {Device::cpu, Device::gpu}) {
+    runtime::Engine engine = machine.engine();
+    engine.workers = engine.runtime.workers(device);
+    if (call.world().min(static_cast<double>(engine.workers.size())) == 0) continue;
+    for (const Check& check : checks) {
+      for (const verification::Finding& finding : verification::run_check(check, engine)) {
+        call.console.say(fmt::format(line, check.name, runtime::device_kind_name(device),
+                                     finding.what, fmt::format("{:.1e}", finding.error),
+                                     fmt::format("{:.1e}", finding.tolerance),
+                                     finding.passes() ? "ok" : "FAILED"));
+        failures += finding.passes() ? 0 : 1;
+      }
+    }
+  }
+  if (failures > 0) throw NumericalError(fmt::format("{} of the checks failed", failures));
+}
+
+}  // namespace starsem::cli

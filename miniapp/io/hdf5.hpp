@@ -1,0 +1,44 @@
+// The little of HDF5 that StarSEM needs: tables of numbers, and whole-number attributes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "miniapp/io/files.hpp"
+
+namespace starsem::io {
+
+/// Every failure throws an error that names the file. T is double or std::int64_t.
+class Hdf5File {
+ public:
+  enum class Mode : std::uint8_t { create, modify, read };
+
+  Hdf5File(Path path, Mode mode);
+  ~Hdf5File();
+  Hdf5File(const Hdf5File&) = delete;
+  Hdf5File& operator=(const Hdf5File&) = delete;
+
+  void set_attribute(const std::string& name, std::int64_t value);
+
+  /// A table of one column has one dimension.
+  template <class T>
+  void create_table(const std::string& name, std::size_t rows, std::size_t columns);
+
+  template <class T>
+  void write_rows(const std::string& name, std::size_t first_row, std::span<const T> values);
+
+  template <class T>
+  std::vector<T> read_table(const std::string& name) const;
+
+  /// Reports what the destructor could not.
+  void flush();
+
+ private:
+  std::int64_t checked(std::int64_t status) const;
+
+  Path path_;
+  std::int64_t id_;
+};
+
+}  // namespace starsem::io

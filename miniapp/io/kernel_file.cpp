@@ -1,0 +1,140 @@
+#include "miniapp/io/kernel_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "mesh/gll.hpp"
+#include "miniapp/io/hdf5.hpp"
+
+namespace starsem::io {
+namespace {
+
+namespace kernel = waves::kernel;
+
+constexpr int kernel_format = 1;
+constexpr std::size_t elements_per_write = 1024;
+
+/// Viewers get each element as degree³ small hexahedra.
+struct Counts {
+  explicit Counts(const waves::Subdomain& subdomain)
+      : degree(subdomain.problem.degree),
+        element_points(subdomain.basis.points_per_element()),
+        element_cells(std::size_t{1} * degree * degree * degree),
+        points(subdomain.problem.mesh->element_count() * element_points),
+        cells(subdomain.problem.mesh->element_count() * element_cells) {}
+
+  int degree;
+  std::size_t element_points, element_cells, points, cells;
+};
+
+struct Slot {
+  mesh::GlobalId id;
+  std::size_t block, element;
+};
+
+void create_tables(Hdf5File& file, const Counts& counts) {
+  file.set_attribute("format", kernel_format);
+  file.set_attribute("degree", counts.degree);
+  file.create_table<double>("coordinates", counts.points, 3);
+  file.create_table<double>("weights", counts.points, 1);
+  file.create_table<std::int64_t>("cells", counts.cells, 8);
+  for (const std::string_view name : kernel::names) {
+    file.create_table<double>(std::string(name), counts.points, 1);
+  }
+}
+
+void append_cells(std::vector<std::int64_t>& cells, std::int64_t first_point, int degree) {
+  const int n = degree + 1;
+  mesh::for_each_point(degree - 1, [&](int /*cell*/, int i, int j, int k) {
+    for (const int level : {k, k + 1}) {
+      for (const int corner : {0, 1, n + 1, n}) {
+        cells.push_back(first_point + (i + n * (j + n * level) + corner));
+      }
+    }
+  });
+}
+
+/// Writes elements of consecutive ids.
+void write_run(Hdf5File& file, const waves::Kernels& kernels, const Counts& counts,
+               std::span<const Slot> run) {
+  std::vector<double> coordinates;
+  std::vector<double> weights;
+  std::vector<std::int64_t> cells;
+  std::array<std::vector<double>, kernel::count> columns;
+  for (const auto& [id, block, element] : run) {
+    append_cells(cells, id * static_cast<std::int64_t>(counts.element_points), counts.degree);
+    for (const auto& [position, volume, values] : kernels.of_element(block, element)) {
+      coordinates.insert(coordinates.end(), {position.x, position.y, position.z});
+      weights.push_back(volume);
+      for (int k = 0; k < kernel::count; ++k) columns[k].push_back(values[k]);
+    }
+  }
+  const std::size_t first_point = run[0].id * counts.element_points;
+  file.write_rows<double>("coordinates", first_point, coordinates);
+  file.write_rows<double>("weights", first_point, weights);
+  file.write_rows<std::int64_t>("cells", run[0].id * counts.element_cells, cells);
+  for (int k = 0; k < kernel::count; ++k) {
+    file.write_rows<double>(std::string(kernel::names[k]), first_point, columns[k]);
+  }
+}
+
+void write_own_elements(Hdf5File& file, const waves::Kernels& kernels, const Counts& counts) {
+  const std::vector<mesh::Block>& blocks = kernels.subdomain().blocks;
+  std::vector<Slot> slots;
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    for (std::size_t e = 0; e < blocks[b].elements.size(); ++e) {
+      slots.push_back({blocks[b].elements[e].id, b, e});
+    }
+  }
+  std::ranges::sort(slots, {}, &Slot::id);
+  for (std::size_t first = 0, end = 1; first < slots.size(); first = end++) {
+    while (end < std::min(slots.size(), first + elements_per_write) &&
+           slots[end].id == slots[end - 1].id + 1) {
+      ++end;
+    }
+    write_run(file, kernels, counts, std::span(slots).subspan(first, end - first));
+  }
+}
+
+std::string xdmf_index(const std::string& file, const Counts& counts) {
+  const auto data = [&](std::string_view name, std::string_view type, const std::string& shape) {
+    return fmt::format(
+        R"(<DataItem Format="HDF" NumberType="{}" Precision="8" Dimensions="{}">{}:/{}</DataItem>)",
+        type, shape, file, name);
+  };
+  std::string attributes;
+  for (const std::string_view name : kernel::names) {
+    attributes += fmt::format("<Attribute Name=\"{}\" Center=\"Node\">{}</Attribute>\n", name,
+                              data(name, "Float", fmt::format("{}", counts.points)));
+  }
+  return fmt::format(R"(<?xml version="1.0"?>
+<Xdmf Version="3.0"><Domain><Grid Name="kernels">
+<Topology TopologyType="Hexahedron" NumberOfElements="{}">{}</Topology>
+<Geometry GeometryType="XYZ">{}</Geometry>
+{}</Grid></Domain></Xdmf>
+)",
+                     counts.cells, data("cells", "Int", fmt::format("{} 8", counts.cells)),
+                     data("coordinates", "Float", fmt::format("{} 3", counts.points)), attributes);
+}
+
+}  // namespace
+
+void write_kernels(const OutputFolder& folder, const waves::Kernels& kernels) {
+  const runtime::World& world = kernels.subdomain().engine.world();
+  const Counts counts(kernels.subdomain());
+  for (int turn = 0; turn < world.size(); ++turn) {
+    world.together([&] {
+      if (turn != world.rank()) return;
+      Hdf5File file(folder.kernels(), turn == 0 ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
+      if (turn == 0) {
+        create_tables(file, counts);
+        write_text(folder.kernel_index(), xdmf_index(folder.kernels().filename(), counts));
+      }
+      write_own_elements(file, kernels, counts);
+      file.flush();
+    });
+  }
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "miniapp/io/files.hpp"
+
+namespace starsem::io {
+
+/// Where a run puts its results. It never touches a file that StarSEM would not have written.
+struct OutputFolder {
+  Path root;
+
+  Path seismograms() const { return root / "seismograms"; }
+  Path resolved_case() const { return root / "resolved.toml"; }
+  Path kernels() const { return root / "kernels.h5"; }
+  Path kernel_index() const { return root / "kernels.xdmf"; }
+  Path summary() const { return root / "summary.json"; }
+
+  /// Before the run: makes the folder. Throws InputError if it cannot be written, or if it holds
+  /// results that may not be overwritten.
+  void claim(bool may_overwrite) const;
+
+  /// After the run, so that a failed one costs nothing: removes the earlier results.
+  void clear() const;
+};
+
+}  // namespace starsem::io

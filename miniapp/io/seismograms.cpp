@@ -1,0 +1,131 @@
+#include "miniapp/io/seismograms.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "miniapp/io/series.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+constexpr std::array<std::string_view, 4> extension_of_field{".semd", ".semv", ".sema", ".semp"};
+
+double value_of(const codelets::Sample<double>& sample, Field field, std::size_t component) {
+  if (field == Field::pressure) return sample.pressure;
+  const std::array vectors{sample.displacement, sample.velocity, sample.acceleration};
+  return vectors[static_cast<int>(field)][static_cast<int>(component)];
+}
+
+std::string upper_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
+}
+
+/// Hidden files, such as those that macOS leaves in archives, are no traces.
+std::set<Path> files_in(const Path& folder, std::string_view extension) {
+  std::error_code error;
+  const std::filesystem::directory_iterator entries(folder, error);
+  if (error) throw InputError(folder.string() + ": cannot be read as a folder: " + error.message());
+  std::set<Path> files;
+  for (const Path& path : entries) {
+    if (upper_case(path.extension()) == upper_case(std::string(extension)) &&
+        !path.filename().string().starts_with('.')) {
+      files.insert(path);
+    }
+  }
+  return files;
+}
+
+int component_of(const Path& path) {
+  const std::size_t found = std::string_view("XYZEN").find(upper_case(path.stem()).back());
+  if (found == std::string_view::npos) {
+    throw InputError(path.string() + ": the channel must end in X or E, Y or N, or Z");
+  }
+  return static_cast<int>(found % 3);
+}
+
+}  // namespace
+
+char band_code(double dt) {
+  if (dt >= 1) return 'L';
+  for (const auto& [above, code] :
+       {std::pair{0.1, 'M'}, {0.0125, 'B'}, {0.004, 'H'}, {0.001, 'C'}}) {
+    if (dt > above) return code;
+  }
+  return 'F';
+}
+
+void write_seismograms(const Path& folder, const waves::Subdomain& subdomain,
+                       const std::vector<waves::Seismogram>& seismograms,
+                       const waves::TimeAxis& axis, const std::set<Field>& fields,
+                       Precision precision) {
+  std::vector<double> values(axis.steps);
+  for (std::size_t r = 0; r < seismograms.size(); ++r) {
+    const std::string& station = subdomain.problem.receivers[subdomain.receivers[r].index].name;
+    for (const Field field : fields) {
+      const std::string_view components = field == Field::pressure ? "P" : "XYZ";
+      for (std::size_t c = 0; c < components.size(); ++c) {
+        const std::string name =
+            fmt::format("{}.{}X{}{}", station, band_code(axis.dt), components[c],
+                        extension_of_field[static_cast<int>(field)]);
+        std::ranges::transform(seismograms[r], values.begin(),
+                               [&](const auto& sample) { return value_of(sample, field, c); });
+        if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+          throw NumericalError(name +
+                               " is not finite; scale the source down, or use --precision fp64");
+        }
+        write_series(folder / name, axis, values, precision == Precision::fp32 ? 9 : 17);
+      }
+    }
+  }
+}
+
+bool is_seismogram_file(const Path& path) {
+  return std::ranges::count(extension_of_field, path.extension().string()) > 0;
+}
+
+TraceFolder find_traces(const Path& folder, std::string_view extension,
+                        const std::vector<waves::Receiver>& receivers) {
+  std::map<std::string, std::size_t> receiver_of_name;
+  for (std::size_t r = 0; r < receivers.size(); ++r) receiver_of_name[receivers[r].name] = r;
+
+  TraceFolder found;
+  std::map<std::pair<std::size_t, int>, Path> taken;
+  for (const Path& path : files_in(folder, extension)) {
+    const auto receiver = receiver_of_name.find(path.stem().stem());
+    if (receiver == receiver_of_name.end()) {
+      found.strangers.push_back(path.filename());
+      continue;
+    }
+    const TraceFile& file = found.files.emplace_back(path, receiver->second, component_of(path));
+    const auto [first, is_new] = taken.try_emplace({file.receiver, file.component}, path);
+    if (!is_new) {
+      throw InputError(fmt::format("{} and {} are the same component; remove one",
+                                   first->second.string(), path.filename().string()));
+    }
+  }
+  if (found.files.empty()) {
+    throw InputError(fmt::format("{}: has no file for any receiver; name them as in {}.HXZ{}",
+                                 folder.string(), receivers.empty() ? "NET.STA" : receivers[0].name,
+                                 extension));
+  }
+  return found;
+}
+
+std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,
+                                      const waves::TimeAxis& axis) {
+  std::vector<waves::Trace> traces;
+  for (const TraceFile& file : folder.files) {
+    const auto site = std::ranges::find(subdomain.receivers, file.receiver, &waves::Site::index);
+    if (site == subdomain.receivers.end()) continue;
+    traces.push_back({static_cast<std::size_t>(site - subdomain.receivers.begin()), file.component,
+                      read_series_on(file.path, axis)});
+  }
+  return traces;
+}
+
+}  // namespace starsem::io

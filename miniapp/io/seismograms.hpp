@@ -1,0 +1,40 @@
+// Folders of traces, one file per component, named as SPECFEM3D names them: NET.STA.HXZ.semd.
+#pragma once
+
+#include "miniapp/io/case.hpp"
+#include "miniapp/io/files.hpp"
+#include "miniapp/waves/misfit.hpp"
+
+namespace starsem::io {
+
+/// The first letter of a channel, from the sampling interval.
+char band_code(double dt);
+
+/// Writes this rank's seismograms. Throws NumericalError if a sample is not finite.
+void write_seismograms(const Path& folder, const waves::Subdomain& subdomain,
+                       const std::vector<waves::Seismogram>& seismograms,
+                       const waves::TimeAxis& axis, const std::set<Field>& fields,
+                       Precision precision);
+
+bool is_seismogram_file(const Path& path);
+
+struct TraceFile {
+  Path path;
+  std::size_t receiver;  ///< position in the problem's list
+  int component;
+};
+
+struct TraceFolder {
+  std::vector<TraceFile> files;
+  std::vector<std::string> strangers;  ///< names of files for stations that the case lacks
+};
+
+/// The files NET.STA.CHA + `extension`. Throws InputError if none belongs to a receiver.
+TraceFolder find_traces(const Path& folder, std::string_view extension,
+                        const std::vector<waves::Receiver>& receivers);
+
+/// Reads those that belong to this rank's receivers.
+std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,
+                                      const waves::TimeAxis& axis);
+
+}  // namespace starsem::io

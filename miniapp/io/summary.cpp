@@ -1,0 +1,138 @@
+#include "miniapp/io/summary.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "codelets/selection.hpp"
+#include "miniapp/io/build_info.hpp"
+#include "miniapp/runtime/share.hpp"
+#include "miniapp/waves/mesh_report.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int summary_format = 1;
+
+Json json_of(const runtime::TaskTotals& totals) {
+  return {{"variant", totals.variant}, {"count", totals.count}, {"seconds", totals.seconds}};
+}
+
+Json json_of(const runtime::TaskTable& tasks) {
+  Json table = Json::object();
+  for (const auto& [name, by_device] : tasks) {
+    const auto& [cpu, gpu] = by_device;
+    table[name] = json_of({gpu.count > 0 ? gpu.variant : cpu.variant, cpu.count + gpu.count,
+                           cpu.seconds + gpu.seconds});
+    for (const Device device : {Device::cpu, Device::gpu}) {
+      if (by_device[device].count == 0) continue;
+      table[name]["by_device"][runtime::device_kind_name(device)] = json_of(by_device[device]);
+    }
+  }
+  return table;
+}
+
+void add_rank(Summary& summary, const Json& rank) {
+  for (const std::string name : rank["devices"]) {
+    if (std::ranges::count(summary.devices, name) == 0) summary.devices.push_back(name);
+  }
+  for (const auto& [name, task] : rank["tasks"].items()) {
+    for (const auto& [key, part] : task["by_device"].items()) {
+      runtime::TaskTotals& totals = summary.tasks[name][key == "cpu" ? Device::cpu : Device::gpu];
+      totals.variant = part["variant"];
+      totals.count += part["count"].get<std::int64_t>();
+      totals.seconds += part["seconds"].get<double>();
+    }
+  }
+}
+
+void add_adjoint(Json& json, const AdjointSummary& adjoint) {
+  for (int k = 0; k < waves::kernel::count; ++k) {
+    json["kernels"][waves::kernel::names[k]] = {{"integral", adjoint.integrals[k]},
+                                                {"norm", adjoint.norms[k]}};
+  }
+  json["misfit"] = adjoint.misfit;
+  json["replay"] = {{"memory_bytes", adjoint.replay.bytes},
+                    {"checkpoints", adjoint.replay.plan.checkpoints},
+                    {"snapshots", adjoint.replay.plan.segment_steps},
+                    {"forward_steps", adjoint.replay.forward_steps}};
+}
+
+}  // namespace
+
+double Summary::ns_per_element_step() const {
+  return 1e9 * loop_seconds / static_cast<double>(elements) / static_cast<double>(axis.steps);
+}
+
+double Summary::gdof_per_second() const {
+  return 1e-9 * unknowns * static_cast<double>(axis.steps) / loop_seconds;
+}
+
+Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
+                  const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start) {
+  const runtime::Engine& engine = subdomain.engine;
+  const runtime::World& world = engine.world();
+  Summary summary;
+  summary.workload = std::move(workload);
+  summary.precision = precision;
+  summary.elements = subdomain.problem.mesh->element_count();
+  summary.unknowns = 3 * waves::count_nodes(subdomain);
+  summary.axis = axis;
+  summary.ranks = world.size();
+  summary.blocks = subdomain.dealing.blocks;
+  summary.setup_seconds =
+      world.max(std::chrono::duration<double>(loop.start - program_start).count());
+  summary.loop_seconds = world.max(loop.seconds);
+  const runtime::PerDevice<std::size_t> memory{runtime::peak_host_memory(), loop.gpu_memory};
+  for (const Device device : {Device::cpu, Device::gpu}) {
+    const auto workers = std::ranges::count(engine.workers, device, &runtime::Worker::device);
+    summary.workers[device] = static_cast<int>(world.sum(static_cast<double>(workers)));
+    summary.peak_memory[device] =
+        static_cast<std::size_t>(world.max(static_cast<double>(memory[device])));
+  }
+  const Json own{{"devices", engine.runtime.device_names()}, {"tasks", json_of(loop.tasks)}};
+  for (const std::string& rank : world.gather(own.dump())) add_rank(summary, Json::parse(rank));
+  return summary;
+}
+
+AdjointSummary summarise(const waves::AdjointResult& result) {
+  const AdjointSummary summary{result.misfit, result.kernels.integrals(), result.kernels.norms(),
+                               result.replay};
+  if (!std::ranges::all_of(summary.norms, [](double norm) { return std::isfinite(norm); })) {
+    throw NumericalError(
+        "the kernels are not finite; scale the source down, or use --precision fp64");
+  }
+  return summary;
+}
+
+std::string summary_json(const Summary& summary) {
+  Json json{{"format", summary_format},
+            {"version", version()},
+            {"workload", summary.workload},
+            {"precision", codelets::to_string(summary.precision)},
+            {"elements", summary.elements},
+            {"steps", summary.axis.steps},
+            {"dt", summary.axis.dt},
+            {"ranks", summary.ranks},
+            {"blocks", summary.blocks},
+            {"workers", {{"cpu", summary.workers.cpu}, {"cuda", 0}, {"hip", 0}}},
+            {"devices", summary.devices},
+            {"setup_seconds", summary.setup_seconds},
+            {"loop_seconds", summary.loop_seconds},
+            {"ns_per_element_step", summary.ns_per_element_step()},
+            {"gdof_per_second", summary.gdof_per_second()},
+            {"peak_memory_bytes",
+             {{"host", summary.peak_memory.cpu}, {"device", summary.peak_memory.gpu}}},
+            {"tasks", json_of(summary.tasks)}};
+  if (summary.workers.gpu > 0)
+    json["workers"][runtime::device_kind_name(Device::gpu)] = summary.workers.gpu;
+  if (summary.adjoint) add_adjoint(json, *summary.adjoint);
+  if (summary.check_error) json["check_error"] = *summary.check_error;
+  return json.dump(2) + "\n";
+}
+
+}  // namespace starsem::io

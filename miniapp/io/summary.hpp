@@ -1,0 +1,48 @@
+// What a run did and how fast: summary.json, and the table that ends every run.
+#pragma once
+
+#include "miniapp/runtime/pacer.hpp"
+#include "miniapp/waves/adjoint.hpp"
+
+namespace starsem::io {
+
+struct AdjointSummary {
+  double misfit;
+  waves::KernelValues integrals, norms;
+  waves::ReplayRecord replay;
+};
+
+/// Covers all ranks.
+struct Summary {
+  std::string workload;
+  Precision precision = Precision::fp32;
+  std::int64_t elements = 0;
+  double unknowns = 0;
+  waves::TimeAxis axis;
+  int ranks = 0;
+  int blocks = 0;
+  runtime::PerDevice<int> workers;
+  std::vector<std::string> devices;
+  double setup_seconds = 0;
+  double loop_seconds = 0;
+  runtime::PerDevice<std::size_t> peak_memory;  ///< of the rank that needs most
+  runtime::TaskTable tasks;
+  std::optional<AdjointSummary> adjoint;
+  std::optional<double> check_error;  ///< of a benchmark
+
+  double ns_per_element_step() const;
+  double gdof_per_second() const;
+};
+
+/// All ranks call it. The set-up is counted from `program_start`.
+Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
+                  const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start);
+
+/// All ranks call it. Throws NumericalError if a kernel is not finite.
+AdjointSummary summarise(const waves::AdjointResult& result);
+
+std::string summary_json(const Summary& summary);
+std::string summary_table(const Summary& summary);
+
+}  // namespace starsem::io

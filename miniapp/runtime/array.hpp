@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstring>
+#include <functional>
+#include <future>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "starsem/variant.hpp"
+
+struct _starpu_data_state;  // NOLINT(bugprone-reserved-identifier): StarPU's name
+
+namespace starsem::runtime {
+
+using Handle = _starpu_data_state*;
+
+struct Worker {
+  int id;  ///< StarPU's
+  Device device;
+};
+
+/// Bytes that StarPU moves to whichever device a task needs them on. Empty ones have no handle.
+class Buffer {
+ public:
+  Buffer() = default;
+  /// Is allocated where a task first writes it.
+  explicit Buffer(std::size_t bytes);
+  /// Starts as a copy of `contents`.
+  explicit Buffer(std::span<const std::byte> contents);
+
+  Handle handle() const { return handle_.get(); }
+
+  /// Allocates it in a worker's memory now, with its contents if it has any.
+  void place(const Worker& worker) const;
+
+ protected:
+  /// Calls `use`, on some thread, once the tasks submitted so far have written the bytes.
+  void read_later(std::function<void(const void*)> use) const;
+  void overwrite(std::span<const std::byte> contents);
+
+ private:
+  /// Waits for the buffer's tasks, unregisters it, and then frees its home in host memory.
+  struct Release {
+    void* home;
+    void operator()(Handle handle) const;
+  };
+
+  std::unique_ptr<_starpu_data_state, Release> handle_{nullptr, {nullptr}};
+};
+
+template <class T>
+class Array : public Buffer {
+ public:
+  Array() = default;
+  explicit Array(std::size_t size) : Buffer(size * sizeof(T)), size_(size) {}
+  explicit Array(std::span<const T> items) : Buffer(std::as_bytes(items)), size_(items.size()) {}
+
+  std::size_t size() const { return size_; }
+
+  /// The contents after the tasks submitted so far. Submission can go on meanwhile.
+  std::future<std::vector<T>> download_later() const {
+    const auto promise = std::make_shared<std::promise<std::vector<T>>>();
+    read_later([promise, size = size_](const void* data) {
+      const T* items = static_cast<const T*>(data);
+      promise->set_value({items, items + size});
+    });
+    return promise->get_future();
+  }
+
+  std::vector<T> download() const { return download_later().get(); }
+
+  /// Replaces all the contents, after the tasks submitted so far.
+  void upload(std::span<const T> items) { overwrite(std::as_bytes(items)); }
+
+ private:
+  std::size_t size_ = 0;
+};
+
+}  // namespace starsem::runtime

@@ -1,0 +1,16 @@
+// The GPU back end of a build for CPUs alone: it finds no card.
+#include "miniapp/runtime/gpu/backend.hpp"
+
+namespace starsem::runtime::gpu_backend {
+
+const char* name() { return "none"; }
+std::vector<Card> visible_cards() { return {}; }
+void use_cards(starpu_conf& /*conf*/, const std::vector<int>& /*cards*/) {}
+void implement(starpu_codelet& /*codelet*/, starpu_cpu_func_t /*function*/) {}
+void* stream() { return nullptr; }
+std::size_t free_memory() { return 0; }
+void Stopwatch::start() {}
+void Stopwatch::stop() {}
+double Stopwatch::seconds() { return 0; }
+
+}  // namespace starsem::runtime::gpu_backend

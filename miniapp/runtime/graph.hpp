@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "miniapp/runtime/task.hpp"
+
+namespace starsem::runtime {
+
+/// What the tasks of one name did on one kind of device.
+struct TaskTotals {
+  std::string variant;  ///< of the first operation in the task
+  std::int64_t count = 0;
+  double seconds = 0;
+};
+
+using TaskTable = std::map<std::string, PerDevice<TaskTotals>>;
+
+/// Urgent tasks go first, because other blocks wait for them.
+enum class Priority : std::uint8_t { normal, urgent };
+
+/// Turns bodies into StarPU tasks, which run in the order that their arrays imply.
+/// Only one thread submits.
+class Graph {
+ public:
+  Graph();
+  ~Graph();
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  void submit(const std::string& name, const Worker& worker, Body body,
+              Priority priority = Priority::normal);
+
+  /// Posts a message, which leaves or lands in its turn among the buffer's tasks.
+  static void send(const Buffer& buffer, int rank, std::int64_t channel);
+  static void receive(Buffer& buffer, int rank, std::int64_t channel);
+
+  /// All ranks must open their channels in the same order.
+  std::int64_t open_channel() { return channels_++; }
+
+  /// Waits for every task submitted.
+  static void wait();
+
+  /// Waits, and returns the totals since the last call.
+  TaskTable take_totals();
+
+ private:
+  struct Kind;
+  struct Job;
+
+  static void execute(void** interfaces, void* job);
+
+  std::map<std::string, std::unique_ptr<Kind>> kinds_;
+  std::int64_t channels_ = 0;
+};
+
+/// As the last member of a class whose tasks refer to it, this lets them end before it does.
+struct WaitForTasks {
+  WaitForTasks() = default;
+  WaitForTasks(const WaitForTasks&) = delete;
+  WaitForTasks& operator=(const WaitForTasks&) = delete;
+  ~WaitForTasks() { Graph::wait(); }
+};
+
+}  // namespace starsem::runtime

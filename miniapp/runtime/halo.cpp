@@ -1,0 +1,109 @@
+#include "miniapp/runtime/halo.hpp"
+
+namespace starsem::runtime {
+namespace {
+
+/// Sums of one term each, which copy the items of a part.
+mesh::Gather copy_of(LocalId items) {
+  mesh::Gather gather;
+  for (LocalId item = 0; item < items; ++item) {
+    gather.terms.push_back({0, item});
+    gather.first_term.push_back(item + 1);
+  }
+  return gather;
+}
+
+}  // namespace
+
+template <class Real>
+Halo<Real>::Halo(const Engine& engine, const mesh::HaloPlan& plan,
+                 const Codelet<Assemble<Real>>& codelet, int components, int stride)
+    : engine_(engine),
+      codelet_(codelet),
+      components_(components),
+      stride_(stride),
+      channel_(engine.graph().open_channel()) {
+  for (const mesh::Gather& sums : plan.sums) {
+    const std::size_t nodes = sums.first_term.size() - 1;
+    boxes_.emplace_back(nodes * components);
+    copies_.emplace_back(copy_of(static_cast<LocalId>(nodes)));
+    sums_.emplace_back(sums);
+  }
+  for (const mesh::Peer& peer : plan.peers) {
+    boxes_.emplace_back(peer.inbox_size * components);
+    messages_.push_back(
+        {peer.rank, Tables(peer.message), Array<Real>(peer.message.terms.size() * components)});
+  }
+}
+
+template <class Real>
+void Halo<Real>::add(Task& task, const Tables& tables, const std::vector<View<const Real>>& parts,
+                     int part_stride, View<Real> sums, int sum_stride) const {
+  task.run(codelet_, {.components = components_,
+                      .part_stride = part_stride,
+                      .sum_stride = sum_stride,
+                      .parts = view_of(parts),
+                      .first_term = task.read(tables.first_term),
+                      .terms = task.read(tables.terms),
+                      .sums = sums});
+}
+
+template <class Real>
+void Halo<Real>::add_boxes(Task& task, const Tables& tables, View<Real> sums,
+                           int sum_stride) const {
+  std::vector<View<const Real>> parts;
+  parts.reserve(tables.boxes.size());
+  for (const int box : tables.boxes) parts.push_back(task.read(boxes_[box]));
+  add(task, tables, parts, components_, sums, sum_stride);
+}
+
+template <class Real>
+void Halo<Real>::publish(Task& task, std::size_t block, View<const Real> shared) {
+  add(task, copies_[block], {shared}, stride_, task.write(boxes_[block]), components_);
+}
+
+template <class Real>
+void Halo<Real>::exchange() {
+  if (messages_.empty()) return;
+  engine_.graph().submit(
+      "assemble_messages", engine_.worker_of(0),
+      [this](Task& task) {
+        for (Message& message : messages_) {
+          add_boxes(task, message.tables, task.write(message.values), components_);
+        }
+      },
+      Priority::urgent);
+  for (std::size_t peer = 0; peer < messages_.size(); ++peer) {
+    Graph::receive(boxes_[sums_.size() + peer], messages_[peer].rank, channel_);
+    Graph::send(messages_[peer].values, messages_[peer].rank, channel_);
+  }
+}
+
+template <class Real>
+void Halo<Real>::assemble(Task& task, std::size_t block, View<Real> shared) {
+  add_boxes(task, sums_[block], shared, stride_);
+}
+
+template <class Real>
+void Halo<Real>::sum_on_host(std::vector<std::vector<Real>>& shared) {
+  std::vector<Array<Real>> arrays(shared.size());
+  const WaitForTasks wait;
+  for (std::size_t b = 0; b < shared.size(); ++b) {
+    if (shared[b].empty()) continue;
+    arrays[b] = Array<Real>(shared[b]);
+    engine_.graph().submit("assemble", engine_.worker_of(b),
+                           [&, b](Task& task) { publish(task, b, task.read(arrays[b])); });
+  }
+  exchange();
+  for (std::size_t b = 0; b < shared.size(); ++b) {
+    if (shared[b].empty()) continue;
+    engine_.graph().submit("assemble", engine_.worker_of(b),
+                           [&, b](Task& task) { assemble(task, b, task.modify(arrays[b])); });
+    shared[b] = arrays[b].download();
+  }
+}
+
+template class Halo<float>;
+template class Halo<double>;
+
+}  // namespace starsem::runtime

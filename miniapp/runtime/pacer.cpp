@@ -1,0 +1,73 @@
+#include "miniapp/runtime/pacer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "starsem/error.hpp"
+
+namespace starsem::runtime {
+namespace {
+
+/// Long enough to make the check cheap, short enough to keep the waiting tasks few.
+int window_for(int blocks, int ranks) { return std::clamp(2000 / (1 + blocks / ranks), 2, 100); }
+
+std::string duration_text(double seconds) {
+  const auto whole = static_cast<std::int64_t>(seconds + 0.5);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+Pacer::Pacer(const Engine& engine, std::int64_t steps, int blocks, HealthCheck check)
+    : engine_(engine),
+      steps_(steps),
+      window_(window_for(blocks, engine.world().size())),
+      check_(std::move(check)) {
+  engine.graph().take_totals();
+  engine.world().barrier();
+  start_ = Clock::now();
+}
+
+void Pacer::step_submitted() {
+  ++submitted_;
+  if (submitted_ % window_ != 0 && submitted_ != steps_) return;
+  std::future<bool> next = check_();
+  if (pending_.valid()) {
+    await_check();
+    show_progress();
+  }
+  pending_ = std::move(next);
+  checked_ = submitted_;
+}
+
+LoopRecord Pacer::finish() {
+  await_check();
+  TaskTable tasks = engine_.graph().take_totals();
+  return {start_, elapsed(), std::move(tasks), engine_.runtime.gpu_memory_used()};
+}
+
+void Pacer::await_check() {
+  if (engine_.world().min(pending_.get() ? 1 : 0) > 0) return;
+  throw NumericalError(fmt::format(
+      "the field stopped being finite within the first {} steps; lower time.dt, and check the "
+      "sizes of the sources and moduli, or use --precision fp64",
+      checked_));
+}
+
+void Pacer::show_progress() {
+  if (!engine_.shows_progress || !engine_.world().is_root()) return;
+  const double seconds = elapsed();
+  const double done = static_cast<double>(checked_) / static_cast<double>(steps_);
+  if (seconds - last_shown_ < std::clamp(seconds / done / 20, 2.0, 60.0)) return;
+  last_shown_ = seconds;
+  fmt::print("{:3.0f}%  step {} of {}, {} left\n", 100 * done, checked_, steps_,
+             duration_text(seconds / done - seconds));
+  std::fflush(stdout);
+}
+
+double Pacer::elapsed() const {
+  return std::chrono::duration<double>(Clock::now() - start_).count();
+}
+
+}  // namespace starsem::runtime

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+
+#include "miniapp/runtime/engine.hpp"
+
+namespace starsem::runtime {
+
+using Clock = std::chrono::steady_clock;
+
+/// What one rank measured of a time loop.
+struct LoopRecord {
+  Clock::time_point start;
+  double seconds = 0;
+  TaskTable tasks;
+  std::size_t gpu_memory = 0;
+};
+
+/// Times a loop of steps, and keeps its submission at most two windows of steps ahead.
+/// Once a window, the ranks agree that the fields are still finite, and progress is shown.
+class Pacer {
+ public:
+  /// Submits a check of the fields. The result waits for it, and tells whether they were finite.
+  using HealthCheck = std::function<std::future<bool>()>;
+
+  Pacer(const Engine& engine, std::int64_t steps, int blocks, HealthCheck check);
+
+  /// Throws NumericalError on all ranks if a field has stopped being finite.
+  void step_submitted();
+  LoopRecord finish();
+
+ private:
+  void await_check();
+  void show_progress();
+  double elapsed() const;
+
+  const Engine& engine_;
+  std::int64_t steps_, window_;
+  HealthCheck check_;
+  std::int64_t submitted_ = 0;
+  std::int64_t checked_ = 0;  ///< steps behind the pending check
+  std::future<bool> pending_;
+  Clock::time_point start_;
+  double last_shown_ = 0;
+};
+
+}  // namespace starsem::runtime

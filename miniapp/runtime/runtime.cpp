@@ -1,0 +1,157 @@
+#include "miniapp/runtime/runtime.hpp"
+
+#include <fmt/core.h>
+#include <starpu.h>
+#include <starpu_mpi.h>
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+
+#include "miniapp/runtime/gpu/backend.hpp"
+#include "miniapp/runtime/share.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::runtime {
+namespace {
+
+Share claim_cards(const World& world, const std::vector<gpu_backend::Card>& cards) {
+  std::string view;
+  for (const gpu_backend::Card& card : cards) view += card.bus_id + ",";
+  return share_out(world.gather_on_node(view), world.rank_on_node(),
+                   static_cast<int>(cards.size()));
+}
+
+PerDevice<int> count_workers(const WorkerRequest& request, int free_cores, int cards) {
+  const int gpus = request.gpus.value_or(request.cpus.value_or(0) > 0 ? 0 : cards);
+  const bool wants_cpus = gpus == 0 || (request.both_kinds && !request.gpus);
+  const int cpus =
+      request.cpus.value_or(wants_cpus ? std::clamp(free_cores - gpus, 1, STARPU_MAXCPUS) : 0);
+  if (gpus > cards) {
+    throw InputError(fmt::format("--gpus {}: this rank has {} (GPU back end: {}); ask for fewer",
+                                 gpus, cards, gpu_backend::name()));
+  }
+  if (cpus > STARPU_MAXCPUS) {
+    throw InputError(fmt::format(
+        "--cpus {}: this StarPU allows at most {} per rank; use more ranks", cpus, STARPU_MAXCPUS));
+  }
+  if (cpus + gpus == 0) throw InputError("no worker is left; raise --cpus or --gpus");
+  return {cpus, gpus};
+}
+
+std::string cramped_warning(const World& world, const Share& cores, int workers) {
+  const bool is_cramped =
+      world.size() > 1 && (cores.users > 1 || std::ssize(cores.items) <= workers);
+  const auto wanted = static_cast<int>(world.max(is_cramped ? workers + 1 : 0));
+  if (wanted == 0) return "";
+  return fmt::format(
+      "a rank has no core for MPI's progress thread, so every exchange will take milliseconds. "
+      "Give each rank {0} cores or more, with 'mpirun --map-by slot:PE={0}' or "
+      "'srun --cpus-per-task={0}', or use fewer ranks or --cpus.",
+      wanted);
+}
+
+void start_starpu(const World& world, int cpus, const std::vector<int>& cards) {
+  // The rank is already confined to its cores. Within them the kernel places the threads, so that
+  // independent runs on one node do not all pin themselves to its first core.
+  setenv("STARPU_WORKERS_NOBIND", "1", 0);
+  setenv("STARPU_WORKERS_GETBIND", "0", 0);
+  setenv("STARPU_MPI_NOBIND", "1", 0);
+  setenv("STARPU_SILENT", "1", 0);
+
+  starpu_conf conf{};
+  starpu_conf_init(&conf);
+  starpu_conf_noworker(&conf);
+  conf.precedence_over_environment_variables = 1;
+  conf.catch_signals = 0;
+  conf.ncpus = cpus;
+  gpu_backend::use_cards(conf, cards);
+  starpu_malloc_set_align(64);
+
+  // StarPU calibrates a new host at its first start, with no lock, so one rank goes ahead.
+  for (const bool first_on_node : {true, false}) {
+    world.together([&] {
+      if ((world.rank_on_node() == 0) == first_on_node && starpu_init(&conf) != 0) {
+        throw std::runtime_error("StarPU did not start; run with STARPU_SILENT=0 to see why");
+      }
+    });
+  }
+  if (world.size() > 1) starpu_mpi_init_comm(nullptr, nullptr, 0, MPI_COMM_WORLD);
+}
+
+/// One worker for each GPU.
+std::map<unsigned, unsigned> worker_of_memory_node(const std::vector<Worker>& workers) {
+  std::map<unsigned, unsigned> of_node;
+  for (const Worker& worker : workers)
+    of_node[starpu_worker_get_memory_node(worker.id)] = worker.id;
+  return of_node;
+}
+
+}  // namespace
+
+const char* gpu_backend_name() { return gpu_backend::name(); }
+
+const char* device_kind_name(Device device) {
+  return device == Device::cpu ? "cpu" : gpu_backend::name();
+}
+
+Runtime::Runtime(const World& world, const WorkerRequest& request) : world_(world) {
+  const Share cores = claim_cores(world);
+  std::vector<gpu_backend::Card> cards;
+  world.together([&] { cards = gpu_backend::visible_cards(); });
+  Share own_cards = claim_cards(world, cards);
+  memory_users_ = {static_cast<int>(world.gather_on_node("").size()), own_cards.users};
+
+  PerDevice<int> counts;
+  world.together([&] {
+    const int mpi_threads = world.size() > 1 ? 1 : 0;
+    counts = count_workers(request, static_cast<int>(cores.items.size()) - mpi_threads,
+                           static_cast<int>(own_cards.items.size()));
+  });
+  own_cards.items.resize(counts.gpu);
+  launch_warning_ = cramped_warning(world, cores, counts.cpu + counts.gpu);
+  start_starpu(world, counts.cpu, own_cards.items);
+
+  for (int id = 0; id < static_cast<int>(starpu_worker_get_count()); ++id) {
+    workers_.push_back(
+        {id, starpu_worker_get_type(id) == STARPU_CPU_WORKER ? Device::cpu : Device::gpu});
+  }
+  for (const int card : own_cards.items) device_names_.push_back(cards[card].name);
+  if (counts.cpu > 0) device_names_.push_back(processor_name());
+}
+
+Runtime::~Runtime() {
+  Graph::wait();
+  if (world_.size() > 1) starpu_mpi_shutdown();
+  starpu_shutdown();
+}
+
+std::vector<Worker> Runtime::workers(Device device) const {
+  std::vector<Worker> chosen = workers_;
+  std::erase_if(chosen, [&](const Worker& worker) { return worker.device != device; });
+  return chosen;
+}
+
+std::size_t Runtime::free_memory(Device device) const {
+  if (device == Device::cpu) return free_host_memory() / memory_users_.cpu;
+  std::size_t total = 0;
+  for (auto [node, worker] : worker_of_memory_node(workers(Device::gpu))) {
+    std::size_t free = 0;
+    starpu_execute_on_specific_workers(
+        [](void* result) { *static_cast<std::size_t*>(result) = gpu_backend::free_memory(); },
+        &free, 1, &worker, "free_memory");
+    // StarPU sets itself a limit below the card's size.
+    total += std::min<std::size_t>(free / memory_users_.gpu, starpu_memory_get_available(node));
+  }
+  return total;
+}
+
+std::size_t Runtime::gpu_memory_used() const {
+  std::size_t total = 0;
+  for (const auto& [node, worker] : worker_of_memory_node(workers(Device::gpu))) {
+    total += starpu_memory_get_used(node);
+  }
+  return total;
+}
+
+}  // namespace starsem::runtime

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+
+#include "miniapp/runtime/codelet.hpp"
+
+namespace starsem::runtime {
+
+/// What the body of a task sees.
+///
+/// A body runs twice. At submission it only declares its arrays, and calls no variant. Later, on a
+/// worker, the same calls give views of that worker's memory. So a body must do the same both
+/// times: it captures numbers by value, and otherwise only what outlives the task unchanged.
+class Task {
+ public:
+  enum class Mode : std::uint8_t { read = 1, write = 2, modify = 3 };
+
+  struct Access {
+    Handle handle;
+    Mode mode;
+  };
+
+  template <class T>
+  View<const T> read(const Array<T>& array) {
+    return {static_cast<const T*>(access(array, Mode::read)), array.size()};
+  }
+
+  template <class T>
+  View<T> modify(Array<T>& array) {
+    return {static_cast<T*>(access(array, Mode::modify)), array.size()};
+  }
+
+  /// For an array of which the task sets every item.
+  template <class T>
+  View<T> write(Array<T>& array) {
+    return {static_cast<T*>(access(array, Mode::write)), array.size()};
+  }
+
+  template <class Operation>
+  void run(const Codelet<Operation>& codelet, const Operation& arguments,
+           const Preparation& preparation = {}) {
+    const Launch launch{stream_, read(preparation.data[device_]),
+                        view_of(preparation.notes[device_])};
+    if (!is_running_) return;
+    const Variant& variant = codelet.variant(device_);
+    if (first_variant_ == nullptr) first_variant_ = &variant;
+    reinterpret_cast<RunFunction<Operation>>(variant.run)(arguments, launch);
+  }
+
+ private:
+  friend class Graph;
+
+  explicit Task(Device device) : device_(device) {}
+
+  void* access(const Buffer& buffer, Mode mode);
+
+  Device device_;
+  std::vector<Access> accesses_;
+  bool is_running_ = false;
+  void** interfaces_ = nullptr;  ///< StarPU's, in the order of `accesses_`
+  void* stream_ = nullptr;
+  const Variant* first_variant_ = nullptr;
+};
+
+using Body = std::function<void(Task&)>;
+
+}  // namespace starsem::runtime

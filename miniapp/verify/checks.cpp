@@ -1,0 +1,16 @@
+#include "miniapp/verify/checks.hpp"
+
+namespace starsem::verification {
+
+std::vector<Check> all_checks() {
+  return {{"stokes", stokes},     {"reflection", reflection}, {"energy", energy}, {"order", order},
+          {"gradient", gradient}, {"hessian", hessian},       {"replay", replay}};
+}
+
+Findings run_check(const Check& check, runtime::Engine engine) {
+  engine.blocks = engine.blocks.value_or(std::clamp(engine.world().size(), 4, 16));
+  engine.shows_progress = false;
+  return check.run(engine);
+}
+
+}  // namespace starsem::verification

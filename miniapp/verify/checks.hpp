@@ -1,0 +1,35 @@
+// Checks against analytic solutions and identities. `starsem verify` and the tests both run them.
+#pragma once
+
+#include "miniapp/runtime/engine.hpp"
+
+namespace starsem::verification {
+
+struct Finding {
+  std::string what;
+  double error, tolerance;
+
+  bool passes() const { return error <= tolerance; }
+};
+
+using Findings = std::vector<Finding>;
+
+struct Check {
+  std::string_view name;
+  Findings (*run)(const runtime::Engine&);
+};
+
+std::vector<Check> all_checks();
+
+/// Uses several blocks unless the engine names a number, so that halos are checked too.
+Findings run_check(const Check& check, runtime::Engine engine);
+
+Findings stokes(const runtime::Engine& engine);
+Findings reflection(const runtime::Engine& engine);
+Findings energy(const runtime::Engine& engine);
+Findings order(const runtime::Engine& engine);
+Findings gradient(const runtime::Engine& engine);
+Findings hessian(const runtime::Engine& engine);
+Findings replay(const runtime::Engine& engine);
+
+}  // namespace starsem::verification

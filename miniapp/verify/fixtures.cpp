@@ -1,0 +1,47 @@
+#include "miniapp/verify/fixtures.hpp"
+
+#include "codelets/builtin.hpp"
+
+namespace starsem::verification {
+
+Problem rock_box(const mesh::GridIndex& elements, const std::array<bool, 3>& periodic) {
+  const auto side = [&](int axis) { return 1000 * static_cast<double>(elements[axis]); };
+  const mesh::Box box{{}, {side(0), side(1), side(2)}, elements, periodic};
+  return {.origin = "the check",
+          .mesh = std::make_shared<mesh::BoxMesh>(box, mesh::ripple(box)),
+          .model = [](const mesh::Element&, const Point&) { return rock; }};
+}
+
+Problem small_problem(Scheme scheme) {
+  Problem problem = rock_box({3, 3, 3});
+  problem.model = [](const mesh::Element&, const Point& x) {
+    return waves::Medium{rock.density * (1 + 0.1 * std::sin(x.x / 900)),
+                         rock.kappa * (1 - 0.1 * std::sin(x.y / 1100)),
+                         rock.mu * (1 - 0.1 * std::sin(x.z / 1300))};
+  };
+  problem.absorbing = {0, 1, 2, 3, 4};
+  problem.scheme = scheme;
+  problem.sources = {{.position = {850, 1300, 1150},
+                      .force = {3e11, -2e11, 5e11},
+                      .wavelet = {.delay = 0.5, .frequency = 2.5}}};
+  problem.receivers = {{"XX.TOP", {2300, 1700, 3000}},
+                       {"XX.NODE", problem.mesh->element(13).shape.centre}};
+  return problem;
+}
+
+runtime::Engine with_default_variants(runtime::Engine engine) {
+  engine.selection = codelets::Selection(codelets::builtin_variants());
+  return engine;
+}
+
+double relative_error(const Signal& got, const Signal& expected) {
+  double difference = 0;
+  double size = 0;
+  for (std::size_t n = 0; n < expected.size(); ++n) {
+    difference += dot(got[n] - expected[n], got[n] - expected[n]);
+    size += dot(expected[n], expected[n]);
+  }
+  return std::sqrt(difference / size);
+}
+
+}  // namespace starsem::verification

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "miniapp/waves/forward.hpp"
+#include "miniapp/waves/kernels.hpp"
+#include "miniapp/waves/misfit.hpp"
+#include "miniapp/waves/replay_plan.hpp"
+
+namespace starsem::waves {
+
+struct AdjointOptions {
+  /// Bytes per rank for checkpoints and snapshots; by default most of what is free.
+  std::optional<std::size_t> memory{};
+  std::optional<ReplayPlan> plan{};  ///< overrides the budget
+  Displacement initial{};            ///< of both fields
+};
+
+struct ReplayRecord {
+  ReplayPlan plan;
+  std::size_t bytes;  ///< on the rank that needs most
+  std::int64_t forward_steps;
+};
+
+struct AdjointResult {
+  ForwardResult forward;  ///< its loop covers the forward, replayed and adjoint steps
+  double misfit;
+  Kernels kernels;
+  ReplayRecord replay;
+};
+
+/// Runs the forward and adjoint problems, and gives the misfit's kernels.
+template <class Real>
+AdjointResult run_adjoint(const Solid<Real>& solid, const TimeAxis& axis, const Misfit& misfit,
+                          const AdjointOptions& options = {});
+
+}  // namespace starsem::waves

@@ -1,0 +1,31 @@
+// The work that `starsem bench` times, and how its result is checked.
+#pragma once
+
+#include "mesh/box.hpp"
+#include "miniapp/waves/adjoint.hpp"
+#include "miniapp/waves/memory.hpp"
+
+namespace starsem::waves {
+
+/// Deforms the elements of a box, and makes its medium differ at every point, so that no variant
+/// can take a short cut.
+Problem roughened(Problem problem, const mesh::Box& box);
+
+/// An initial field that is nowhere zero.
+Point benchmark_displacement(const Point& position);
+
+/// Drives every component of every receiver.
+Misfit benchmark_misfit();
+
+/// A fingerprint covers this many steps.
+inline constexpr std::int64_t fingerprint_steps = 4;
+
+/// Norms of the whole field, or of the kernels, after the first steps of a benchmark; and last,
+/// the norm of those steps' seismograms. All ranks call it.
+template <class Real>
+std::vector<double> fingerprint(const Solid<Real>& solid, TimeAxis axis, RunKind kind);
+
+/// The last entry of a fingerprint. All ranks call it.
+double early_norm(const runtime::World& world, const std::vector<Seismogram>& seismograms);
+
+}  // namespace starsem::waves

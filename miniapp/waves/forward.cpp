@@ -1,0 +1,22 @@
+#include "miniapp/waves/forward.hpp"
+
+namespace starsem::waves {
+
+template <class Real>
+ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis, Wavefield<Real>& field) {
+  const Sources<Real> sources(solid, point_sources(solid.subdomain(), axis));
+  Recorder<Real> recorder(solid, axis.steps);
+  runtime::Pacer pacer(solid.engine(), axis.steps, solid.subdomain().dealing.blocks,
+                       [&] { return field.submit_health_check(); });
+  for (std::int64_t n = 0; n < axis.steps; ++n) {
+    field.submit_step({.number = n, .sources = &sources, .recorder = &recorder});
+    pacer.step_submitted();
+  }
+  runtime::LoopRecord loop = pacer.finish();
+  return {recorder.take_seismograms(), std::move(loop)};
+}
+
+template ForwardResult run_forward(const Solid<float>&, const TimeAxis&, Wavefield<float>&);
+template ForwardResult run_forward(const Solid<double>&, const TimeAxis&, Wavefield<double>&);
+
+}  // namespace starsem::waves

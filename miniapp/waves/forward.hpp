@@ -1,0 +1,25 @@
+#pragma once
+
+#include "miniapp/runtime/pacer.hpp"
+#include "miniapp/waves/wavefield.hpp"
+
+namespace starsem::waves {
+
+struct ForwardResult {
+  std::vector<Seismogram> seismograms;  ///< in the order of Subdomain::receivers
+  runtime::LoopRecord loop;
+};
+
+/// Takes a wavefield through all the steps, with the problem's sources and receivers.
+template <class Real>
+ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis, Wavefield<Real>& field);
+
+template <class Real>
+ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis,
+                          const Displacement& initial = {}) {
+  Wavefield<Real> field(solid, solid.subdomain().problem.scheme, axis.dt, Tracking::needed_nodes,
+                        initial);
+  return run_forward(solid, axis, field);
+}
+
+}  // namespace starsem::waves

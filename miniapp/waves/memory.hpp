@@ -1,0 +1,29 @@
+// How much memory a problem needs, known before anything is built.
+#pragma once
+
+#include "miniapp/runtime/engine.hpp"
+#include "miniapp/waves/problem.hpp"
+
+namespace starsem::waves {
+
+enum class RunKind : std::uint8_t { forward, adjoint };
+
+/// Bytes per rank, without an adjoint run's checkpoints and snapshots.
+runtime::PerDevice<double> estimate_memory(const runtime::Engine& engine, const Problem& problem,
+                                           Precision precision, RunKind kind, std::int64_t steps);
+
+/// Throws InputError on all ranks if the estimate exceeds what one of them has free.
+void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,
+                    RunKind kind, std::int64_t steps);
+
+/// The same for the traces alone, once the mesh is built and the number of steps is known.
+void require_trace_memory(const runtime::Engine& engine, const Problem& problem, RunKind kind,
+                          std::int64_t steps);
+
+/// The least that any rank has free on any kind of device in use.
+double free_memory(const runtime::Engine& engine);
+
+/// Such as "1.5 GiB".
+std::string bytes_text(double bytes);
+
+}  // namespace starsem::waves

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "mesh/quality.hpp"
+#include "miniapp/waves/subdomain.hpp"
+
+namespace starsem::waves {
+
+struct MeshReport {
+  mesh::Quality worst;
+  /// The S wave of this period has five points per wavelength in the coarsest element.
+  double shortest_period;
+};
+
+/// Covers the whole mesh. All ranks call it.
+MeshReport report_mesh(const Subdomain& subdomain);
+
+/// The distinct nodes of the whole mesh. All ranks call it.
+double count_nodes(const Subdomain& subdomain);
+
+}  // namespace starsem::waves

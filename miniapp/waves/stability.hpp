@@ -1,0 +1,15 @@
+#pragma once
+
+#include "miniapp/waves/solid.hpp"
+
+namespace starsem::waves {
+
+/// The largest stable time step of the problem's scheme, from the top eigenvalue of M⁻¹K.
+/// The estimate can be up to about a percent too large, but not too small.
+template <class Real>
+double stability_limit(const Solid<Real>& solid);
+
+/// The limit less a margin, cut to three digits.
+double default_time_step(double limit);
+
+}  // namespace starsem::waves

@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# build-starpu.sh cpu|cuda
+# Builds the pinned StarPU once, in the user's cache, and prints its prefix.
+# STARSEM_STARPU_TARBALL names a StarPU 1.4 tarball to build in place of the download.
+set -euo pipefail
+
+backend=${1:?usage: build-starpu.sh cpu|cuda}
+version=1.4.7
+debian_version=$version+dfsg-2
+debian_sha256=3e310ee8742307fec981ca0d83f14a974507f47f5ba589041c9aaf6d0b93b250
+upstream_sha256=1eb3df551089153fe6e0b172ad95118434b4a81ea9eaa5a2c38725d0db53b13e
+cache=${STARSEM_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/starsem}
+prefix=$cache/starpu-$version-$backend
+tarball=${STARSEM_STARPU_TARBALL:+$(realpath "$STARSEM_STARPU_TARBALL")}
+
+# Debian 12 packages StarPU 1.3, so this takes Debian 13's source through a private apt state.
+download_from_debian() {
+  local mirror
+  # shellcheck disable=SC2016 # apt expands $(REPO_URI)
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sort -u | sed -n 1p)
+  [[ $mirror ]] || return 1
+  mkdir -p apt/lists/partial apt/none
+  # The checksum below vouches for the tarball, whichever keys this machine has.
+  echo "deb-src [trusted=yes] $mirror trixie main" >apt/sources.list
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/apt/sources.list"
+    -o "Dir::Etc::SourceParts=$PWD/apt/none" -o "Dir::State::Lists=$PWD/apt/lists"
+    -o "Dir::Cache=$PWD/apt" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update &&
+    "${apt[@]}" source --download-only "starpu=$debian_version" &&
+    mv starpu_*.orig.tar.* starpu.tar &&
+    sha256sum --check --quiet <<<"$debian_sha256  starpu.tar"
+}
+
+download_from_upstream() {
+  curl -fsSL -o starpu.tar "https://files.inria.fr/starpu/starpu-$version/starpu-$version.tar.gz" &&
+    sha256sum --check --quiet <<<"$upstream_sha256  starpu.tar"
+}
+
+download() {
+  if [[ $tarball ]]; then
+    cp "$tarball" starpu.tar
+  else
+    { command -v apt-get >/dev/null && download_from_debian; } || download_from_upstream
+  fi
+}
+
+build() {
+  local options=(--prefix="$prefix" --enable-maxcpus=256 --enable-maxbuffers=16
+    --enable-blas-lib=none --disable-{hip,opencl,fortran,starpufft,starpupy,socl,mlr,openmp}
+    --disable-{static,build-doc,build-examples,build-tests})
+  tar -xf starpu.tar --strip-components=1
+  if [[ $backend == cuda ]]; then
+    options+=(--with-cuda-dir="$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")"
+      --enable-maxcudadev=8)
+    # CUDA 13 dropped cudaDeviceProp::computeMode.
+    sed -i 's/if (props\[devid\]\.computeMode ==/int mode = 0; cudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid); if (mode ==/' \
+      src/drivers/cuda/driver_cuda.c
+  else
+    options+=(--disable-cuda)
+  fi
+  ./configure "${options[@]}"
+  make -j"$(nproc)"
+  make install
+}
+
+mkdir -p "$cache"
+exec 9>"$prefix.lock"
+flock 9
+if [[ ! -e $prefix/complete ]]; then
+  echo "Building StarPU $version ($backend) in $prefix; this takes a few minutes, once." >&2
+  work=$(mktemp -d)
+  trap 'status=$?; rm -rf "$work"; ((status == 0)) || echo "StarPU was not built; see $prefix.log" >&2' EXIT
+  cd "$work"
+  download >&2 || {
+    echo "Cannot download StarPU. Set STARSEM_STARPU_TARBALL to a StarPU 1.4 tarball." >&2
+    exit 1
+  }
+  (build) >"$prefix.log" 2>&1
+  touch "$prefix/complete"
+fi
+echo "$prefix"

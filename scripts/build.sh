@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# build.sh [--tests]
+# Installs what is missing, and builds the programs into build/bin.
+# STARSEM_PRESET is cpu or cuda; by default cuda if the toolkit is there.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(g++ make cmake ninja-build pkg-config xz-utils libhwloc-dev libopenmpi-dev openmpi-bin
+  libboost-program-options-dev libeigen3-dev libfmt-dev libhdf5-dev libtomlplusplus-dev
+  nlohmann-json3-dev)
+options=()
+target=starsem_cli
+if [[ ${1:-} == --tests ]]; then
+  packages+=(libgtest-dev libgmock-dev)
+  options+=(-DSTARSEM_TESTS=ON)
+  target=all
+fi
+scripts/install-packages.sh "${packages[@]}"
+
+PATH=$PATH:/usr/local/cuda/bin
+preset=${STARSEM_PRESET:-$(command -v nvcc >/dev/null && echo cuda || echo cpu)}
+
+site_starpu_will_do() {
+  pkg-config --exists starpumpi-1.4 &&
+    { [[ $preset == cpu ]] || pkg-config --cflags --libs --static starpu-1.4 | grep -qi "$preset"; }
+}
+if ! site_starpu_will_do; then
+  PKG_CONFIG_PATH=$(scripts/build-starpu.sh "$preset")/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  export PKG_CONFIG_PATH
+fi
+
+cmake --preset "$preset" -G Ninja --log-level=WARNING "${options[@]}" >/dev/null
+cmake --build --preset "$preset" --target "$target" >&2
+ln -sfn "$preset/bin" build/bin
