@@ -79,9 +79,9 @@ class ElementLanes {
   template <class T>
   void prefetch(View<T> field, int step) const {
     constexpr int spacing = 4;  // neighbouring points mostly share a cache line
-    for (int k = 0; k < Lanes / spacing; ++k) {
-      const int index = (step * (Lanes / spacing) + k) * spacing;
-      __builtin_prefetch(&field[nodes_[index / points][index % points]], 0, 2);
+    if (count_ < Lanes) return;
+    for (int k = 0; k < Lanes; k += spacing) {
+      __builtin_prefetch(&field[nodes_[0][step * Lanes + k]], 0, 2);
     }
   }
 

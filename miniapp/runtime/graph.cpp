@@ -114,7 +114,7 @@ struct Graph::Job {
   static void finish(void* argument) {
     const std::unique_ptr<Job> job(static_cast<Job*>(argument));
     Kind::Tally& tally = job->kind->tallies[starpu_worker_get_id()];
-    tally.variant = job->task.first_variant_;
+    tally.variant = job->task.main_variant_;
     tally.count += 1;
     tally.seconds += job->task.device_ == Device::gpu ? job->stopwatch.seconds() : job->seconds;
   }
@@ -135,7 +135,7 @@ void Graph::execute(void** interfaces, void* job) {
 void Graph::submit(const std::string& name, const Worker& worker, Body body, Priority priority) {
   std::unique_ptr<Kind>& kind = kinds_[name];
   if (!kind) kind = std::make_unique<Kind>(name);
-  auto job = std::make_unique<Job>(Job{kind.get(), std::move(body), Task(worker.device)});
+  auto job = std::make_unique<Job>(Job{kind.get(), std::move(body), Task(kind->name, worker.device)});
   job->body(job->task);
 
   starpu_task* task = starpu_task_create();

@@ -9,7 +9,7 @@ namespace starsem::runtime {
 
 /// What the tasks of one name did on one kind of device.
 struct TaskTotals {
-  std::string variant;  ///< of the first operation in the task
+  std::string variant;  ///< of the operation that the task is named after, or else its first
   std::int64_t count = 0;
   double seconds = 0;
 };

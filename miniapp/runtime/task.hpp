@@ -43,23 +43,24 @@ class Task {
                         view_of(preparation.notes[device_])};
     if (!is_running_) return;
     const Variant& variant = codelet.variant(device_);
-    if (first_variant_ == nullptr) first_variant_ = &variant;
+    if (main_variant_ == nullptr || name_ == Operation::name) main_variant_ = &variant;
     reinterpret_cast<RunFunction<Operation>>(variant.run)(arguments, launch);
   }
 
  private:
   friend class Graph;
 
-  explicit Task(Device device) : device_(device) {}
+  Task(std::string_view name, Device device) : name_(name), device_(device) {}
 
   void* access(const Buffer& buffer, Mode mode);
 
+  std::string_view name_;
   Device device_;
   std::vector<Access> accesses_;
   bool is_running_ = false;
   void** interfaces_ = nullptr;  ///< StarPU's, in the order of `accesses_`
   void* stream_ = nullptr;
-  const Variant* first_variant_ = nullptr;
+  const Variant* main_variant_ = nullptr;
 };
 
 using Body = std::function<void(Task&)>;

@@ -21,7 +21,7 @@ Problem rock_box(const mesh::GridIndex& elements, const std::array<bool, 3>& per
 /// 3³ elements of a varying medium with absorbing faces but on top, a force, and two receivers.
 /// The second is on a node: the centre of an element.
 Problem small_problem(Scheme scheme = Scheme::newmark);
-inline constexpr TimeAxis small_axis{0, 0.01, 120};
+inline constexpr TimeAxis small_axis{0, 0.008, 150};
 
 /// The engine for the parts of a check in FP64, which a variant chosen for FP32 may not serve.
 runtime::Engine with_default_variants(runtime::Engine engine);

@@ -44,6 +44,8 @@ void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot
 template <class Real>
 Kernels KernelSums<Real>::download(double dt, double adjoint_scale) const {
   const double weight = dt / adjoint_scale;
+  // stormer3 filters the force by 1 + (Δt²/12) ∂ₜ², which K_ρ must undo: ⟨a†, u − Δt² a/12⟩.
+  const double filter = solid_.subdomain().problem.scheme == Scheme::stormer3 ? dt * dt / 12 : 0;
   std::vector<KernelIntegrals> integrals(blocks_.size());
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     integrals[b].strain.reserve(solid_.subdomain().blocks[b].node_of_point.size());
@@ -54,7 +56,7 @@ Kernels KernelSums<Real>::download(double dt, double adjoint_scale) const {
     }
     integrals[b].inertia.reserve(blocks_[b].inertia.size());
     for (const InertiaProducts<Real>& sum : blocks_[b].inertia.download()) {
-      integrals[b].inertia.push_back({weight * sum.displacement, weight * sum.acceleration,
+      integrals[b].inertia.push_back({weight * (sum.displacement - filter * sum.acceleration), weight * sum.acceleration,
                                       weight / adjoint_scale * sum.adjoint_acceleration});
     }
   }
