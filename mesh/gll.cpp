@@ -20,30 +20,24 @@ double gll_point(int degree, int i) {
 
 }  // namespace
 
-template <class Real>
-Basis<Real> gll_basis(int degree) {
-  Basis<Real> basis{};
+Basis<double> gll_basis(int degree) {
+  Basis<double> basis{};
   basis.degree = degree;
-  std::array<double, max_degree + 1> xi{};
   std::array<double, max_degree + 1> p{};
   for (int i = 0; i <= degree; ++i) {
-    xi[i] = gll_point(degree, i);
-    p[i] = std::legendre(degree, xi[i]);
-    basis.point[i] = static_cast<Real>(xi[i]);
-    basis.weight[i] = static_cast<Real>(2 / (degree * (degree + 1) * p[i] * p[i]));
+    basis.point[i] = gll_point(degree, i);
+    p[i] = std::legendre(degree, basis.point[i]);
+    basis.weight[i] = 2 / (degree * (degree + 1) * p[i] * p[i]);
   }
   for (int i = 0; i <= degree; ++i) {
     for (int j = 0; j <= degree; ++j) {
-      if (i != j) basis.derivative[i][j] = static_cast<Real>(p[i] / (p[j] * (xi[i] - xi[j])));
+      if (i != j) basis.derivative[i][j] = p[i] / (p[j] * (basis.point[i] - basis.point[j]));
     }
   }
-  basis.derivative[degree][degree] = static_cast<Real>(degree * (degree + 1)) / 4;
+  basis.derivative[degree][degree] = degree * (degree + 1) / 4.0;
   basis.derivative[0][0] = -basis.derivative[degree][degree];
   return basis;
 }
-
-template Basis<float> gll_basis(int);
-template Basis<double> gll_basis(int);
 
 Lagrange lagrange_at(const Basis<double>& basis, double xi) {
   Lagrange result{};

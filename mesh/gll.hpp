@@ -8,8 +8,7 @@
 namespace starsem::mesh {
 
 /// The basis of a degree from 1 to max_degree.
-template <class Real = double>
-Basis<Real> gll_basis(int degree);
+Basis<double> gll_basis(int degree);
 
 /// Every polynomial of a basis, and its derivative, at one coordinate.
 struct Lagrange {

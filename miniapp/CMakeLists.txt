@@ -2,6 +2,7 @@ starsem_layer(runtime
   SOURCES runtime/*.cpp runtime/gpu/${STARSEM_GPU}.cpp
   USES PkgConfig::StarPU PkgConfig::hwloc MPI::MPI_C fmt::fmt ${gpu_runtime})
 starsem_layer(waves SOURCES waves/*.cpp USES Eigen3::Eigen fmt::fmt)
+starsem_layer(compare SOURCES compare/*.cpp USES fmt::fmt)
 starsem_layer(verify SOURCES verify/*.cpp USES fmt::fmt)
 starsem_layer(io
   SOURCES io/*.cpp

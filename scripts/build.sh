@@ -2,17 +2,20 @@
 # build.sh [--tests]
 # Installs what is missing, and builds the programs into build/bin.
 # STARSEM_PRESET is cpu or cuda; by default cuda if the toolkit is there.
+# STARSEM_CMAKE_OPTIONS are passed to CMake.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(g++ make cmake ninja-build pkg-config xz-utils libhwloc-dev libopenmpi-dev openmpi-bin
   libboost-program-options-dev libeigen3-dev libfmt-dev libhdf5-dev libtomlplusplus-dev
   nlohmann-json3-dev)
-options=()
+read -ra options <<<"${STARSEM_CMAKE_OPTIONS:-}"
 target=starsem_cli
 if [[ ${1:-} == --tests ]]; then
-  packages+=(libgtest-dev libgmock-dev)
+  packages+=(libgtest-dev libgmock-dev python3-pytest python3-numpy python3-h5py)
   options+=(-DSTARSEM_TESTS=ON)
+  # Debian's packages serve Debian's Python, whichever comes first on the path.
+  [[ ! -e /etc/debian_version ]] || options+=(-DPython3_EXECUTABLE=/usr/bin/python3)
   target=all
 fi
 scripts/install-packages.sh "${packages[@]}"

@@ -37,40 +37,45 @@ class ElementLanes {
 
   int count() const { return count_; }
 
-  void gather(View<const Vec3<float>> field, Vec3<Real> (&values)[points]) const {
+  /// Gathers the points with one j. Nodes pass through a buffer that stays in the first-level
+  /// cache.
+  void gather(View<const Vec3<float>> field, int j, Vec3<Real> (&values)[points]) const {
     // Nodes are loaded as four floats, which for the last one would overrun the field.
-    const auto last = static_cast<LocalId>(field.size - 1);
-    const Vec3<float> padded_last[2] = {field[last], {}};
-    Quad staged[points][4][Lanes / 4];
+    const Vec3<float>* last = &field[field.size - 1];
+    const Vec3<float> padded_last[2] = {*last, {}};
+    alignas(Real) Quad staged[plane][4][Lanes / 4];
     for (int lane = 0; lane < Lanes; ++lane) {
-      for (int point = 0; point < points; ++point) {
-        const LocalId node = nodes_[lane][point];
-        std::memcpy(&staged[point][lane % 4][lane / 4], node == last ? padded_last : &field[node],
-                    sizeof(Quad));
+      const LocalId* nodes = nodes_[lane] + n * j;
+      Quad* slots = &staged[0][lane % 4][lane / 4];
+#pragma GCC unroll 25
+      for (int s = 0; s < plane; ++s) {
+        const Vec3<float>* node = &field[nodes[point_of(s)]];
+        std::memcpy(&slots[s * Lanes], node == last ? padded_last : node, sizeof(Quad));
       }
     }
-    for (int point = 0; point < points; ++point) {
+    for (int s = 0; s < plane; ++s) {
       Real rows[4];
-      std::memcpy(rows, staged[point], sizeof rows);
+      for (int r = 0; r < 4; ++r) std::memcpy(&rows[r], staged[s][r], sizeof(Real));
       transpose(rows);
-      values[point] = {rows[0], rows[1], rows[2]};
+      values[n * j + point_of(s)] = {rows[0], rows[1], rows[2]};
     }
   }
 
-  void scatter_add(const Vec3<Real> (&values)[points], View<Impulse<float>> impulse) const {
-    Quad staged[points][4][Lanes / 4];
-    for (int point = 0; point < points; ++point) {
-      Real rows[4] = {values[point].x, values[point].y, values[point].z, Real{}};
+  /// Adds the points with one j to their nodes.
+  void scatter_add(const Vec3<Real> (&values)[points], int j, View<Impulse<float>> impulse) const {
+    alignas(Real) Quad staged[plane][4][Lanes / 4];
+    for (int s = 0; s < plane; ++s) {
+      const Vec3<Real>& value = values[n * j + point_of(s)];
+      Real rows[4] = {value.x, value.y, value.z, Real{}};
       transpose(rows);
-      std::memcpy(staged[point], rows, sizeof rows);
+      for (int r = 0; r < 4; ++r) std::memcpy(staged[s][r], &rows[r], sizeof(Real));
     }
     for (int lane = 0; lane < count_; ++lane) {
-      for (int point = 0; point < points; ++point) {
-        Impulse<float>* target = &impulse[nodes_[lane][point]];
-        Quad sum;
-        std::memcpy(&sum, target, sizeof sum);
-        sum += staged[point][lane % 4][lane / 4];
-        std::memcpy(target, &sum, sizeof sum);
+      const LocalId* nodes = nodes_[lane] + n * j;
+      const Quad* slots = &staged[0][lane % 4][lane / 4];
+#pragma GCC unroll 25
+      for (int s = 0; s < plane; ++s) {
+        *reinterpret_cast<Quad*>(&impulse[nodes[point_of(s)]]) += slots[s * Lanes];
       }
     }
   }
@@ -86,7 +91,10 @@ class ElementLanes {
   }
 
  private:
-  using Quad = Pack<4>;
+  using Quad [[gnu::may_alias]] = Pack<4>;
+
+  /// Point number `s` of the plane j = 0.
+  static constexpr int point_of(int s) { return s % n + s / n * plane; }
 
   /// Within each group of four lanes, picks lanes A to D of a (0 to 3) and b (4 to 7).
   template <int A, int B, int C, int D>

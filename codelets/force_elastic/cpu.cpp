@@ -30,12 +30,19 @@ Prepared interleave_batches(const ForceElastic<float>& op) {
   return prepared;
 }
 
-/// One element per lane, and one plane of constant η at a time, so that the fluxes stay in the
-/// first-level cache. It moves 4.4 kB per element.
+template <class T>
+void add_transposed(const Basis<float>& basis, const T* from, T* to, int stride) {
+  T line[n];
+  for (int l = 0; l < n; ++l) line[l] = from[l * stride];
+  for (int i = 0; i < n; ++i) to[i * stride] += apply_row<true>(basis, i, line, 1);
+}
+
+/// One element per lane. The batch is swept three times, a plane at a time, so that each plane's
+/// work stays in the first-level cache. It moves 4.4 kB per element.
 template <int Lanes>
 void add_batch(const ForceElastic<float>& op, std::size_t first, const float* prepared) {
   using T = Pack<Lanes>;
-  const Basis<float>& basis = op.elements.basis;
+  const Basis<float> basis = op.elements.basis;
   const ElementLanes<Lanes> batch(op.elements, first);
   const ElementLanes<Lanes> next(op.elements, std::min(first + Lanes, op.elements.size() - 1));
   const T* packs = reinterpret_cast<const T*>(prepared + first * batch_reals);
@@ -43,38 +50,40 @@ void add_batch(const ForceElastic<float>& op, std::size_t first, const float* pr
   std::memcpy(&shape, packs, sizeof shape);
   const T* moduli = packs + shape_reals;
 
-  Vec3<T> u[points];
-  Vec3<T> force[points] = {};
-  batch.gather(op.displacement, u);
+  Vec3<T> values[points];  // the displacement, and then the force
+  Vec3<T> zeta[points];    // its derivative along ζ, and then the flux
   for (int j = 0; j < n; ++j) {
-    Vec3<T> xi_flux[n][n];
-    for (int i = 0; i < n; ++i) {
-      Vec3<T> zeta_flux[n];
-#pragma GCC unroll 5
-      for (int k = 0; k < n; ++k) {
-        const int point = i + n * j + plane * k;
-        const Frame<T> flux =
-            elastic_flux(metric(shape, basis.point[i], basis.point[j], basis.point[k]),
-                         derivatives(basis, u, i, j, k), {moduli[2 * point], moduli[2 * point + 1]},
-                         -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
-        xi_flux[k][i] = flux.xi;
-        zeta_flux[k] = flux.zeta;
-        for (int l = 0; l < n; ++l)
-          force[i + n * l + plane * k] += basis.derivative[j][l] * flux.eta;
-        next.prefetch(op.displacement, k + n * i + plane * j);
-        batch.prefetch(op.impulse, k + n * i + plane * j);
-      }
-      for (int k = 0; k < n; ++k) {
-        force[i + n * j + plane * k] += apply_row<true>(basis, k, zeta_flux, 1);
-      }
-    }
-    for (int k = 0; k < n; ++k) {
-      for (int i = 0; i < n; ++i) {
-        force[i + n * j + plane * k] += apply_row<true>(basis, i, xi_flux[k], 1);
-      }
-    }
+    batch.gather(op.displacement, j, values);
+    for (int i = 0; i < n; ++i) apply<false>(basis, &values[i + n * j], &zeta[i + n * j], plane);
   }
-  batch.scatter_add(force, op.impulse);
+
+  for (int k = 0; k < n; ++k) {
+    Vec3<T>* level = &values[plane * k];
+    Vec3<T> xi[plane];
+    for (int j = 0; j < n; ++j) apply<false>(basis, &level[n * j], &xi[n * j]);
+    for (int i = 0; i < n; ++i) apply<false>(basis, &level[i], &level[i], n);
+    for (int j = 0; j < n; ++j) {
+      for (int i = 0; i < n; ++i) {
+        const int point = i + n * j + plane * k;
+        const Frame<T> flux = elastic_flux(
+            metric(shape, basis.point[i], basis.point[j], basis.point[k]),
+            {xi[i + n * j], values[point], zeta[point]}, {moduli[2 * point], moduli[2 * point + 1]},
+            -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
+        xi[i + n * j] = flux.xi;
+        values[point] = flux.eta;
+        zeta[point] = flux.zeta;
+        next.prefetch(op.displacement, point);
+        batch.prefetch(op.impulse, point);
+      }
+    }
+    for (int i = 0; i < n; ++i) apply<true>(basis, &level[i], &level[i], n);
+    for (int j = 0; j < n; ++j) add_transposed(basis, &xi[n * j], &level[n * j], 1);
+  }
+
+  for (int j = 0; j < n; ++j) {
+    for (int i = 0; i < n; ++i) add_transposed(basis, &zeta[i + n * j], &values[i + n * j], plane);
+    batch.scatter_add(values, j, op.impulse);
+  }
 }
 
 void tuned(const ForceElastic<float>& op, const Launch& launch) {

@@ -21,8 +21,10 @@ void add_batch(const KernelElastic<float>& op, std::size_t first) {
 
   Vec3<T> u[points];
   Vec3<T> u_adjoint[points];
-  batch.gather(op.displacement, u);
-  batch.gather(op.adjoint_displacement, u_adjoint);
+  for (int j = 0; j < n; ++j) {
+    batch.gather(op.displacement, j, u);
+    batch.gather(op.adjoint_displacement, j, u_adjoint);
+  }
   StrainProducts<T> products[points];
   for (int column = 0; column < plane; ++column) {
     const int i = column % n;

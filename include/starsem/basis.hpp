@@ -19,4 +19,17 @@ struct Basis {
   STARSEM_INLINE int points_per_element() const { return size() * size() * size(); }
 };
 
+template <class To, class From>
+Basis<To> cast(const Basis<From>& basis) {
+  Basis<To> result{basis.degree, {}, {}, {}};
+  for (int i = 0; i < basis.size(); ++i) {
+    result.point[i] = static_cast<To>(basis.point[i]);
+    result.weight[i] = static_cast<To>(basis.weight[i]);
+    for (int j = 0; j < basis.size(); ++j) {
+      result.derivative[i][j] = static_cast<To>(basis.derivative[i][j]);
+    }
+  }
+  return result;
+}
+
 }  // namespace starsem

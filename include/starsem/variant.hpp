@@ -26,8 +26,9 @@ inline constexpr Precision precision_of =
 
 /// What a variant's `prepare` step builds for one run of elements.
 struct Prepared {
-  std::vector<std::byte> data;      ///< is moved to the device, aligned to 64 bytes
-  std::vector<std::int64_t> notes;  ///< stays on the host
+  std::vector<std::byte> data{};      ///< is moved to the device, aligned to 64 bytes
+  std::vector<std::int64_t> notes{};  ///< stays on the host
+  std::size_t scratch_bytes = 0;      ///< of working space on the device, which no call inherits
 };
 
 /// The circumstances of one call of a variant.
@@ -35,6 +36,7 @@ struct Launch {
   void* stream = nullptr;  ///< A GPU variant queues its work here, and does not wait for it.
   View<const std::byte> prepared;
   View<const std::int64_t> notes;
+  View<std::byte> scratch;
 };
 
 struct VariantInfo {
@@ -56,8 +58,19 @@ using PrepareFunction = Prepared (*)(const Operation&);
 struct Variant : VariantInfo {
   std::string operation;
   Precision precision = Precision::fp32;
-  void (*run)() = nullptr;
-  void (*prepare)() = nullptr;
+  void (*run_function)() = nullptr;
+  void (*prepare_function)() = nullptr;
+
+  template <class Operation>
+  void run(const Operation& op, const Launch& launch) const {
+    reinterpret_cast<RunFunction<Operation>>(run_function)(op, launch);
+  }
+
+  template <class Operation>
+  Prepared prepare(const Operation& op) const {
+    if (prepare_function == nullptr) return {};
+    return reinterpret_cast<PrepareFunction<Operation>>(prepare_function)(op);
+  }
 };
 
 class Registry {

@@ -60,7 +60,9 @@ io::OutputFolder claim_output(const Invocation& call) {
 
 Machine::Machine(const Invocation& call, bool both_kinds)
     : selection_(codelets::builtin_variants(), call.all("codelet")),
-      runtime_(call.world(), {call.number("cpus", 0), call.number("gpus", 0), both_kinds}),
+      runtime_(call.world(), {.cpus = call.number("cpus", 0),
+                              .gpus = call.number("gpus", 0),
+                              .both_kinds = both_kinds}),
       engine_{runtime_, selection_, runtime_.workers(), call.number("blocks", 1),
               !call.has("quiet")} {
   if (!runtime_.launch_warning().empty()) call.console.warn(runtime_.launch_warning());

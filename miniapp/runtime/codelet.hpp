@@ -20,6 +20,13 @@ struct PerDevice {
 struct Preparation {
   PerDevice<Array<std::byte>> data;
   PerDevice<std::vector<std::int64_t>> notes;
+  PerDevice<Array<std::byte>> scratch;
+
+  void add(Device device, Prepared prepared) {
+    data[device] = Array<std::byte>(prepared.data);
+    notes[device] = std::move(prepared.notes);
+    scratch[device] = Array<std::byte>(prepared.scratch_bytes);
+  }
 };
 
 /// An operation, with the variant that runs it on each kind of device in use.
@@ -39,13 +46,9 @@ class Codelet<Operation<Real>> {
   const Variant& variant(Device device) const { return *variants_[device]; }
 
   /// `on_host` has views of the elements and their material in host memory.
-  Preparation prepare(const Operation<Real>& on_host, const Worker& worker) const {
+  Preparation prepare(const Operation<Real>& on_host, const std::vector<Device>& devices) const {
     Preparation preparation;
-    if (const auto prepare = variant(worker.device).prepare) {
-      Prepared prepared = reinterpret_cast<PrepareFunction<Operation<Real>>>(prepare)(on_host);
-      preparation.data[worker.device] = Array<std::byte>(prepared.data);
-      preparation.notes[worker.device] = std::move(prepared.notes);
-    }
+    for (const Device device : devices) preparation.add(device, variant(device).prepare(on_host));
     return preparation;
   }
 

@@ -17,6 +17,9 @@ struct Engine {
 
   /// `block` counts this rank's blocks.
   const Worker& worker_of(std::size_t block) const { return workers[block % workers.size()]; }
+
+  /// The kinds of device that may run a block's tasks.
+  std::vector<Device> devices_of(std::size_t block) const { return {worker_of(block).device}; }
 };
 
 }  // namespace starsem::runtime

@@ -64,6 +64,17 @@ void* Task::access(const Buffer& buffer, Mode mode) {
   return nullptr;
 }
 
+std::optional<Launch> Task::launch(const Variant& variant, const Preparation& preparation) {
+  const Array<std::byte>& scratch = preparation.scratch[device_];
+  const Launch launch{stream_,
+                      read(preparation.data[device_]),
+                      view_of(preparation.notes[device_]),
+                      {static_cast<std::byte*>(access(scratch, Mode::write)), scratch.size()}};
+  if (!is_running_) return std::nullopt;
+  if (main_variant_ == nullptr || name_ == variant.operation) main_variant_ = &variant;
+  return launch;
+}
+
 /// The StarPU codelet for the tasks of one name.
 struct Graph::Kind {
   /// Each worker counts by itself, in a cache line of its own.
@@ -135,7 +146,8 @@ void Graph::execute(void** interfaces, void* job) {
 void Graph::submit(const std::string& name, const Worker& worker, Body body, Priority priority) {
   std::unique_ptr<Kind>& kind = kinds_[name];
   if (!kind) kind = std::make_unique<Kind>(name);
-  auto job = std::make_unique<Job>(Job{kind.get(), std::move(body), Task(kind->name, worker.device)});
+  auto job =
+      std::make_unique<Job>(Job{kind.get(), std::move(body), Task(kind->name, worker.device)});
   job->body(job->task);
 
   starpu_task* task = starpu_task_create();

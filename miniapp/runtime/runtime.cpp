@@ -25,8 +25,9 @@ Share claim_cards(const World& world, const std::vector<gpu_backend::Card>& card
 PerDevice<int> count_workers(const WorkerRequest& request, int free_cores, int cards) {
   const int gpus = request.gpus.value_or(request.cpus.value_or(0) > 0 ? 0 : cards);
   const bool wants_cpus = gpus == 0 || (request.both_kinds && !request.gpus);
-  const int cpus =
-      request.cpus.value_or(wants_cpus ? std::clamp(free_cores - gpus, 1, STARPU_MAXCPUS) : 0);
+  const int cpus = request.cpus.value_or(
+      wants_cpus ? std::clamp(free_cores - gpus, 1, std::min(request.most_cpus, STARPU_MAXCPUS))
+                 : 0);
   if (gpus > cards) {
     throw InputError(fmt::format("--gpus {}: this rank has {} (GPU back end: {}); ask for fewer",
                                  gpus, cards, gpu_backend::name()));
@@ -51,6 +52,20 @@ std::string cramped_warning(const World& world, const Share& cores, int workers)
       wanted);
 }
 
+/// Without GPUs no memory needs pinning, so StarPU's arrays may come from where all others do.
+void use_program_allocator() {
+  constexpr static std::align_val_t cache_line{64};
+  starpu_malloc_set_hooks(
+      [](unsigned /*node*/, void** memory, std::size_t bytes, int /*flags*/) {
+        *memory = ::operator new(bytes, cache_line);
+        return 0;
+      },
+      [](unsigned /*node*/, void* memory, std::size_t /*bytes*/, int /*flags*/) {
+        ::operator delete(memory, cache_line);
+        return 0;
+      });
+}
+
 void start_starpu(const World& world, int cpus, const std::vector<int>& cards) {
   // The rank is already confined to its cores. Within them the kernel places the threads, so that
   // independent runs on one node do not all pin themselves to its first core.
@@ -67,6 +82,7 @@ void start_starpu(const World& world, int cpus, const std::vector<int>& cards) {
   conf.ncpus = cpus;
   gpu_backend::use_cards(conf, cards);
   starpu_malloc_set_align(64);
+  if (cards.empty()) use_program_allocator();
 
   // StarPU calibrates a new host at its first start, with no lock, so one rank goes ahead.
   for (const bool first_on_node : {true, false}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -10,7 +11,8 @@ namespace starsem::runtime {
 
 /// Workers per rank. If one kind is asked for by number, the other defaults to none.
 struct WorkerRequest {
-  std::optional<int> cpus, gpus;
+  std::optional<int> cpus{}, gpus{};
+  int most_cpus = std::numeric_limits<int>::max();  ///< if their number is not given
   /// With no numbers given, start CPU workers even where there is a GPU.
   bool both_kinds = false;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "miniapp/runtime/codelet.hpp"
 
@@ -39,13 +40,12 @@ class Task {
   template <class Operation>
   void run(const Codelet<Operation>& codelet, const Operation& arguments,
            const Preparation& preparation = {}) {
-    const Launch launch{stream_, read(preparation.data[device_]),
-                        view_of(preparation.notes[device_])};
-    if (!is_running_) return;
     const Variant& variant = codelet.variant(device_);
-    if (main_variant_ == nullptr || name_ == Operation::name) main_variant_ = &variant;
-    reinterpret_cast<RunFunction<Operation>>(variant.run)(arguments, launch);
+    if (const auto where = launch(variant, preparation)) variant.run(arguments, *where);
   }
+
+  /// What to call a variant with; nothing while the body only declares its arrays.
+  std::optional<Launch> launch(const Variant& variant, const Preparation& preparation);
 
  private:
   friend class Graph;

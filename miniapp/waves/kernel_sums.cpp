@@ -56,7 +56,8 @@ Kernels KernelSums<Real>::download(double dt, double adjoint_scale) const {
     }
     integrals[b].inertia.reserve(blocks_[b].inertia.size());
     for (const InertiaProducts<Real>& sum : blocks_[b].inertia.download()) {
-      integrals[b].inertia.push_back({weight * (sum.displacement - filter * sum.acceleration), weight * sum.acceleration,
+      integrals[b].inertia.push_back({weight * (sum.displacement - filter * sum.acceleration),
+                                      weight * sum.acceleration,
                                       weight / adjoint_scale * sum.adjoint_acceleration});
     }
   }

@@ -23,7 +23,7 @@ struct Medium {
   double vs() const { return std::sqrt(mu / density); }
 };
 
-/// The medium at a position within an element.
+/// The medium at a position within an element. Several threads call it at once.
 using Model = std::function<Medium(const mesh::Element&, const Point&)>;
 
 enum class Scheme : std::uint8_t { newmark, stormer3 };

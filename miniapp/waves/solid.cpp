@@ -2,6 +2,7 @@
 
 #include "mesh/quadrature.hpp"
 #include "miniapp/runtime/halo.hpp"
+#include "miniapp/runtime/parallel.hpp"
 
 namespace starsem::waves {
 namespace {
@@ -31,7 +32,7 @@ template <class Real>
 Solid<Real>::Solid(const runtime::Engine& engine, Problem problem)
     : codelets_{engine, problem.degree},
       subdomain_(engine, std::move(problem)),
-      basis_(mesh::gll_basis<Real>(subdomain_.problem.degree)),
+      basis_(cast<Real>(subdomain_.basis)),
       blocks_(subdomain_.blocks.size()) {
   engine.world().together([&] {
     for (std::size_t b = 0; b < blocks_.size(); ++b) discretise(b);
@@ -70,27 +71,30 @@ ElementRun<Real> Solid<Real>::make_run(std::size_t b, std::size_t first, std::si
   if (count == 0) return {};
   const mesh::Block& cells = subdomain_.blocks[b];
   const std::size_t points = cells.points_per_element();
-  std::vector<Hexahedron<Real>> shapes;
-  std::vector<Moduli<Real>> moduli;
-  moduli.reserve(count * points);
-  for (std::size_t e = first; e < first + count; ++e) {
-    const mesh::Element& element = cells.elements[e];
-    const std::span<const LocalId> nodes = cells.nodes_of(e);
-    shapes.push_back(rounded<Real>(element.shape));
-    mesh::for_each_volume_point(
-        subdomain_.basis, element.shape, [&](int point, const Point& position, double volume) {
-          const Medium medium = subdomain_.problem.model(element, position);
-          moduli.push_back({static_cast<Real>(medium.kappa), static_cast<Real>(medium.mu)});
-          mass[nodes[point]] += medium.density * volume;
-        });
-  }
-
+  std::vector<Hexahedron<Real>> shapes(count);
+  std::vector<Moduli<Real>> moduli(count * points);
+  std::vector<Real> point_mass(count * points);
+  runtime::in_parallel(count, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t e = begin; e < end; ++e) {
+      const mesh::Element& element = cells.elements[first + e];
+      shapes[e] = rounded<Real>(element.shape);
+      mesh::for_each_volume_point(
+          subdomain_.basis, element.shape, [&](int point, const Point& position, double volume) {
+            const Medium medium = subdomain_.problem.model(element, position);
+            moduli[e * points + point] = {static_cast<Real>(medium.kappa),
+                                          static_cast<Real>(medium.mu)};
+            point_mass[e * points + point] = static_cast<Real>(medium.density * volume);
+          });
+    }
+  });
   const auto nodes = std::span(cells.node_of_point).subspan(first * points, count * points);
+  for (std::size_t i = 0; i < nodes.size(); ++i) mass[nodes[i]] += point_mass[i];
+
   ForceElastic<Real> on_host{};
   on_host.elements = {basis_, view_of(nodes), view_of(shapes)};
   on_host.moduli = view_of(moduli);
   return {Array<LocalId>(nodes), Array<Hexahedron<Real>>(shapes), Array<Moduli<Real>>(moduli),
-          codelets_.force.prepare(on_host, blocks_[b].worker)};
+          codelets_.force.prepare(on_host, engine().devices_of(b))};
 }
 
 template <class Real>

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "miniapp/runtime/parallel.hpp"
+
 namespace starsem::waves {
 namespace {
 
@@ -46,8 +48,10 @@ Array<Impulse<Real>> no_impulse(const SolidBlock<Real>& block) {
 template <class Real>
 Array<Vec3<Real>> sampled(const Displacement& displacement, const mesh::Block& block) {
   std::vector<Vec3<Real>> values(block.node_count);
-  std::ranges::transform(mesh::node_positions(block), values.begin(),
-                         [&](const Point& x) { return cast<Real>(displacement(x)); });
+  const std::vector<Point> positions = mesh::node_positions(block);
+  runtime::in_parallel(values.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) values[i] = cast<Real>(displacement(positions[i]));
+  });
   return Array<Vec3<Real>>(values);
 }
 

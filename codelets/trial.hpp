@@ -1,0 +1,129 @@
+// Random input for an operation, on which its variants can be compared.
+//
+// A trial is a function that draws arrays and ends with a call of run(). It is called once to make
+// the arrays, and again wherever they are used, so it must draw the same ones each time.
+#pragma once
+
+#include <cstring>
+#include <functional>
+#include <map>
+#include <random>
+
+#include "starsem/fields.hpp"
+#include "starsem/variant.hpp"
+
+namespace starsem::codelets {
+
+struct TrialMesh {
+  Basis<double> basis;
+  std::vector<LocalId> node_of_point;
+  std::vector<Hexahedron<double>> shapes;
+  std::size_t nodes;
+};
+
+/// Keeps a trial's arrays, and calls a variant on them.
+class TrialHost {
+ public:
+  /// Results are arrays of reals; they are `written` whole, or `modified`.
+  enum class Role : std::uint8_t { read, written, modified };
+
+  virtual ~TrialHost() = default;
+
+  virtual const TrialMesh& mesh() const = 0;
+  /// `make` is called only the first time.
+  virtual View<std::byte> array(Role role, const std::function<std::vector<std::byte>()>& make) = 0;
+  virtual void call(const std::function<void(const Variant&, const Launch&)>& run,
+                    const std::function<Prepared(const Variant&)>& prepare) = 0;
+};
+
+struct Range {
+  float low = -1, high = 1;
+};
+
+/// The numbers are the same in both precisions.
+template <class Real>
+class Trial {
+ public:
+  explicit Trial(TrialHost& host) : host_(host) {}
+
+  std::size_t nodes() const { return host_.mesh().nodes; }
+  std::size_t points() const { return host_.mesh().node_of_point.size(); }
+
+  template <class T>
+  View<const T> input(std::size_t count, Range range = {}) {
+    return random<T>(TrialHost::Role::read, count, range);
+  }
+  template <class T>
+  View<T> output(std::size_t count) {
+    return random<T>(TrialHost::Role::written, count, {});
+  }
+  template <class T>
+  View<T> modified(std::size_t count, Range range = {}) {
+    return random<T>(TrialHost::Role::modified, count, range);
+  }
+
+  /// An input of which item i is item(i).
+  template <class Item, class T = std::invoke_result_t<Item, std::size_t>>
+  View<const T> table(std::size_t count, const Item& item) {
+    return fill<T>(TrialHost::Role::read, count, item);
+  }
+
+  Elements<Real> elements() {
+    const TrialMesh& mesh = host_.mesh();
+    const View<const double> shapes = view_of(mesh.shapes).template as<const double>();
+    return {cast<Real>(mesh.basis),
+            table(points(), [&](std::size_t i) { return mesh.node_of_point[i]; }),
+            table(shapes.size, [&](std::size_t i) -> Real {
+              return static_cast<float>(shapes[i]);
+            }).template as<const Hexahedron<Real>>()};
+  }
+
+  template <class Operation>
+  void run(const Operation& op) {
+    host_.call([&](const Variant& variant, const Launch& launch) { variant.run(op, launch); },
+               [&](const Variant& variant) { return variant.prepare(op); });
+  }
+
+ private:
+  template <class T, class Item>
+  View<T> fill(TrialHost::Role role, std::size_t count, const Item& item) {
+    const auto make = [&] {
+      std::vector<std::byte> bytes(count * sizeof(T));
+      for (std::size_t i = 0; i < count; ++i) reinterpret_cast<T*>(bytes.data())[i] = item(i);
+      return bytes;
+    };
+    return host_.array(role, make).template as<T>();
+  }
+
+  template <class T>
+  View<T> random(TrialHost::Role role, std::size_t count, Range range) {
+    std::uniform_real_distribution<float> draw(range.low, range.high);
+    return fill<Real>(role, count * sizeof(T) / sizeof(Real),
+                      [&](std::size_t /*i*/) { return draw(generator_); })
+        .template as<T>();
+  }
+
+  TrialHost& host_;
+  std::minstd_rand generator_;
+};
+
+struct TrialFunctions {
+  void (*fp32)(Trial<float>&);
+  void (*fp64)(Trial<double>&);
+};
+
+/// By the name of the operation.
+inline std::map<std::string, TrialFunctions>& trials() {
+  static std::map<std::string, TrialFunctions> all;
+  return all;
+}
+
+/// A constant of this type enters a trial, given as a generic lambda.
+struct TrialRegistration {
+  template <class Function>
+  TrialRegistration(const char* operation, Function function) noexcept {
+    trials()[operation] = {function, function};
+  }
+};
+
+}  // namespace starsem::codelets

@@ -1,0 +1,100 @@
+#include "miniapp/compare/trial_run.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace starsem::compare {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+template <class Real>
+std::vector<double> widened(const std::vector<std::byte>& bytes) {
+  const View<const Real> reals = view_of(bytes).as<const Real>();
+  return {reals.begin(), reals.end()};
+}
+
+}  // namespace
+
+double relative_difference(const Results& got, const Results& expected) {
+  double worst = 0;
+  for (std::size_t a = 0; a < expected.size(); ++a) {
+    double difference = 0;
+    double size = std::numeric_limits<double>::min();
+    for (std::size_t i = 0; i < expected[a].size(); ++i) {
+      if (!std::isfinite(got[a][i])) return infinity;
+      difference = std::max(difference, std::abs(got[a][i] - expected[a][i]));
+      size = std::max(size, std::abs(expected[a][i]));
+    }
+    worst = std::max(worst, difference / size);
+  }
+  return worst;
+}
+
+TrialRun::TrialRun(runtime::Graph& graph, const runtime::Worker& worker, const Variant& variant,
+                   const codelets::TrialMesh& mesh)
+    : graph_(graph), worker_(worker), variant_(variant), mesh_(mesh) {
+  play(nullptr);
+}
+
+void TrialRun::play(runtime::Task* task) {
+  task_ = task;
+  next_slot_ = next_call_ = 0;
+  const codelets::TrialFunctions& functions = codelets::trials().at(variant_.operation);
+  if (variant_.precision == Precision::fp32) {
+    codelets::Trial<float> trial(*this);
+    functions.fp32(trial);
+  } else {
+    codelets::Trial<double> trial(*this);
+    functions.fp64(trial);
+  }
+}
+
+View<std::byte> TrialRun::array(Role role, const std::function<std::vector<std::byte>()>& make) {
+  if (task_ != nullptr) return task_->modify(slots_[next_slot_++].array);
+  Slot& slot = slots_.emplace_back(Slot{role, make(), {}});
+  slot.array = runtime::Array<std::byte>(slot.contents);
+  return view_of(slot.contents);
+}
+
+void TrialRun::call(const std::function<void(const Variant&, const Launch&)>& run,
+                    const std::function<Prepared(const Variant&)>& prepare) {
+  if (task_ == nullptr) {
+    preparations_.emplace_back().add(worker_.device, prepare(variant_));
+  } else if (const auto launch = task_->launch(variant_, preparations_[next_call_++])) {
+    run(variant_, *launch);
+  }
+}
+
+double TrialRun::run_once() {
+  graph_.take_totals();
+  graph_.submit("trial", worker_, [this](runtime::Task& task) { play(&task); });
+  return graph_.take_totals()["trial"][worker_.device].seconds;
+}
+
+Results TrialRun::results() {
+  for (Slot& slot : slots_) slot.array.upload(slot.contents);
+  run_once();
+  Results results;
+  for (const Slot& slot : slots_) {
+    if (slot.role == Role::read) continue;
+    const auto widen = variant_.precision == Precision::fp32 ? widened<float> : widened<double>;
+    results.push_back(widen(slot.array.download()));
+  }
+  return results;
+}
+
+double TrialRun::seconds(int repeats) {
+  double least = infinity;
+  for (int i = 0; i < repeats; ++i) least = std::min(least, run_once());
+  return least;
+}
+
+double TrialRun::bytes() const {
+  std::size_t total = 0;
+  for (const Slot& slot : slots_)
+    total += slot.contents.size() * (slot.role == Role::modified ? 2 : 1);
+  return static_cast<double>(total);
+}
+
+}  // namespace starsem::compare

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "codelets/trial.hpp"
+#include "miniapp/runtime/graph.hpp"
+
+namespace starsem::compare {
+
+/// The result arrays of a trial.
+using Results = std::vector<std::vector<double>>;
+
+/// The largest difference within any array, over that array's largest expected value.
+/// It is infinite if a result is not finite.
+double relative_difference(const Results& got, const Results& expected);
+
+/// One variant on its operation's trial, on one worker.
+class TrialRun : private codelets::TrialHost {
+ public:
+  TrialRun(runtime::Graph& graph, const runtime::Worker& worker, const Variant& variant,
+           const codelets::TrialMesh& mesh);
+
+  /// Runs it once on the trial's input.
+  Results results();
+
+  /// The least time of several runs, by the device's own clock.
+  double seconds(int repeats);
+
+  /// What the operation must move if every array passes once through the memory bus.
+  double bytes() const;
+
+ private:
+  struct Slot {
+    Role role;
+    std::vector<std::byte> contents;
+    runtime::Array<std::byte> array;
+  };
+
+  const codelets::TrialMesh& mesh() const override { return mesh_; }
+  View<std::byte> array(Role role, const std::function<std::vector<std::byte>()>& make) override;
+  void call(const std::function<void(const Variant&, const Launch&)>& run,
+            const std::function<Prepared(const Variant&)>& prepare) override;
+
+  void play(runtime::Task* task);
+  double run_once();
+
+  runtime::Graph& graph_;
+  runtime::Worker worker_;
+  const Variant& variant_;
+  const codelets::TrialMesh& mesh_;
+  std::vector<Slot> slots_;
+  std::vector<runtime::Preparation> preparations_;
+  runtime::Task* task_ = nullptr;  ///< null while the arrays are made
+  std::size_t next_slot_ = 0;
+  std::size_t next_call_ = 0;
+};
+
+}  // namespace starsem::compare

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace starsem::runtime {
+
+/// For the set-up: calls work(first, end) on ranges that cover 0 to `count`, on all of this rank's
+/// cores.
+void in_parallel(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
+
+}  // namespace starsem::runtime

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Builds StarSEM and runs every test. Arguments go to ctest.
+set -euo pipefail
+root=$(dirname "$0")
+"$root/scripts/build.sh" --tests
+ctest --test-dir "$root/build/bin/.." --verbose "$@"

@@ -1,0 +1,60 @@
+#include "codelets/builtin.hpp"
+#include "codelets/makeext/formula.hpp"
+#include "miniapp/compare/trial_mesh.hpp"
+#include "miniapp/compare/trial_run.hpp"
+#include "starsem/error.hpp"
+#include "tests/on_device.hpp"
+
+namespace starsem::codelets {
+namespace {
+
+STARSEM_DEVICE_SUITE(Variants);
+
+/// The element counts leave SIMD batches and blocks of GPU threads partly filled.
+TEST_P(Variants, MatchTheFp64ReferenceOnRandomDeformedElements) {
+  const runtime::Worker cpu = engine().runtime.workers(Device::cpu)[0];
+  const Selection reference(builtin_variants(), {"reference"});
+  for (const auto& [grid, degree] : {std::pair{mesh::GridIndex{7, 3, 3}, 4},
+                                     {{1, 1, 1}, 4},
+                                     {{3, 2, 2}, 1},
+                                     {{2, 1, 1}, max_degree}}) {
+    const TrialMesh mesh = compare::trial_mesh(grid, degree);
+    for (const Variant& variant : builtin_variants().variants()) {
+      if (!serves(variant, {variant.operation, GetParam(), variant.precision, degree})) continue;
+      if (variant.name == "reference" && !trials().contains(variant.operation)) continue;
+      SCOPED_TRACE(variant.operation + " " + variant.name + " " + to_string(variant.precision));
+      const Variant& exact =
+          reference.pick({variant.operation, Device::cpu, Precision::fp64, degree});
+      compare::TrialRun run(engine().graph(), engine().workers[0], variant, mesh);
+      const compare::Results results = run.results();
+      EXPECT_LT(compare::relative_difference(
+                    results, compare::TrialRun(engine().graph(), cpu, exact, mesh).results()),
+                variant.precision == Precision::fp32 ? 3e-6 : 1e-14);
+      EXPECT_TRUE(!variant.deterministic || run.results() == results);
+    }
+  }
+}
+
+TEST(Makeext, ExtrapolatesAParabolaExactlyAndKeepsTheUnscaledValue) {
+  double value = 9;  // t² at t = 3, 2 and 1
+  double oldest = 1;
+  extrapolate(Extrapolation<double>{3, -3, 1, 0.5}, value, 4.0, oldest);
+  EXPECT_EQ(value, 0.5 * 16);
+  EXPECT_EQ(oldest, 9);
+}
+
+TEST(Selection, PrefersTunedVariantsWhereTheyServe) {
+  const Selection selection(builtin_variants());
+  EXPECT_EQ(selection.pick({"force_elastic", Device::cpu, Precision::fp32, 4}).name, "tuned");
+  EXPECT_EQ(selection.pick({"force_elastic", Device::cpu, Precision::fp32, 5}).name, "reference");
+}
+
+TEST(Selection, LetsLaterChoicesWin) {
+  const Selection selection(builtin_variants(), {"reference", "force=tuned"});
+  EXPECT_EQ(selection.pick({"force_elastic", Device::cpu, Precision::fp32, 4}).name, "tuned");
+  EXPECT_EQ(selection.pick({"update_solid", Device::cpu, Precision::fp32, 4}).name, "reference");
+  EXPECT_THROW(selection.pick({"force_elastic", Device::cpu, Precision::fp64, 4}), InputError);
+}
+
+}  // namespace
+}  // namespace starsem::codelets

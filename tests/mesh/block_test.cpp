@@ -1,0 +1,81 @@
+#include "mesh/block.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "mesh/quadrature.hpp"
+#include "tests/mesh/turned_mesh.hpp"
+
+namespace starsem::mesh {
+namespace {
+
+const Box box{{}, {5, 3, 4}, {5, 3, 4}, {}};
+
+std::size_t distinct_nodes(const Mesh& mesh, int degree, int blocks) {
+  std::size_t count = 0;
+  for (int id = 0; id < blocks; ++id) {
+    const Block block = make_block(mesh, degree, id, blocks);
+    count += block.first_shared() + std::ranges::count(owned_shared_nodes(block), 1);
+  }
+  return count;
+}
+
+TEST(Blocks, OwnEveryNodeOnceHoweverManyTheyAre) {
+  for (const int blocks : {1, 2, 7, 59, 60}) {
+    EXPECT_EQ(distinct_nodes(BoxMesh(box), 3, blocks), 16 * 10 * 13) << blocks;
+    EXPECT_EQ(distinct_nodes(TurnedMesh(box), 3, blocks), 16 * 10 * 13) << blocks;
+  }
+}
+
+TEST(Blocks, JoinPeriodicFacesEvenAcrossOneElement) {
+  const BoxMesh ring({{}, {1, 2, 4}, {1, 2, 4}, {true, true, false}});
+  for (const int blocks : {1, 3, 8}) EXPECT_EQ(distinct_nodes(ring, 4, blocks), 4 * 8 * 17);
+}
+
+TEST(Blocks, GiveOneNodeToPointsThatCoincideInTurnedElements) {
+  const Block block = make_block(TurnedMesh(box), 5, 0, 1);
+  const std::vector<Point> positions = node_positions(block);
+  double gap = 0;
+  for (std::size_t e = 0; e < block.elements.size(); ++e) {
+    for_each_volume_point(gll_basis(5), block.elements[e].shape,
+                          [&](int point, const Point& x, double) {
+                            gap = std::max(gap, length(x - positions[block.nodes_of(e)[point]]));
+                          });
+  }
+  EXPECT_LT(gap, 1e-13);
+}
+
+TEST(Blocks, KeepSharedNodesOutOfTheirCore) {
+  const Block block = make_block(BoxMesh(box), 2, 0, 2);
+  EXPECT_EQ(block.rim_size, 3 * 4);
+  for (std::size_t e = 0; e < block.elements.size(); ++e) {
+    const std::size_t highest = std::ranges::max(block.nodes_of(e));
+    EXPECT_EQ(highest >= block.first_shared(), e < block.rim_size);
+  }
+}
+
+TEST(BoxPartition, GivesEveryElementToOneBlock) {
+  for (int blocks = 1; blocks <= 60; ++blocks) {
+    GlobalId total = 0;
+    for (int id = 0; id < blocks; ++id) {
+      const GridRange range = range_of_block(box.elements, id, blocks);
+      EXPECT_GT(range.size(), 0);
+      EXPECT_EQ(block_of_element(box.elements, range.low, blocks), id);
+      total += range.size();
+    }
+    EXPECT_EQ(total, 60);
+  }
+}
+
+TEST(BoxPartition, CutsARepeatedGridBackIntoEqualParts) {
+  for (const int count : {2, 3, 12, 27, 4096}) {
+    const GridIndex grid = repeated({32, 32, 32}, count);
+    for (const int id : {0, count / 2, count - 1}) {
+      EXPECT_EQ(range_of_block(grid, id, count).size(), 32 * 32 * 32) << count;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace starsem::mesh

@@ -1,0 +1,66 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+
+#include "miniapp/waves/replay_plan.hpp"
+#include "miniapp/waves/wavelet.hpp"
+
+namespace starsem::waves {
+namespace {
+
+/// Plays a plan on a state that is just the step's number.
+void expect_reverses_every_step(const ReplayPlan& plan) {
+  using Kind = ReplayAction::Kind;
+  std::map<std::int64_t, std::int64_t> checkpoints;
+  std::int64_t state = 0;
+  std::int64_t unreversed = plan.steps;
+  std::int64_t work = 0;
+  for (const auto& [kind, slot, first, last] : replay_actions(plan)) {
+    if (kind == Kind::save) checkpoints[slot] = state;
+    if (kind == Kind::restore) state = checkpoints.at(slot);
+    if (first == last) continue;
+    ASSERT_EQ(std::exchange(state, last), first);
+    work += last - first;
+    if (kind != Kind::reverse) continue;
+    ASSERT_LE(last - first, plan.segment_steps);
+    ASSERT_EQ(std::exchange(unreversed, first), last);
+  }
+  EXPECT_EQ(unreversed, 0);
+  EXPECT_LE(std::ssize(checkpoints), plan.checkpoints);
+  EXPECT_LE(work, max_forward_passes * plan.steps);
+}
+
+TEST(ReplayPlan, ReversesEveryStepWithinItsMemory) {
+  for (const std::int64_t steps : {1, 2, 17, 1000, 20000}) {
+    const std::int64_t fewest = fewest_fields(steps, 4);
+    EXPECT_FALSE(plan_replay(steps, fewest - 1, 4));
+    for (const std::int64_t fields : {fewest, fewest + 7, 10 * fewest, 3 * steps}) {
+      const ReplayPlan plan = plan_replay(steps, fields, 4).value_or(ReplayPlan{});
+      ASSERT_EQ(plan.steps, steps);
+      EXPECT_LE(plan.fields(4), fields);
+      expect_reverses_every_step(plan);
+    }
+  }
+}
+
+TEST(Wavelets, TheGaussianIsTheStepsDerivative) {
+  const TimeAxis axis{0.2, 1e-4, 3};
+  const auto step = sample({.type = Wavelet::Type::step, .half_duration = 0.7}, axis);
+  const auto gaussian = sample({.type = Wavelet::Type::gaussian, .half_duration = 0.7}, axis);
+  EXPECT_NEAR((step[2] - step[0]) / 2e-4, gaussian[1], 1e-7);
+  EXPECT_NEAR(step[0], 0.5 * (1 + std::erf(1.628 * 0.2 / 0.7)), 1e-15);
+}
+
+TEST(Wavelets, AFileIsInterpolatedByCubicsAndHoldsItsLastValue) {
+  const Wavelet cube{.type = Wavelet::Type::file,
+                     .delay = 1,
+                     .samples = {{1, 1}, {2, 8}, {2.5, 15.625}, {4, 64}, {5, 125}}};
+  const std::vector<double> values = sample(cube, {0.5, 1.5, 5});
+  const std::vector<double> expected{0, 1, 15.625, 64, 125};
+  for (int n = 0; n < 5; ++n) EXPECT_NEAR(values[n], expected[n], 1e-12);
+  EXPECT_NEAR(sample(cube, {4.5, 1, 1})[0], 3.5 * 3.5 * 3.5, 1e-12);
+}
+
+}  // namespace
+}  // namespace starsem::waves

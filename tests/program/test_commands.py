@@ -1,0 +1,83 @@
+"""Options, exit statuses and the output folder."""
+
+import numpy as np
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "name a command"),
+        (["rnu"], "rnu"),
+        (["run", "--block", "2"], "did you mean 'blocks'"),
+        (["run", "--cpus", "two"], "give a whole number"),
+        (["run", "--output", "--quiet"], "--output"),
+        (["run", "--gpus", "99"], "ask for fewer"),
+        (["run", "--blocks", "9999"], "takes from 1 to 1152 blocks"),
+        (["run", "--precision", "fp16"], "--precision fp16"),
+        (["run", "--codelet", "force=fast"], "there is no variant 'fast'"),
+        (["run", "--codelet", "tuned", "--precision", "fp64"], "those that can: reference"),
+        (["run", "a.toml", "b.toml"], "one word too many"),
+        (["adjoint"], "--adjoint-sources DIR or --observed DIR"),
+        (["adjoint", "--observed", ".", "--memory", "lots"], "a size such as"),
+        (["bench", "--elements", "64x64"], "as in 64x64x64"),
+        (["bench", "elastc"], "did you mean 'elastic'"),
+        (["verify", "stoke"], "did you mean 'stokes'"),
+    ],
+)
+def test_a_wrong_command_line_is_explained(starsem, words, message):
+    assert message in starsem.refuses(*words)
+
+
+def test_results_are_replaced_only_on_request_and_other_files_never(starsem, case):
+    starsem("run", case, "--set", "output.fields=['velocity', 'pressure']")
+    notes = starsem.folder / "output" / "seismograms" / "notes.txt"
+    notes.write_text("mine")
+    before = starsem.traces()
+    assert "--overwrite" in starsem.refuses("run", case)
+    starsem.refuses("run", case, "--overwrite", "--set", "time.dt=1")
+    assert starsem.traces() == before
+    starsem("run", case, "--overwrite")
+    assert set(starsem.traces()) == {f"XX.A.HX{c}.semd" for c in "XYZ"} | {"notes.txt"}
+
+
+def test_the_resolved_case_repeats_the_run(starsem, case):
+    case.write_text(case.read_text().replace("dt = 0.01\nsteps = 100", "duration = 1"))
+    starsem("run", case, "--cpus", 1, "--output", "first", "--set", "material[0].vs=3000")
+    starsem("run", "first/resolved.toml", "--cpus", 1)
+    assert starsem.traces() == starsem.traces("first")
+
+
+def test_velocity_and_acceleration_are_differences_of_displacement(starsem, case):
+    fields = "output.fields=['displacement', 'velocity', 'acceleration']"
+    starsem("run", case, "--precision", "fp64", "--set", fields)
+    u, v, a = (np.loadtxt(starsem.traces()[f"XX.A.HXX.sem{f}"].splitlines())[:, 1] for f in "dva")
+    assert np.abs((u[2:] - u[:-2]) / 0.02 - v[1:-1]).max() < 1e-12 * np.abs(v).max()
+    assert np.abs(np.diff(u, 2) / 1e-4 - a[1:-1]).max() < 1e-11 * np.abs(a).max()
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_field_that_overflows_ends_the_run_with_status_3(starsem, case, device, ranks):
+    huge = "source[0].force=[1e45, 0, 0]"
+    assert "finite" in starsem.refuses("run", case, *device, "--set", huge, status=3, ranks=ranks)
+
+
+def test_a_cramped_launch_is_pointed_out(starsem, case):
+    stderr = starsem("check", case, "--cpus", 4, ranks=2).stderr
+    assert stderr.count("--map-by slot:PE=5") == 1
+
+
+@pytest.mark.parametrize("workload", ["elastic", "adjoint"])
+def test_a_benchmark_reports_its_figure_of_merit(starsem, device, workload):
+    size = ["--elements-per-rank", "3x4x5", "--steps", 10]
+    result = starsem("bench", workload, *size, *device, "--output", "output", ranks=2)
+    summary = starsem.summary()
+    assert (summary["workload"], summary["elements"], summary["ranks"]) == (workload, 120, 2)
+    assert summary["ns_per_element_step"] == pytest.approx(1e9 * summary["loop_seconds"] / 1200)
+    assert summary["tasks"]["update_solid"]["variant"] == "tuned"
+    assert summary["check_error"] < 1e-5
+    assert result.stdout.count("Figure of merit") == 1
+
+
+def test_verify_prints_error_and_tolerance(starsem):
+    assert "5.0e-03  ok" in starsem("verify", "reflection").stdout
