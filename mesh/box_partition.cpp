@@ -1,6 +1,8 @@
 #include "mesh/box_partition.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <optional>
 
 namespace starsem::mesh {
 namespace {
@@ -11,26 +13,47 @@ struct Part {
   int first_block, blocks;
 };
 
-/// Cuts the longest axis, so that both halves get nearly the same load per block.
-std::array<Part, 2> bisect(const Part& part) {
-  int axis = 2;
-  for (const int other : {1, 0}) {
-    if (part.range.extent(other) > part.range.extent(axis)) axis = other;
+struct Cut {
+  int axis;
+  GlobalId layers;  ///< of elements, in the low half
+  int blocks;       ///< in the low half
+};
+
+/// Across a long axis, near the middle, and leaving exactly the same load per block on both sides.
+std::optional<Cut> exact_cut(const Part& part, const std::array<int, 3>& axes) {
+  for (const int axis : axes) {
+    const GlobalId extent = part.range.extent(axis);
+    if (2 * extent < part.range.extent(axes[0])) break;
+    const GlobalId slices = std::gcd(extent, part.blocks);
+    if (slices > 1) {
+      return Cut{axis, slices / 2 * (extent / slices),
+                 static_cast<int>(slices / 2 * (part.blocks / slices))};
+    }
   }
+  return std::nullopt;
+}
+
+Cut nearest_cut(const Part& part, int axis) {
   const GlobalId extent = part.range.extent(axis);
   const GlobalId layer = part.range.size() / extent;
-  const GlobalId half = part.blocks / 2;
-  const GlobalId cut = std::clamp<GlobalId>(
-      (2 * extent * half + part.blocks) / (GlobalId{2} * part.blocks), 1, extent - 1);
+  const GlobalId blocks = part.blocks;
+  const GlobalId layers =
+      std::clamp<GlobalId>((2 * extent * (blocks / 2) + blocks) / (2 * blocks), 1, extent - 1);
   // Each half takes blocks in proportion to its size: at least one, and no more than its elements.
-  const auto low_blocks =
-      static_cast<int>(std::clamp((2 * cut * part.blocks + extent) / (2 * extent),
-                                  std::max<GlobalId>(1, part.blocks - (extent - cut) * layer),
-                                  std::min<GlobalId>(part.blocks - 1, cut * layer)));
+  return {axis, layers,
+          static_cast<int>(std::clamp((2 * layers * blocks + extent) / (2 * extent),
+                                      std::max<GlobalId>(1, blocks - (extent - layers) * layer),
+                                      std::min(blocks - 1, layers * layer)))};
+}
 
-  Part low{part.range, part.first_block, low_blocks};
-  Part high{part.range, part.first_block + low_blocks, part.blocks - low_blocks};
-  low.range.high[axis] = high.range.low[axis] = part.range.low[axis] + cut;
+std::array<Part, 2> bisect(const Part& part) {
+  std::array axes{2, 1, 0};
+  std::ranges::sort(axes, std::greater{},
+                    [&](int axis) { return std::pair(part.range.extent(axis), axis); });
+  const auto [axis, layers, blocks] = exact_cut(part, axes).value_or(nearest_cut(part, axes[0]));
+  Part low{part.range, part.first_block, blocks};
+  Part high{part.range, part.first_block + blocks, part.blocks - blocks};
+  low.range.high[axis] = high.range.low[axis] = part.range.low[axis] + layers;
   return {low, high};
 }
 

@@ -13,5 +13,5 @@ files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run --Werr
 files '*.sh' .ci/run | xargs -0 shellcheck
 "$tools/bin/ruff" format --no-cache --check
 "$tools/bin/ruff" check --no-cache
-files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 --quiet -p build/bin/.. 2>&1 |
+files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 --quiet -p "$(realpath build/bin/..)" 2>&1 |
   sed '/ warnings\? generated/d'

@@ -55,7 +55,7 @@ class ElementLanes {
     }
     for (int s = 0; s < plane; ++s) {
       Real rows[4];
-      for (int r = 0; r < 4; ++r) std::memcpy(&rows[r], staged[s][r], sizeof(Real));
+      for (int r = 0; r < 4; ++r) rows[r] = *reinterpret_cast<const Real*>(staged[s][r]);
       transpose(rows);
       values[n * j + point_of(s)] = {rows[0], rows[1], rows[2]};
     }
@@ -68,7 +68,7 @@ class ElementLanes {
       const Vec3<Real>& value = values[n * j + point_of(s)];
       Real rows[4] = {value.x, value.y, value.z, Real{}};
       transpose(rows);
-      for (int r = 0; r < 4; ++r) std::memcpy(staged[s][r], &rows[r], sizeof(Real));
+      for (int r = 0; r < 4; ++r) *reinterpret_cast<Real*>(staged[s][r]) = rows[r];
     }
     for (int lane = 0; lane < count_; ++lane) {
       const LocalId* nodes = nodes_[lane] + n * j;

@@ -30,11 +30,21 @@ Prepared interleave_batches(const ForceElastic<float>& op) {
   return prepared;
 }
 
-template <class T>
-void add_transposed(const Basis<float>& basis, const T* from, T* to, int stride) {
-  T line[n];
-  for (int l = 0; l < n; ++l) line[l] = from[l * stride];
-  for (int i = 0; i < n; ++i) to[i * stride] += apply_row<true>(basis, i, line, 1);
+enum class Use : std::uint8_t { derivative, transpose, added_transpose };
+
+/// Applies D to a line, one component at a time, so that it fits in sixteen registers.
+template <Use How, class T>
+void apply_line(const Basis<float>& basis, const Vec3<T>* from, Vec3<T>* to, int stride) {
+#pragma GCC unroll 3
+  for (int c = 0; c < 3; ++c) {
+    T line[n];
+    for (int l = 0; l < n; ++l) line[l] = from[l * stride][c];
+#pragma GCC unroll 5
+    for (int i = 0; i < n; ++i) {
+      const T row = apply_row < How != Use::derivative > (basis, i, line, 1);
+      to[i * stride][c] = How == Use::added_transpose ? to[i * stride][c] + row : row;
+    }
+  }
 }
 
 /// One element per lane. The batch is swept three times, a plane at a time, so that each plane's
@@ -49,19 +59,21 @@ void add_batch(const ForceElastic<float>& op, std::size_t first, const float* pr
   Hexahedron<T> shape;
   std::memcpy(&shape, packs, sizeof shape);
   const T* moduli = packs + shape_reals;
+  const LocalId* later_nodes = op.elements.node_of_point.data + (first + 2 * Lanes) * points;
 
   Vec3<T> values[points];  // the displacement, and then the force
   Vec3<T> zeta[points];    // its derivative along ζ, and then the flux
   for (int j = 0; j < n; ++j) {
     batch.gather(op.displacement, j, values);
-    for (int i = 0; i < n; ++i) apply<false>(basis, &values[i + n * j], &zeta[i + n * j], plane);
+    for (int i = 0; i < n; ++i)
+      apply_line<Use::derivative>(basis, &values[i + n * j], &zeta[i + n * j], plane);
   }
 
   for (int k = 0; k < n; ++k) {
     Vec3<T>* level = &values[plane * k];
     Vec3<T> xi[plane];
-    for (int j = 0; j < n; ++j) apply<false>(basis, &level[n * j], &xi[n * j]);
-    for (int i = 0; i < n; ++i) apply<false>(basis, &level[i], &level[i], n);
+    for (int j = 0; j < n; ++j) apply_line<Use::derivative>(basis, &level[n * j], &xi[n * j], 1);
+    for (int i = 0; i < n; ++i) apply_line<Use::derivative>(basis, &level[i], &level[i], n);
     for (int j = 0; j < n; ++j) {
       for (int i = 0; i < n; ++i) {
         const int point = i + n * j + plane * k;
@@ -74,14 +86,19 @@ void add_batch(const ForceElastic<float>& op, std::size_t first, const float* pr
         zeta[point] = flux.zeta;
         next.prefetch(op.displacement, point);
         batch.prefetch(op.impulse, point);
+        __builtin_prefetch(&moduli[batch_reals + 2 * point], 0, 2);
+        __builtin_prefetch(&moduli[batch_reals + 2 * point + 1], 0, 2);
+        __builtin_prefetch(&later_nodes[point * Lanes], 0, 2);
       }
     }
-    for (int i = 0; i < n; ++i) apply<true>(basis, &level[i], &level[i], n);
-    for (int j = 0; j < n; ++j) add_transposed(basis, &xi[n * j], &level[n * j], 1);
+    for (int i = 0; i < n; ++i) apply_line<Use::transpose>(basis, &level[i], &level[i], n);
+    for (int j = 0; j < n; ++j)
+      apply_line<Use::added_transpose>(basis, &xi[n * j], &level[n * j], 1);
   }
 
   for (int j = 0; j < n; ++j) {
-    for (int i = 0; i < n; ++i) add_transposed(basis, &zeta[i + n * j], &values[i + n * j], plane);
+    for (int i = 0; i < n; ++i)
+      apply_line<Use::added_transpose>(basis, &zeta[i + n * j], &values[i + n * j], plane);
     batch.scatter_add(values, j, op.impulse);
   }
 }

@@ -48,7 +48,7 @@ TEST(Blocks, GiveOneNodeToPointsThatCoincideInTurnedElements) {
 
 TEST(Blocks, KeepSharedNodesOutOfTheirCore) {
   const Block block = make_block(BoxMesh(box), 2, 0, 2);
-  EXPECT_EQ(block.rim_size, 3 * 4);
+  EXPECT_EQ(block.rim_size, 5 * 3);
   for (std::size_t e = 0; e < block.elements.size(); ++e) {
     const std::size_t highest = std::ranges::max(block.nodes_of(e));
     EXPECT_EQ(highest >= block.first_shared(), e < block.rim_size);

@@ -75,7 +75,10 @@ def test_the_kernel_file_does_not_depend_on_ranks_or_blocks(starsem, case, devic
     starsem(*words, "--blocks", 1, "--output", "whole")
     starsem(*words, "--blocks", 5, ranks=2)
     output = starsem.folder / "output"
-    with h5py.File(output / "kernels.h5") as cut, h5py.File(output / "../whole/kernels.h5") as whole:
+    with (
+        h5py.File(output / "kernels.h5") as cut,
+        h5py.File(output / "../whole/kernels.h5") as whole,
+    ):
         for name, expected in whole.items():
             assert np.abs(cut[name][:] - expected[:]).max() <= 1e-4 * np.abs(expected[:]).max()
         assert cut["weights"][:].sum() == pytest.approx(4000 * 4000 * 3000)

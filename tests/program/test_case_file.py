@@ -9,7 +9,11 @@ RECEIVER = '[[receiver]]\nname = "XX.A"\nposition = [0, 0, 0]\n'
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("density", "densty", "case.toml:6: material[0].densty: unknown key; did you mean 'density'"),
+        (
+            "density",
+            "densty",
+            "case.toml:6: material[0].densty: unknown key; did you mean 'density'",
+        ),
         ("[boundary]", "[boundaries]", "did you mean 'boundary'"),
         ("[[source]]", "[source]", "write [[source]]"),
         ("vp = 6000", "vp = 6,000", "case.toml:7: not valid TOML"),
