@@ -1,17 +1,22 @@
 cmake_minimum_required(VERSION 3.21)
 project(StarSEM VERSION 0.1.0 LANGUAGES C CXX)
 
-set(STARSEM_GPU none CACHE STRING "What drives GPUs: none or cuda")
-set_property(CACHE STARSEM_GPU PROPERTY STRINGS none cuda)
+set(STARSEM_GPU none CACHE STRING "What drives GPUs: none, cuda or hip")
+set_property(CACHE STARSEM_GPU PROPERTY STRINGS none cuda hip)
 option(STARSEM_TESTS "Build the tests, which need GoogleTest" OFF)
 option(STARSEM_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/compilers.cmake)
+include(cmake/gpu.cmake)
+starsem_enable_gpu()
 include(cmake/dependencies.cmake)
 
 # Each layer is an object library that links only what it may use. Together they are libstarsem.
 add_library(starsem_headers INTERFACE)
-target_include_directories(starsem_headers INTERFACE include ${PROJECT_SOURCE_DIR})
+target_compile_features(starsem_headers INTERFACE cxx_std_20)
+target_include_directories(starsem_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+  $<INSTALL_INTERFACE:include>)
 add_library(starsem SHARED)
 target_link_libraries(starsem PUBLIC starsem_headers)
 
@@ -25,10 +30,10 @@ endfunction()
 
 starsem_layer(mesh SOURCES mesh/*.cpp)
 starsem_layer(codelets SOURCES codelets/*.cpp codelets/*/*.cpp USES fmt::fmt)
-if(NOT STARSEM_GPU STREQUAL none)
-  starsem_layer(gpu_codelets SOURCES codelets/*/*.cu)
-endif()
+file(GLOB gpu_codelets CONFIGURE_DEPENDS codelets/*/*.cu)
+starsem_gpu_sources(starsem ${gpu_codelets})
 add_subdirectory(miniapp)
+include(cmake/install.cmake)
 
 if(STARSEM_TESTS)
   enable_testing()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -18,22 +19,36 @@ struct Need {
 
 bool serves(const Variant& variant, const Need& need);
 
+/// Those that serve, by name.
+std::vector<const Variant*> variants_for(const Registry& registry, const Need& need);
+
+/// `force` stands for all of `force_…`.
+bool names_operation(const std::string& word, const std::string& operation);
+
 const char* to_string(Precision precision);
 
 /// Decides which variant runs each operation.
 class Selection {
  public:
-  /// A choice is `VARIANT`, for every operation that has it, or `OPERATION=VARIANT`, where `force`
-  /// stands for all of `force_…`. Later choices win.
-  explicit Selection(const Registry& registry, const std::vector<std::string>& choices = {});
+  /// Names the best variant by trying them.
+  using Tuner = std::function<std::string(const Need&)>;
 
-  /// The chosen variant; by default `tuned` if it serves the need, or else `reference`.
+  /// A choice is `VARIANT`, for every operation that has it, or `OPERATION=VARIANT`. Later choices
+  /// win. The variant `auto` is left to the tuner.
+  explicit Selection(const Registry& registry, const std::vector<std::string>& choices = {},
+                     bool deterministic = false, Tuner tuner = {});
+
+  /// The chosen variant; by default the first of `tuned`, `ordered` and `reference` that will do.
   const Variant& pick(const Need& need) const;
+
+  bool is_deterministic() const { return deterministic_; }
 
  private:
   void choose(const std::string& choice);
 
   const Registry* registry_;
+  bool deterministic_;
+  Tuner tuner_;
   std::map<std::string, std::string> variant_of_operation_;
 };
 

@@ -1,12 +1,15 @@
+set(gpu_backend $<IF:$<STREQUAL:${STARSEM_GPU},none>,absent,present>)
 starsem_layer(runtime
-  SOURCES runtime/*.cpp runtime/gpu/${STARSEM_GPU}.cpp
-  USES PkgConfig::StarPU PkgConfig::hwloc MPI::MPI_C fmt::fmt ${gpu_runtime})
+  SOURCES runtime/*.cpp
+  USES PkgConfig::StarPU PkgConfig::hwloc MPI::MPI_C fmt::fmt starsem::gpu_runtime)
+target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/${gpu_backend}.cpp)
 starsem_layer(waves SOURCES waves/*.cpp USES Eigen3::Eigen fmt::fmt)
 starsem_layer(compare SOURCES compare/*.cpp USES fmt::fmt)
 starsem_layer(verify SOURCES verify/*.cpp USES fmt::fmt)
 starsem_layer(io
   SOURCES io/*.cpp
-  USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt)
+  USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
+starsem_layer(driver SOURCES driver/*.cpp USES fmt::fmt)
 
 set(builtin_case_file ${PROJECT_SOURCE_DIR}/examples/layered/case.toml)
 file(READ ${builtin_case_file} builtin_case)

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# build-starpu.sh cpu|cuda
+# build-starpu.sh cpu|cuda|hip|hip-nvidia
 # Builds the pinned StarPU once, in the user's cache, and prints its prefix.
 # STARSEM_STARPU_TARBALL names a StarPU 1.4 tarball to build in place of the download.
 set -euo pipefail
 
-backend=${1:?usage: build-starpu.sh cpu|cuda}
+backend=${1:?usage: build-starpu.sh cpu|cuda|hip|hip-nvidia}
 version=1.4.7
 debian_version=$version+dfsg-2
 debian_sha256=3e310ee8742307fec981ca0d83f14a974507f47f5ba589041c9aaf6d0b93b250
@@ -46,21 +46,32 @@ download() {
 
 build() {
   local options=(--prefix="$prefix" --enable-maxcpus=256 --enable-maxbuffers=16
-    --enable-blas-lib=none --disable-{hip,opencl,fortran,starpufft,starpupy,socl,mlr,openmp}
+    --enable-blas-lib=none --disable-{opencl,fortran,starpufft,starpupy,socl,mlr,openmp}
     --disable-{static,build-doc,build-examples,build-tests})
   tar -xf starpu.tar --strip-components=1
-  if [[ $backend == cuda ]]; then
-    options+=(--with-cuda-dir="$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")"
-      --enable-maxcudadev=8)
-    # CUDA 13 dropped cudaDeviceProp::computeMode.
-    sed -i 's/if (props\[devid\]\.computeMode ==/int mode = 0; cudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid); if (mode ==/' \
-      src/drivers/cuda/driver_cuda.c
-  else
-    options+=(--disable-cuda)
+  # A copy of the library that is installed elsewhere would warn of this folder at every start.
+  sed -i '/_perf_model_add_dir(STARPU_SAMPLING_DIR/d' src/core/perfmodel/perfmodel.c
+  if [[ $backend == cuda || $backend == hip-nvidia ]]; then
+    local cuda
+    cuda=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
+    options+=(LDFLAGS="-Wl,-rpath,$cuda/lib64")
   fi
+  case $backend in
+    cpu) options+=(--disable-cuda --disable-hip) ;;
+    hip | hip-nvidia) options+=(--disable-cuda --enable-hip --enable-maxhipdev=8) ;;
+    cuda)
+      options+=(--disable-hip --with-cuda-dir="$cuda" --enable-maxcudadev=8)
+      # CUDA 13 dropped cudaDeviceProp::computeMode.
+      sed -i 's/if (props\[devid\]\.computeMode ==/int mode = 0; cudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid); if (mode ==/' \
+        src/drivers/cuda/driver_cuda.c
+      ;;
+    *) echo "There is no back end '$backend'." && return 1 ;;
+  esac
   ./configure "${options[@]}"
-  make -j"$(nproc)"
-  make install
+  for part in src mpi/src; do make -C "$part" -j"$(nproc)" install; done
+  make install-data-am
+  make -C mpi install-data-am
+  cp COPYING.LGPL "$prefix"
 }
 
 mkdir -p "$cache"

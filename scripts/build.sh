@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # build.sh [--tests]
 # Installs what is missing, and builds the programs into build/bin.
-# STARSEM_PRESET is cpu or cuda; by default cuda if the toolkit is there.
+# STARSEM_PRESET is cpu, cuda or hip; by default cuda if the toolkit is there.
 # STARSEM_CMAKE_OPTIONS are passed to CMake.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,14 +18,18 @@ if [[ ${1:-} == --tests ]]; then
   [[ ! -e /etc/debian_version ]] || options+=(-DPython3_EXECUTABLE=/usr/bin/python3)
   target=all
 fi
+
+PATH=$PATH:/usr/local/cuda/bin:/opt/rocm/bin
+preset=${STARSEM_PRESET:-$(command -v nvcc >/dev/null && echo cuda || echo cpu)}
+if [[ $preset == hip ]] && ! command -v hipcc >/dev/null; then
+  packages+=(hipcc libamdhip64-dev rocm-device-libs)
+fi
 scripts/install-packages.sh "${packages[@]}"
 
-PATH=$PATH:/usr/local/cuda/bin
-preset=${STARSEM_PRESET:-$(command -v nvcc >/dev/null && echo cuda || echo cpu)}
-
 site_starpu_will_do() {
-  pkg-config --exists starpumpi-1.4 &&
-    { [[ $preset == cpu ]] || pkg-config --cflags --libs --static starpu-1.4 | grep -qi "$preset"; }
+  pkg-config --exists starpumpi-1.4 || return
+  [[ $preset == cpu ]] || grep -q "^#define STARPU_USE_${preset^^} " \
+    "$(pkg-config --variable=starpu_includedir starpu-1.4)/starpu_config.h"
 }
 if ! site_starpu_will_do; then
   PKG_CONFIG_PATH=$(scripts/build-starpu.sh "$preset")/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/install-packages.sh git clang-format-19 clang-tidy-19 shellcheck python3-venv
+scripts/install-packages.sh git clang-format-19 clang-tidy-19 shellcheck python3-venv libamdhip64-dev
 tools=build/lint-tools
 [[ -x $tools/bin/pip ]] || /usr/bin/python3 -m venv "$tools"
 "$tools/bin/pip" install --quiet ruff==0.14.0
@@ -13,5 +13,9 @@ files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run --Werr
 files '*.sh' .ci/run | xargs -0 shellcheck
 "$tools/bin/ruff" format --no-cache --check
 "$tools/bin/ruff" check --no-cache
-files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 --quiet -p "$(realpath build/bin/..)" 2>&1 |
-  sed '/ warnings\? generated/d'
+
+tidy() { xargs -0 -I {} -P "$(nproc)" clang-tidy-19 --quiet {} "$@" 2>&1 | sed -u '/ warnings\? generated/d'; }
+# This clang cannot read CUDA 13's headers, so it reads the GPU code as HIP.
+files '*.cu' | tidy -- -x hip --cuda-host-only -nogpulib --rocm-path=/usr --hip-version=5.2.0 \
+  -std=c++20 -DSTARSEM_HIP -Iinclude -I.
+files '*.cpp' | tidy -p "$(realpath build/bin/..)"

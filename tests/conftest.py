@@ -54,7 +54,7 @@ class Program:
         result = subprocess.run(
             [*launcher, self.path, *map(str, words)],
             cwd=self.folder,
-            env=os.environ | (env or {}),
+            env=os.environ | {"STARSEM_CACHE": str(self.folder / "cache")} | (env or {}),
             capture_output=True,
             text=True,
             timeout=600,

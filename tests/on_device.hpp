@@ -18,10 +18,13 @@ class OnDevice : public testing::TestWithParam<Device> {
   std::unique_ptr<runtime::Engine> engine_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define STARSEM_DEVICE_SUITE(Suite)                       \
   using Suite = OnDevice;                                 \
   INSTANTIATE_TEST_SUITE_P(                               \
       , Suite, testing::Values(Device::cpu, Device::gpu), \
       [](const auto& test) { return test.param == Device::cpu ? "cpu" : "gpu"; })
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace starsem

@@ -49,6 +49,17 @@ class ElementPoint {
     }
   }
 
+  /// What spread() brings to this point from its own element. `flux` points to this point's.
+  STARSEM_INLINE Vec3<Real> collect(const Frame<Real>* flux) const {
+    Vec3<Real> sum{};
+    for (int l = 0; l < n_; ++l) {
+      sum += basis_.derivative[l][i_] * flux[l - i_].xi +
+             basis_.derivative[l][j_] * flux[(l - j_) * n_].eta +
+             basis_.derivative[l][k_] * flux[(l - k_) * n_ * n_].zeta;
+    }
+    return sum;
+  }
+
  private:
   STARSEM_INLINE LocalId node_along_xi(int l) const { return node_[l - i_]; }
   STARSEM_INLINE LocalId node_along_eta(int l) const { return node_[(l - j_) * n_]; }

@@ -9,22 +9,35 @@ namespace {
 
 using namespace degree4;
 
-// A prepared batch is its shapes and then the moduli of each point, interleaved by lane.
-constexpr int shape_reals = sizeof(Hexahedron<float>) / sizeof(float);
-constexpr int batch_reals = shape_reals + 2 * points;
+enum class Geometry : std::uint8_t { recomputed, stored };
 
+// A prepared batch is its shapes, and then each point's moduli and any stored geometry, all
+// interleaved by lane.
+constexpr int shape_reals = sizeof(Hexahedron<float>) / sizeof(float);
+template <Geometry G>
+constexpr int point_reals = G == Geometry::stored ? 11 : 2;
+template <Geometry G>
+constexpr int batch_reals = shape_reals + points * point_reals<G>;
+
+template <Geometry G>
 Prepared interleave_batches(const ForceElastic<float>& op) {
   const int lanes = simd_lanes();
   const std::size_t batches = (op.elements.size() + lanes - 1) / lanes;
-  Prepared prepared;
-  prepared.data.resize(batches * lanes * batch_reals * sizeof(float));
+  Prepared prepared{std::vector<std::byte>(batches * lanes * batch_reals<G> * sizeof(float))};
+  std::vector<Frame<float>> frames(lanes);
   for (std::size_t first = 0; first < op.elements.size(); first += lanes) {
     const int count = static_cast<int>(std::min<std::size_t>(lanes, op.elements.size() - first));
-    float* batch = reinterpret_cast<float*>(prepared.data.data()) + first * batch_reals;
+    float* batch = reinterpret_cast<float*>(prepared.data.data()) + first * batch_reals<G>;
     interleave(&op.elements.shape[first], 1, count, lanes, batch);
     for (int point = 0; point < points; ++point) {
-      interleave(&op.moduli[first * points + point], points, count, lanes,
-                 batch + (shape_reals + 2 * point) * lanes);
+      float* packs = batch + (shape_reals + point * point_reals<G>)*lanes;
+      interleave(&op.moduli[first * points + point], points, count, lanes, packs);
+      if (G == Geometry::recomputed) continue;
+      for (int lane = 0; lane < count; ++lane) {
+        frames[lane] =
+            unit_cofactors(ElementPoint(op.elements, (first + lane) * points + point).geometry());
+      }
+      interleave(frames.data(), 1, count, lanes, packs + 2 * lanes);
     }
   }
   return prepared;
@@ -48,17 +61,18 @@ void apply_line(const Basis<float>& basis, const Vec3<T>* from, Vec3<T>* to, int
 }
 
 /// One element per lane. The batch is swept three times, a plane at a time, so that each plane's
-/// work stays in the first-level cache. It moves 4.4 kB per element.
-template <int Lanes>
+/// work stays in the first-level cache. It moves 4.4 kB per element, or 8.9 kB with stored
+/// geometry.
+template <Geometry G, int Lanes>
 void add_batch(const ForceElastic<float>& op, std::size_t first, const float* prepared) {
   using T = Pack<Lanes>;
   const Basis<float> basis = op.elements.basis;
   const ElementLanes<Lanes> batch(op.elements, first);
   const ElementLanes<Lanes> next(op.elements, std::min(first + Lanes, op.elements.size() - 1));
-  const T* packs = reinterpret_cast<const T*>(prepared + first * batch_reals);
+  const T* packs = reinterpret_cast<const T*>(prepared + first * batch_reals<G>);
   Hexahedron<T> shape;
   std::memcpy(&shape, packs, sizeof shape);
-  const T* moduli = packs + shape_reals;
+
   const LocalId* later_nodes = op.elements.node_of_point.data + (first + 2 * Lanes) * points;
 
   Vec3<T> values[points];  // the displacement, and then the force
@@ -77,17 +91,19 @@ void add_batch(const ForceElastic<float>& op, std::size_t first, const float* pr
     for (int j = 0; j < n; ++j) {
       for (int i = 0; i < n; ++i) {
         const int point = i + n * j + plane * k;
-        const Frame<T> flux = elastic_flux(
-            metric(shape, basis.point[i], basis.point[j], basis.point[k]),
-            {xi[i + n * j], values[point], zeta[point]}, {moduli[2 * point], moduli[2 * point + 1]},
-            -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
+        const T* own = packs + shape_reals + point * point_reals<G>;
+        const Metric<T> geometry =
+            G == Geometry::stored ? Metric<T>{*reinterpret_cast<const Frame<T>*>(own + 2), T{} + 1}
+                                  : metric(shape, basis.point[i], basis.point[j], basis.point[k]);
+        const Frame<T> flux =
+            elastic_flux(geometry, {xi[i + n * j], values[point], zeta[point]}, {own[0], own[1]},
+                         -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
         xi[i + n * j] = flux.xi;
         values[point] = flux.eta;
         zeta[point] = flux.zeta;
         next.prefetch(op.displacement, point);
         batch.prefetch(op.impulse, point);
-        __builtin_prefetch(&moduli[batch_reals + 2 * point], 0, 2);
-        __builtin_prefetch(&moduli[batch_reals + 2 * point + 1], 0, 2);
+        for (int r = 0; r < point_reals<G>; ++r) __builtin_prefetch(own + batch_reals<G> + r, 0, 2);
         __builtin_prefetch(&later_nodes[point * Lanes], 0, 2);
       }
     }
@@ -103,18 +119,21 @@ void add_batch(const ForceElastic<float>& op, std::size_t first, const float* pr
   }
 }
 
-void tuned(const ForceElastic<float>& op, const Launch& launch) {
+template <Geometry G>
+void add_batches(const ForceElastic<float>& op, const Launch& launch) {
   with_simd([&]<int Lanes>(LaneCount<Lanes>) {
     for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
-      add_batch<Lanes>(op, first, launch.prepared.as<const float>().data);
+      add_batch<G, Lanes>(op, first, launch.prepared.as<const float>().data);
     }
   });
 }
 
 const Registration registration([](Registry& registry) {
   add_reference<ForceElasticReference, Cpu>(registry);
-  registry.add({.name = "tuned", .lowest_degree = degree, .highest_degree = degree}, tuned,
-               interleave_batches);
+  registry.add({"tuned", Device::cpu, degree, degree}, add_batches<Geometry::recomputed>,
+               interleave_batches<Geometry::recomputed>);
+  registry.add({"stored", Device::cpu, degree, degree}, add_batches<Geometry::stored>,
+               interleave_batches<Geometry::stored>);
 });
 
 }  // namespace

@@ -1,65 +1,62 @@
+// The GPU variants that add to the nodes with atomics.
 #include "codelets/builtin.hpp"
-#include "codelets/common/element_columns.cuh"
 #include "codelets/common/gpu.cuh"
-#include "codelets/force_elastic/formula.hpp"
+#include "codelets/force_elastic/columns.cuh"
 
 namespace starsem::codelets {
 namespace {
 
 using namespace degree4;
 
-/// A thread per column of points (see element_columns.cuh), with the geometry recomputed from the
-/// element's 24 coefficients. Per element it moves 4.4 kB: 768 B of displacement, 2048 B of
-/// impulse, 1000 B of moduli, 500 B of node numbers and 96 B of shape.
-__global__ void __launch_bounds__(block_threads, 5)
-    force_columns(STARSEM_KERNEL_ARGUMENT ForceElastic<float> op) {
-  __shared__ Lines lines;
-  const Basis<float>& basis = op.elements.basis;
-  const Column column(op.elements.size());
+/// Nine arrays over the points, which add 4.5 kB per element.
+struct StoredGeometry {
+  View<const float> terms;
 
-  LocalId node[n];
-  Moduli<float> moduli[n];
-  Vec3<float> zeta[n];
-  for (int k = 0; k < n; ++k) node[k] = op.elements.node_of_point[column.point(k)];
-  for (int k = 0; k < n; ++k) zeta[k] = op.displacement[node[k]];
-  for (int k = 0; k < n; ++k) moduli[k] = op.moduli[column.point(k)];
-  const Hexahedron<float> shape = op.elements.shape[column.element()];
+  struct OfColumn {
+    const float* first;
+    std::size_t stride;
 
-  column.differentiate(basis, lines, zeta);
-  const float xi = basis.point[column.i()];
-  const float eta = basis.point[column.j()];
-  const float weight = -op.dt * basis.weight[column.i()] * basis.weight[column.j()];
-#pragma unroll
-  for (int k = 0; k < n; ++k) {
-    const Frame<float> flux =
-        elastic_flux(metric(shape, xi, eta, basis.point[k]), column.get(lines, k, zeta[k]),
-                     moduli[k], weight * basis.weight[k]);
-    column.put(lines, k, flux.xi, flux.eta);
-    zeta[k] = flux.zeta;
+    __device__ Metric<float> at(int k) const {
+      const auto vector = [&](int t) {
+        const float* x = first + k * plane + t * stride;
+        return Vec3<float>{x[0], x[stride], x[2 * stride]};
+      };
+      return {{vector(0), vector(3), vector(6)}, 1};
+    }
+  };
+
+  __device__ OfColumn of(const Elements<float>& /*elements*/, const Column& column) const {
+    return {&terms[column.point(0)], terms.size / 9};
   }
-  column.apply_all<true>(basis, lines, zeta);
+};
 
-  if (!column.is_real()) return;
-#pragma unroll
-  for (int k = 0; k < n; ++k) {
-    const Frame<float> terms = column.get(lines, k, zeta[k]);
-    gpu::atomic_add(op.impulse[node[k]], terms.xi + terms.eta + terms.zeta);
+Prepared store_geometry(const ForceElastic<float>& op) {
+  const std::size_t count = op.moduli.size;
+  Prepared prepared{std::vector<std::byte>(count * sizeof(Frame<float>))};
+  const View<float> terms = view_of(prepared.data).as<float>();
+  for (std::size_t point = 0; point < count; ++point) {
+    const Frame<float> frame = unit_cofactors(ElementPoint<float>(op.elements, point).geometry());
+    for (int t = 0; t < 9; ++t)
+      terms[t * count + point] = reinterpret_cast<const float*>(&frame)[t];
   }
+  return prepared;
 }
 
 void tuned(const ForceElastic<float>& op, const Launch& launch) {
-  gpu::launch(launch, force_columns, gpu::blocks_for(op.elements.size(), block_elements),
-              block_threads, op);
+  launch_columns(op, launch, RecomputedGeometry{}, AtomicSum{});
+}
+
+void stored(const ForceElastic<float>& op, const Launch& launch) {
+  launch_columns(op, launch, StoredGeometry{launch.prepared.as<const float>()}, AtomicSum{});
 }
 
 const Registration registration([](Registry& registry) {
   add_reference<ForceElasticReference, Gpu>(registry, /*deterministic=*/false);
-  registry.add({.name = "tuned",
-                .device = Device::gpu,
-                .lowest_degree = degree,
-                .highest_degree = degree,
-                .deterministic = false},
-               tuned);
+  const auto named = [](const char* name) {
+    return VariantInfo{name, Device::gpu, degree, degree, /*deterministic=*/false};
+  };
+  registry.add(named("tuned"), tuned);
+  registry.add(named("stored"), stored, store_geometry);
 });
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "codelets/builtin.hpp"
 #include "miniapp/cli/commands.hpp"
@@ -18,23 +17,11 @@ using waves::RunKind;
 
 constexpr double check_tolerance = 1e-3;
 
-mesh::GridIndex parse_grid(const std::string& option, const std::string& text) {
-  std::istringstream words(text);
-  std::array<int, 3> counts{};
-  std::array<unsigned char, 2> signs{};
-  words >> counts[0] >> signs[0] >> counts[1] >> signs[1] >> counts[2];
-  if (words.fail() || !words.eof() || std::tolower(signs[0]) != 'x' || signs[1] != signs[0] ||
-      std::ranges::min(counts) < 1) {
-    throw InputError(fmt::format("--{} {}: give three counts, as in 64x64x64", option, text));
-  }
-  return {counts[0], counts[1], counts[2]};
-}
-
 mesh::GridIndex grid_of(const Invocation& call) {
-  const std::optional<std::string> per_rank = call.text("elements-per-rank");
-  if (!per_rank) return parse_grid("elements", call.text("elements").value_or("16x16x16"));
+  const std::optional<mesh::GridIndex> per_rank = grid_option(call, "elements-per-rank");
+  if (!per_rank) return grid_option(call, "elements").value_or(mesh::GridIndex{16, 16, 16});
   if (call.has("elements")) throw InputError("give --elements or --elements-per-rank, not both");
-  return mesh::repeated(parse_grid("elements-per-rank", *per_rank), call.world().size());
+  return mesh::repeated(*per_rank, call.world().size());
 }
 
 /// Elements of a kilometre, five absorbing faces, a moment source and four receivers.
@@ -65,6 +52,7 @@ wavelet = {{ type = "ricker", frequency = 1, delay = 1.2 }})",
 
 struct Timing {
   io::Summary summary;
+  runtime::LoopRecord loop;
   std::vector<double> fingerprint;
 };
 
@@ -73,7 +61,7 @@ Timing time_workload(const Invocation& call, const runtime::Engine& engine, cons
                      RunKind kind) {
   const Simulation<Real> simulation(engine, input, kind);
   const auto& [solid, limit, axis] = simulation;
-  simulation.announce(call);
+  announce(call, simulation);
   Timing timing;
   waves::ForwardResult forward;
   if (kind == RunKind::adjoint) {
@@ -81,12 +69,13 @@ Timing time_workload(const Invocation& call, const runtime::Engine& engine, cons
         solid, axis, waves::benchmark_misfit(),
         {.memory = call.bytes("memory"), .initial = waves::benchmark_displacement});
     forward = result.forward;
-    timing.summary = simulation.summarise(call, "adjoint", forward.loop);
+    timing.summary = summarise(call, simulation, "adjoint", forward.loop);
     timing.summary.adjoint = io::summarise(result);
   } else {
     forward = waves::run_forward(solid, axis, waves::benchmark_displacement);
-    timing.summary = simulation.summarise(call, "elastic", forward.loop);
+    timing.summary = summarise(call, simulation, "elastic", forward.loop);
   }
+  timing.loop = forward.loop;
   timing.fingerprint = waves::fingerprint(solid, axis, kind);
   timing.fingerprint.back() = waves::early_norm(call.world(), forward.seismograms);
   return timing;
@@ -121,10 +110,10 @@ void bench(Invocation& call) {
   const Options own{{"elements", "AxBxC", "in the whole mesh (16x16x16)"},
                     {"elements-per-rank", "AxBxC", "or in each rank's part, for weak scaling"},
                     {"steps", "N", "time steps (200)"},
-                    {"memory", "SIZE", "for the replay of 'adjoint', per rank"},
-                    {"output", "DIR", "a folder for summary.json (none)"},
-                    output_options().back()};
-  if (!call.parse({own, case_options(), worker_options()})) return;
+                    {"memory", "SIZE", "for the replay of 'adjoint', per rank"}};
+  if (!call.parse({own, output_options(), case_options(), device_options(), task_options(),
+                   scheduling_options()}))
+    return;
   const std::string workload = call.argument().value_or("elastic");
   if (workload != "elastic" && workload != "adjoint") {
     throw InputError(fmt::format("'{}' is not a workload; {}", workload,
@@ -134,16 +123,16 @@ void bench(Invocation& call) {
 
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = benchmark_case(call);
-    const auto output = call.has("output") ? std::optional(claim_output(call)) : std::nullopt;
-    const Machine machine(call);
+    const auto output =
+        call.has("output") || call.has("trace") ? std::optional(claim_output(call)) : std::nullopt;
+    const Workers machine(call);
     Timing timing = time_workload<Real>(call, machine.engine(), input, kind);
     const double error = check_error<Real>(machine.engine(), input, kind, timing);
     timing.summary.check_error = error;
-    call.world().on_root([&] {
-      if (!output) return;
-      output->clear();
-      io::write_text(output->summary(), io::summary_json(timing.summary));
-    });
+    if (output) {
+      call.world().on_root([&] { output->clear(); });
+      write_reports(call, *output, timing.summary, timing.loop);
+    }
     call.console.say(io::summary_table(timing.summary) +
                      fmt::format("Checked: {:.1e} from the reference variants\n", error));
   });

@@ -46,10 +46,10 @@ std::string report(const Simulation<Real>& simulation) {
 }  // namespace
 
 void check(Invocation& call) {
-  if (!call.parse({case_options(), worker_options()})) return;
+  if (!call.parse({case_options(), device_options(), task_options(), scheduling_options()})) return;
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = load_case(call);
-    const Machine machine(call);
+    const Workers machine(call);
     call.console.say(report(Simulation<Real>(machine.engine(), input, waves::RunKind::forward)));
   });
 }

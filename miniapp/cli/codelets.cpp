@@ -1,24 +1,29 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <tuple>
 
-#include "codelets/builtin.hpp"
+#include "codelets/trial.hpp"
 #include "miniapp/cli/commands.hpp"
+#include "miniapp/cli/common.hpp"
+#include "miniapp/io/scores.hpp"
+#include "miniapp/io/spelling.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {
+namespace {
 
-void list_codelets(Invocation& call) {
-  if (!call.parse({})) return;
-  if (const auto& word = call.argument()) throw InputError("'" + *word + "' is one word too many");
+/// Its trial measures the bandwidth that the others are held against.
+constexpr const char* yardstick = "copy";
 
+std::string listing(const Registry& variants) {
   using Row = std::tuple<std::string, std::string, Device, int, int, bool>;
   std::map<Row, std::vector<std::string_view>> precisions;
-  for (const Variant& v : codelets::builtin_variants().variants()) {
+  for (const Variant& v : variants.variants()) {
     precisions[{v.operation, v.name, v.device, v.lowest_degree, v.highest_degree, v.deterministic}]
         .emplace_back(codelets::to_string(v.precision));
   }
-  constexpr const char* line = "{:<17}{:<12}{:<8}{:<9}{:<12}{}\n";
+  constexpr const char* line = "{:<17}{:<14}{:<8}{:<9}{:<12}{}\n";
   std::string text =
       fmt::format(line, "operation", "variant", "device", "degrees", "precisions", "deterministic");
   for (const auto& [row, names] : precisions) {
@@ -28,7 +33,84 @@ void list_codelets(Invocation& call) {
         lowest == highest ? fmt::to_string(lowest) : fmt::format("{}-{}", lowest, highest),
         fmt::to_string(fmt::join(names, " ")), deterministic ? "yes" : "no");
   }
-  call.console.say(text);
+  return text;
+}
+
+std::vector<std::string_view> operations_named(const std::optional<std::string>& name) {
+  std::vector<std::string_view> all;
+  std::vector<std::string_view> chosen;
+  for (const auto& [operation, trial] : codelets::trials()) {
+    if (operation == yardstick) continue;
+    all.emplace_back(operation);
+    if (!name || codelets::names_operation(*name, operation)) chosen.emplace_back(operation);
+  }
+  if (name && chosen.empty()) {
+    throw InputError(
+        fmt::format("'{}' is no operation to compare; {}", *name, io::suggestion(*name, all)));
+  }
+  return chosen;
+}
+
+io::DeviceScores score_device(const driver::Machine& machine, codelets::Need need,
+                              const std::vector<std::string_view>& operations,
+                              const mesh::GridIndex& grid) {
+  runtime::Runtime& runtime = machine.engine().runtime;
+  compare::require_memory(runtime, need, grid);
+  const auto scores_of = [&](std::string_view operation) {
+    need.operation = operation;
+    return compare::score_variants(runtime, machine.variants(), need, grid);
+  };
+  const compare::Score copy = scores_of(yardstick)[0];
+  io::DeviceScores result{need.device,
+                          runtime.device_name(need.device),
+                          grid[0] * grid[1] * grid[2],
+                          copy.bytes / copy.seconds,
+                          {}};
+  for (const std::string_view operation : operations) {
+    std::ranges::copy(scores_of(operation), std::back_inserter(result.scores));
+  }
+  return result;
+}
+
+void compare_variants(const Invocation& call) {
+  const std::vector<std::string_view> operations = operations_named(call.argument(1));
+  const int degree = call.number("degree", 1, max_degree).value_or(4);
+  const std::optional<mesh::GridIndex> grid = grid_option(call, "elements");
+  if (call.world().size() > 1) throw InputError("compare times one worker; run it without MPI");
+  const Settings settings = settings_of(call);
+  const driver::Machine machine(call.world(), settings, /*most_cpus=*/1);
+
+  std::vector<io::DeviceScores> devices;
+  std::set<std::string> failures;
+  for (const Device device : {Device::cpu, Device::gpu}) {
+    if (machine.engine().runtime.workers(device).empty()) continue;
+    devices.push_back(score_device(machine, {"", device, settings.precision, degree}, operations,
+                                   grid.value_or(compare::timing_grid(device, degree))));
+    for (const compare::Score& score : devices.back().scores) {
+      if (!score.is_correct())
+        failures.insert(score.variant->operation + "=" + score.variant->name);
+    }
+  }
+  call.console.say(call.has("json") ? io::scores_json(devices, degree, settings.precision)
+                                    : io::scores_table(devices));
+  if (!failures.empty()) throw NumericalError(fmt::format("{} failed", fmt::join(failures, ", ")));
+}
+
+}  // namespace
+
+void list_codelets(Invocation& call) {
+  const Options own{{"degree", "N", "compare at this degree (4)"},
+                    {"elements", "AxBxC", "and on this mesh (one larger than the device's cache)"},
+                    {"json", nullptr, "print the comparison as JSON"},
+                    precision_option};
+  if (!call.parse({own, device_options()}, 2)) return;
+  const std::optional<std::string> action = call.argument();
+  if (!action) {
+    return call.console.say(listing(driver::load_variants(call.world(), call.all("plugin"))));
+  }
+  if (*action != "compare")
+    throw InputError("'" + *action + "' is not known; did you mean 'compare'?");
+  compare_variants(call);
 }
 
 }  // namespace starsem::cli

@@ -1,50 +1,80 @@
 #include "miniapp/cli/common.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "codelets/builtin.hpp"
+#include <algorithm>
+#include <sstream>
+
 #include "miniapp/io/build_info.hpp"
 #include "miniapp/io/case_file.hpp"
-#include "miniapp/waves/stability.hpp"
+#include "miniapp/io/trace_files.hpp"
+#include "starsem/error.hpp"
 
 namespace starsem::cli {
-namespace {
-
-/// Refuses a mesh that is too large before any of it is built.
-const waves::Problem& fitting_problem(const runtime::Engine& engine, const io::Case& input,
-                                      Precision precision, waves::RunKind kind) {
-  waves::require_memory(engine, input.problem, precision, kind, input.time.steps);
-  return input.problem;
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-}  // namespace
 
 Options case_options() {
   return {{"set", "KEY=VALUE", "override a key of the case, as in time.steps=100; repeatable"},
-          {"precision", "fp32|fp64", "the arithmetic (fp32)"}};
+          precision_option};
 }
 
 Options output_options() {
   return {{"output", "DIR", "the folder for the results (output)"},
-          {"overwrite", nullptr, "replace the results that it holds"}};
+          {"overwrite", nullptr, "replace the results that it holds"},
+          {"trace", nullptr, "also write a timeline, and the task graph of one step"}};
 }
 
-Options worker_options() {
+Options device_options() {
   return {{"cpus", "N", "CPU workers per rank (its share of the cores, if it has no GPU)"},
           {"gpus", "N", "GPUs per rank (its share of them, unless --cpus is given)"},
-          {"blocks", "N", "blocks in the whole mesh (one per worker)"},
-          {"codelet", "[OP=]VARIANT", "the variant of one operation, or of all; repeatable"},
-          {"quiet", nullptr, "show no progress"}};
+          {"plugin", "FILE.so", "load more variants; repeatable"}};
+}
+
+Options task_options() {
+  return {
+      {"blocks", "N", "blocks in the whole mesh (chosen from the workers)"},
+      {"codelet", "[OP=]VARIANT", "the variant of one operation or of all, or 'auto'; repeatable"},
+      {"quiet", nullptr, "show no progress"}};
+}
+
+Options scheduling_options() {
+  return {{"placement", "pinned|dynamic", "whether blocks may move between workers"},
+          {"sched", "NAME", "the StarPU policy that moves them, such as eager, lws or dmdas"},
+          {"deterministic", nullptr, "the same bits for the same --blocks and kind of device"}};
+}
+
+Settings settings_of(const Invocation& call) {
+  const auto placement = static_cast<Placement>(call.choice("placement", {"pinned", "dynamic"}));
+  return {.cpus = call.number("cpus", 0),
+          .gpus = call.number("gpus", 0),
+          .blocks = call.number("blocks", 1),
+          .sched = call.text("sched"),
+          .placement = call.has("placement") ? std::optional(placement) : std::nullopt,
+          .plugins = call.all("plugin"),
+          .codelets = call.all("codelet"),
+          .precision = static_cast<Precision>(call.choice("precision", {"fp32", "fp64"})),
+          .deterministic = call.has("deterministic"),
+          .quiet = call.has("quiet")};
+}
+
+std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::string& option) {
+  const std::optional<std::string> text = call.text(option);
+  if (!text) return std::nullopt;
+  std::istringstream words(*text);
+  std::array<int, 3> counts{};
+  std::array<unsigned char, 2> signs{};
+  words >> counts[0] >> signs[0] >> counts[1] >> signs[1] >> counts[2];
+  if (words.fail() || !words.eof() || std::tolower(signs[0]) != 'x' || signs[1] != signs[0] ||
+      std::ranges::min(counts) < 1 || std::ranges::max(counts) > io::max_elements_per_axis) {
+    throw InputError(fmt::format("--{} {}: give three counts from 1 to {}, as in 64x64x64", option,
+                                 *text, io::max_elements_per_axis));
+  }
+  return mesh::GridIndex{counts[0], counts[1], counts[2]};
 }
 
 io::Case load_case(const Invocation& call) {
   io::Case input;
   call.world().together([&] {
-    const std::optional<std::string>& file = call.argument();
+    const std::optional<std::string> file = call.argument();
     input = file ? io::read_case(*file, call.all("set"))
                  : io::parse_case(io::builtin_case_text(), "the built-in case", call.all("set"));
   });
@@ -58,45 +88,17 @@ io::OutputFolder claim_output(const Invocation& call) {
   return folder;
 }
 
-Machine::Machine(const Invocation& call, bool both_kinds)
-    : selection_(codelets::builtin_variants(), call.all("codelet")),
-      runtime_(call.world(), {.cpus = call.number("cpus", 0),
-                              .gpus = call.number("gpus", 0),
-                              .both_kinds = both_kinds}),
-      engine_{runtime_, selection_, runtime_.workers(), call.number("blocks", 1),
-              !call.has("quiet")} {
-  if (!runtime_.launch_warning().empty()) call.console.warn(runtime_.launch_warning());
+Workers::Workers(const Invocation& call, std::optional<int> most_cpus)
+    : Machine(call.world(), settings_of(call), most_cpus) {
+  const std::string& warning = engine().runtime.launch_warning();
+  if (!warning.empty()) call.console.warn(warning);
+  engine().graph().traces_loops = call.has("trace");
 }
 
-template <class Real>
-Simulation<Real>::Simulation(const runtime::Engine& engine, const io::Case& input,
-                             waves::RunKind kind)
-    : solid(engine, fitting_problem(engine, input, precision_of<Real>, kind)),
-      stability_limit(waves::stability_limit(solid)),
-      axis(io::time_axis(input, stability_limit)) {
-  waves::require_trace_memory(engine, input.problem, kind, axis.steps);
+void write_reports(const Invocation& call, const io::OutputFolder& output,
+                   const io::Summary& summary, const runtime::LoopRecord& loop) {
+  if (call.has("trace")) io::write_trace(output, call.world(), loop.trace);
+  call.world().on_root([&] { io::write_text(output.summary(), io::summary_json(summary)); });
 }
-
-template <class Real>
-void Simulation<Real>::announce(const Invocation& call) const {
-  if (call.has("quiet")) return;
-  const waves::Subdomain& subdomain = solid.subdomain();
-  call.console.say(fmt::format(
-      "{} in {}, {} of {} s\nOn {} of {}: {}\n",
-      counted(subdomain.problem.mesh->element_count(), "element"),
-      counted(subdomain.dealing.blocks, "block"), counted(axis.steps, "step"), axis.dt,
-      counted(call.world().size(), "rank"), counted(std::ssize(solid.engine().workers), "worker"),
-      fmt::join(solid.engine().runtime.device_names(), ", ")));
-}
-
-template <class Real>
-io::Summary Simulation<Real>::summarise(const Invocation& call, std::string workload,
-                                        const runtime::LoopRecord& loop) const {
-  return io::summarise(std::move(workload), solid.subdomain(), precision_of<Real>, axis, loop,
-                       call.start);
-}
-
-template struct Simulation<float>;
-template struct Simulation<double>;
 
 }  // namespace starsem::cli

@@ -2,54 +2,58 @@
 #pragma once
 
 #include "miniapp/cli/invocation.hpp"
-#include "miniapp/io/case.hpp"
+#include "miniapp/driver/machine.hpp"
+#include "miniapp/driver/simulation.hpp"
 #include "miniapp/io/output_folder.hpp"
 #include "miniapp/io/summary.hpp"
-#include "miniapp/waves/memory.hpp"
 
 namespace starsem::cli {
 
+using driver::Simulation;
+
+inline constexpr Option precision_option{"precision", "fp32|fp64", "the arithmetic (fp32)"};
+
 Options case_options();
 Options output_options();
-Options worker_options();
+Options device_options();
+/// With device_options(), the rest of what settings_of() reads.
+Options task_options();
+Options scheduling_options();
+
+Settings settings_of(const Invocation& call);
+
+/// Three counts, such as 64x64x64.
+std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::string& option);
 
 /// The case that the argument names, or the built-in one, with the overrides applied.
 io::Case load_case(const Invocation& call);
 
 io::OutputFolder claim_output(const Invocation& call);
 
-/// StarPU, started as the options ask.
-class Machine {
- public:
-  explicit Machine(const Invocation& call, bool both_kinds = false);
-
-  const runtime::Engine& engine() const { return engine_; }
-
- private:
-  codelets::Selection selection_;  ///< first, so that a bad choice is refused at once
-  runtime::Runtime runtime_;
-  runtime::Engine engine_;
+/// Starts the workers as the options ask, and passes on the runtime's advice.
+struct Workers : driver::Machine {
+  explicit Workers(const Invocation& call, std::optional<int> most_cpus = {});
 };
 
-/// Calls body(Real{}), with the type that --precision names.
 template <class Body>
 void with_precision(const Invocation& call, const Body& body) {
-  call.choice("precision", {"fp32", "fp64"}) == 0 ? body(float{}) : body(double{});
+  driver::with_precision(settings_of(call).precision, body);
 }
 
-/// A problem that is ready to run: it fits in memory, and its time step is stable.
 template <class Real>
-struct Simulation {
-  Simulation(const runtime::Engine& engine, const io::Case& input, waves::RunKind kind);
+void announce(const Invocation& call, const Simulation<Real>& simulation) {
+  if (!call.has("quiet")) call.console.say(simulation.description());
+}
 
-  /// Says what is about to run, and where.
-  void announce(const Invocation& call) const;
-  io::Summary summarise(const Invocation& call, std::string workload,
-                        const runtime::LoopRecord& loop) const;
+template <class Real>
+io::Summary summarise(const Invocation& call, const Simulation<Real>& simulation,
+                      std::string workload, const runtime::LoopRecord& loop) {
+  return io::summarise(std::move(workload), simulation.solid.subdomain(), precision_of<Real>,
+                       simulation.axis, loop, call.start);
+}
 
-  waves::Solid<Real> solid;
-  double stability_limit;
-  waves::TimeAxis axis;
-};
+/// Writes the trace if there is one, and last the summary, which so vouches for the rest.
+void write_reports(const Invocation& call, const io::OutputFolder& output,
+                   const io::Summary& summary, const runtime::LoopRecord& loop);
 
 }  // namespace starsem::cli

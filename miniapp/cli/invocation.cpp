@@ -56,15 +56,15 @@ std::vector<po::option> split(const std::vector<std::string>& words,
 
 }  // namespace
 
-bool Invocation::parse(std::initializer_list<Options> groups) {
+bool Invocation::parse(std::initializer_list<Options> groups, std::size_t most_arguments) {
   const po::options_description description = describe(groups);
   for (const po::option& option : split(words_, description)) {
     const std::string value = option.value.empty() ? "" : option.value[0];
-    if (option.position_key > 0) {
+    if (option.position_key >= static_cast<int>(most_arguments)) {
       throw InputError(fmt::format("'{}' is one word too many; see --help", value));
     }
-    if (option.position_key == 0) {
-      argument_ = value;
+    if (option.position_key >= 0) {
+      arguments_.push_back(value);
     } else if (value.starts_with("--")) {
       throw InputError(fmt::format("--{} needs a value before {}", option.string_key, value));
     } else {
@@ -86,15 +86,15 @@ std::optional<std::string> Invocation::text(const std::string& option) const {
   return has(option) ? std::optional(given_.at(option).back()) : std::nullopt;
 }
 
-std::optional<int> Invocation::number(const std::string& option, int lowest) const {
+std::optional<int> Invocation::number(const std::string& option, int lowest, int highest) const {
   const std::optional<std::string> word = text(option);
   if (!word) return std::nullopt;
   int value = 0;
   const char* end = word->data() + word->size();
   const auto [stop, error] = std::from_chars(word->data(), end, value);
-  if (error != std::errc{} || stop != end || value < lowest) {
-    throw InputError(fmt::format("--{} {}: give a whole number from {} to {}", option, *word,
-                                 lowest, std::numeric_limits<int>::max()));
+  if (error != std::errc{} || stop != end || value < lowest || value > highest) {
+    throw InputError(
+        fmt::format("--{} {}: give a whole number from {} to {}", option, *word, lowest, highest));
   }
   return value;
 }
@@ -123,7 +123,8 @@ std::optional<std::size_t> Invocation::bytes(const std::string& option) const {
     size *= std::pow(1024, power + 1);
     unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
   }
-  if (!(size >= 1 && size < 1e18) || !(unit.empty() || unit == "B")) {
+  const bool is_size = size >= 1 && size < 1e18 && (unit.empty() || unit == "B");
+  if (!is_size) {
     throw InputError(fmt::format("--{} {}: give a size such as 500M or 20G", option, *word));
   }
   return static_cast<std::size_t>(size);

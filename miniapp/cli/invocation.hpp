@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,16 +29,19 @@ class Invocation {
         heading_(std::move(heading)) {}
 
   /// Returns false if all that was wanted was the help, which it has printed.
-  bool parse(std::initializer_list<Options> groups);
+  bool parse(std::initializer_list<Options> groups, std::size_t most_arguments = 1);
 
-  /// The one word that is no option.
-  const std::optional<std::string>& argument() const { return argument_; }
+  /// One of the words that are no options.
+  std::optional<std::string> argument(std::size_t position = 0) const {
+    return position < arguments_.size() ? std::optional(arguments_[position]) : std::nullopt;
+  }
 
   bool has(const std::string& option) const { return given_.contains(option); }
   std::vector<std::string> all(const std::string& option) const;
   /// If an option is repeated, the last one counts.
   std::optional<std::string> text(const std::string& option) const;
-  std::optional<int> number(const std::string& option, int lowest) const;
+  std::optional<int> number(const std::string& option, int lowest,
+                            int highest = std::numeric_limits<int>::max()) const;
   /// The position of the value among `choices`; by default 0.
   std::size_t choice(const std::string& option, const std::vector<std::string_view>& choices) const;
   /// A size such as 20G or 1.5 GiB, in powers of 1024.
@@ -52,7 +55,7 @@ class Invocation {
  private:
   std::vector<std::string> words_;
   std::string heading_;
-  std::optional<std::string> argument_;
+  std::vector<std::string> arguments_;
   std::map<std::string, std::vector<std::string>> given_;
 };
 

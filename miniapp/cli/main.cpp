@@ -22,13 +22,14 @@ constexpr std::array commands{
             check},
     Command{"bench", "[WORKLOAD]", "time a workload: elastic (the default) or adjoint", bench},
     Command{"verify", "[NAME]", "run analytic checks on this machine's devices", verify},
-    Command{"codelets", "", "list the operations and their variants", list_codelets},
+    Command{"codelets", "[compare [OP]]",
+            "list the variants of the operations, or check and time them", list_codelets},
 };
 
 std::string usage() {
   std::string text = "Usage: starsem COMMAND [OPTIONS]\n\n";
   for (const Command& command : commands) {
-    text += fmt::format("  {:<22}{}\n", fmt::format("{} {}", command.name, command.argument),
+    text += fmt::format("  {:<26}{}\n", fmt::format("{} {}", command.name, command.argument),
                         command.purpose);
   }
   return text + "\n'starsem COMMAND --help' lists a command's options.\n";

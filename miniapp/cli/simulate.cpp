@@ -11,9 +11,9 @@
 namespace starsem::cli {
 namespace {
 
-/// The summary goes last, so that it vouches for the rest.
-void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary) {
-  call.world().on_root([&] { io::write_text(output.summary(), io::summary_json(summary)); });
+void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary,
+            const runtime::LoopRecord& loop) {
+  write_reports(call, output, summary, loop);
   call.console.say(io::summary_table(summary) + "Results are in " + output.root.string() + "\n");
 }
 
@@ -58,16 +58,18 @@ io::TraceFolder find_data(const Invocation& call, const io::Case& input,
 }  // namespace
 
 void run(Invocation& call) {
-  if (!call.parse({output_options(), case_options(), worker_options()})) return;
+  if (!call.parse({output_options(), case_options(), device_options(), task_options(),
+                   scheduling_options()}))
+    return;
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = load_case(call);
     const io::OutputFolder output = claim_output(call);
-    const Machine machine(call);
+    const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
-    simulation.announce(call);
+    announce(call, simulation);
     const waves::ForwardResult result = waves::run_forward(simulation.solid, simulation.axis);
     write_forward_results(output, input, simulation, result);
-    finish(call, output, simulation.summarise(call, "elastic", result.loop));
+    finish(call, output, summarise(call, simulation, "elastic", result.loop), result.loop);
   });
 }
 
@@ -77,7 +79,9 @@ void adjoint(Invocation& call) {
       {"observed", "DIR", "or NET.STA.CHA.semd files, to compare the displacement with"},
       {"misfit", "waveform", "how they are compared"},
       {"memory", "SIZE", "for replay, per rank, such as 20G (most of what is free)"}};
-  if (!call.parse({own, output_options(), case_options(), worker_options()})) return;
+  if (!call.parse({own, output_options(), case_options(), device_options(), task_options(),
+                   scheduling_options()}))
+    return;
   if (call.has("observed") == call.has("adjoint-sources")) {
     throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
   }
@@ -89,22 +93,22 @@ void adjoint(Invocation& call) {
     const io::Case input = load_case(call);
     const io::OutputFolder output = claim_output(call);
     const io::TraceFolder data = find_data(call, input, output);
-    const Machine machine(call);
+    const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::adjoint);
     std::vector<waves::Trace> traces;
     call.world().together(
         [&] { traces = io::read_traces(data, simulation.solid.subdomain(), simulation.axis); });
     const auto misfit = call.has("observed") ? waves::waveform_misfit : waves::linear_misfit;
 
-    simulation.announce(call);
+    announce(call, simulation);
     const waves::AdjointResult result =
         waves::run_adjoint(simulation.solid, simulation.axis, misfit(std::move(traces)), options);
     const io::AdjointSummary kernels = io::summarise(result);
     write_forward_results(output, input, simulation, result.forward);
     io::write_kernels(output, result.kernels);
-    io::Summary summary = simulation.summarise(call, "adjoint", result.forward.loop);
+    io::Summary summary = summarise(call, simulation, "adjoint", result.forward.loop);
     summary.adjoint = kernels;
-    finish(call, output, summary);
+    finish(call, output, summary, result.forward.loop);
   });
 }
 

@@ -28,9 +28,9 @@ std::vector<Check> chosen_checks(const std::optional<std::string>& name) {
 }  // namespace
 
 void verify(Invocation& call) {
-  if (!call.parse({worker_options()})) return;
+  if (!call.parse({device_options(), task_options()})) return;
   const std::vector<Check> checks = chosen_checks(call.argument());
-  const Machine machine(call, /*both_kinds=*/true);
+  const Workers machine(call, /*most_cpus=*/4);
 
   constexpr const char* line = "{:<12}{:<8}{:<48}{:>9}{:>11}  {}\n";
   call.console.say(

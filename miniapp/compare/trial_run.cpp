@@ -68,7 +68,7 @@ void TrialRun::call(const std::function<void(const Variant&, const Launch&)>& ru
 
 double TrialRun::run_once() {
   graph_.take_totals();
-  graph_.submit("trial", worker_, [this](runtime::Task& task) { play(&task); });
+  graph_.submit("trial", {worker_}, [this](runtime::Task& task) { play(&task); });
   return graph_.take_totals()["trial"][worker_.device].seconds;
 }
 

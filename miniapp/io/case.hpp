@@ -8,6 +8,7 @@
 
 namespace starsem::io {
 
+inline constexpr int max_elements_per_axis = 100'000;
 inline constexpr std::int64_t max_steps = 100'000'000;
 
 struct Material {

@@ -9,7 +9,6 @@
 namespace starsem::io {
 namespace {
 
-constexpr std::int64_t max_elements_per_axis = 100'000;
 constexpr std::size_t max_materials = 10'000;
 
 mesh::Box read_box(const Section& section) {

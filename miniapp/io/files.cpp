@@ -27,8 +27,8 @@ std::string read_text(const Path& path, std::size_t max_bytes) {
   return text;
 }
 
-void write_text(const Path& path, std::string_view text) {
-  std::ofstream file(path, std::ios::binary);
+void write_text(const Path& path, std::string_view text, std::ios::openmode mode) {
+  std::ofstream file(path, mode);
   file << text;
   file.close();
   if (!file) {

@@ -123,18 +123,16 @@ std::string xdmf_index(const std::string& file, const Counts& counts) {
 void write_kernels(const OutputFolder& folder, const waves::Kernels& kernels) {
   const runtime::World& world = kernels.subdomain().engine.world();
   const Counts counts(kernels.subdomain());
-  for (int turn = 0; turn < world.size(); ++turn) {
-    world.together([&] {
-      if (turn != world.rank()) return;
-      Hdf5File file(folder.kernels(), turn == 0 ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
-      if (turn == 0) {
-        create_tables(file, counts);
-        write_text(folder.kernel_index(), xdmf_index(folder.kernels().filename(), counts));
-      }
-      write_own_elements(file, kernels, counts);
-      file.flush();
-    });
-  }
+  world.in_turn([&] {
+    Hdf5File file(folder.kernels(),
+                  world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
+    if (world.is_root()) {
+      create_tables(file, counts);
+      write_text(folder.kernel_index(), xdmf_index(folder.kernels().filename(), counts));
+    }
+    write_own_elements(file, kernels, counts);
+    file.flush();
+  });
 }
 
 }  // namespace starsem::io

@@ -12,8 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<Path> results_in(const OutputFolder& folder) {
-  std::vector<Path> results{folder.summary(), folder.resolved_case(), folder.kernels(),
-                            folder.kernel_index()};
+  std::vector<Path> results{folder.summary(),      folder.resolved_case(), folder.kernels(),
+                            folder.kernel_index(), folder.timeline(),      folder.task_graph()};
   std::erase_if(results, [](const Path& path) { return !fs::exists(path); });
   if (fs::exists(folder.seismograms())) {
     for (const Path& path : fs::directory_iterator(folder.seismograms())) {

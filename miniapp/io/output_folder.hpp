@@ -12,6 +12,8 @@ struct OutputFolder {
   Path resolved_case() const { return root / "resolved.toml"; }
   Path kernels() const { return root / "kernels.h5"; }
   Path kernel_index() const { return root / "kernels.xdmf"; }
+  Path timeline() const { return root / "trace.json"; }
+  Path task_graph() const { return root / "step.dot"; }
   Path summary() const { return root / "summary.json"; }
 
   /// Before the run: makes the folder. Throws InputError if it cannot be written, or if it holds

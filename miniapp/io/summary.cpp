@@ -83,6 +83,8 @@ Summary summarise(std::string workload, const waves::Subdomain& subdomain, Preci
   summary.unknowns = 3 * waves::count_nodes(subdomain);
   summary.axis = axis;
   summary.ranks = world.size();
+  summary.policy = engine.runtime.policy();
+  summary.deterministic = engine.selection.is_deterministic();
   summary.blocks = subdomain.dealing.blocks;
   summary.setup_seconds =
       world.max(std::chrono::duration<double>(loop.start - program_start).count());
@@ -121,6 +123,9 @@ std::string summary_json(const Summary& summary) {
             {"blocks", summary.blocks},
             {"workers", {{"cpu", summary.workers.cpu}, {"cuda", 0}, {"hip", 0}}},
             {"devices", summary.devices},
+            {"placement", summary.policy ? "dynamic" : "pinned"},
+            {"sched", summary.policy ? Json(*summary.policy) : Json()},
+            {"deterministic", summary.deterministic},
             {"setup_seconds", summary.setup_seconds},
             {"loop_seconds", summary.loop_seconds},
             {"ns_per_element_step", summary.ns_per_element_step()},

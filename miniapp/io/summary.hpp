@@ -21,6 +21,8 @@ struct Summary {
   waves::TimeAxis axis;
   int ranks = 0;
   int blocks = 0;
+  std::optional<std::string> policy;  ///< if the blocks are not pinned
+  bool deterministic = false;
   runtime::PerDevice<int> workers;
   std::vector<std::string> devices;
   double setup_seconds = 0;

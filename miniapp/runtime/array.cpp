@@ -33,7 +33,7 @@ void Buffer::Release::operator()(Handle handle) const {
   ::operator delete(home, cache_line);
 }
 
-void Buffer::place(const Worker& worker) const {
+void Buffer::allocate_on(const Worker& worker) const {
   if (!handle_) return;
   const auto node = static_cast<int>(starpu_worker_get_memory_node(worker.id));
   const bool has_contents = handle_.get_deleter().home != nullptr;

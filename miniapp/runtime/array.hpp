@@ -32,7 +32,7 @@ class Buffer {
   Handle handle() const { return handle_.get(); }
 
   /// Allocates it in a worker's memory now, with its contents if it has any.
-  void place(const Worker& worker) const;
+  void allocate_on(const Worker& worker) const;
 
  protected:
   /// Calls `use`, on some thread, once the tasks submitted so far have written the bytes.

@@ -38,12 +38,16 @@ class Codelet<Operation<Real>> {
  public:
   Codelet(const codelets::Selection& selection, std::span<const Worker> workers, int degree) {
     for (const Worker& worker : workers) {
-      variants_[worker.device] =
-          &selection.pick({Operation<Real>::name, worker.device, precision_of<Real>, degree});
+      const Variant*& variant = variants_[worker.device];
+      if (variant != nullptr) continue;
+      variant = &selection.pick({Operation<Real>::name, worker.device, precision_of<Real>, degree});
+      signature_ = 31 * signature_ + std::hash<std::string>{}(variant->name);
     }
   }
 
   const Variant& variant(Device device) const { return *variants_[device]; }
+  /// Differs with the variants.
+  std::uint32_t signature() const { return signature_; }
 
   /// `on_host` has views of the elements and their material in host memory.
   Preparation prepare(const Operation<Real>& on_host, const std::vector<Device>& devices) const {
@@ -54,6 +58,7 @@ class Codelet<Operation<Real>> {
 
  private:
   PerDevice<const Variant*> variants_;
+  std::uint32_t signature_ = 0;
 };
 
 }  // namespace starsem::runtime

@@ -9,17 +9,25 @@ struct Engine {
   Runtime& runtime;
   codelets::Selection selection;
   std::vector<Worker> workers;
-  std::optional<int> blocks;  ///< in the whole mesh; by default one per worker
+  std::optional<int> blocks;  ///< in the whole mesh; by default chosen from the workers
   bool shows_progress = false;
 
   const World& world() const { return runtime.world(); }
   Graph& graph() const { return runtime.graph(); }
 
   /// `block` counts this rank's blocks.
-  const Worker& worker_of(std::size_t block) const { return workers[block % workers.size()]; }
+  Place place_of(std::size_t block) const {
+    return {workers[block % workers.size()], runtime.policy().has_value(), static_cast<int>(block)};
+  }
 
   /// The kinds of device that may run a block's tasks.
-  std::vector<Device> devices_of(std::size_t block) const { return {worker_of(block).device}; }
+  std::vector<Device> devices_of(std::size_t block) const {
+    const Place place = place_of(block);
+    return place.may_move && is_mixed() ? std::vector{Device::cpu, Device::gpu}
+                                        : std::vector{place.worker.device};
+  }
+
+  bool is_mixed() const { return workers.front().device != workers.back().device; }
 };
 
 }  // namespace starsem::runtime

@@ -1,10 +1,9 @@
 #include "miniapp/runtime/graph.hpp"
 
 #include <starpu.h>
-#include <starpu_mpi.h>
 
 #include <algorithm>
-#include <chrono>
+#include <array>
 
 #include "miniapp/runtime/gpu/backend.hpp"
 #include "miniapp/runtime/world.hpp"
@@ -19,10 +18,6 @@ namespace {
 static_assert(static_cast<int>(Task::Mode::read) == STARPU_R &&
               static_cast<int>(Task::Mode::write) == STARPU_W &&
               static_cast<int>(Task::Mode::modify) == STARPU_RW);
-
-void check(int status, const char* call) {
-  if (status != 0) throw std::runtime_error(std::string(call) + ": " + std::strerror(-status));
-}
 
 /// The field ahead of a wavefront is full of denormal numbers, which would slow a core manyfold.
 void flush_denormals() {
@@ -46,34 +41,13 @@ void attach(starpu_task* task, const std::vector<Task::Access>& accesses) {
   }
 }
 
+std::string worker_name(int worker) {
+  std::array<char, 128> name{};
+  starpu_worker_get_name(worker, name.data(), name.size());
+  return name.data();
+}
+
 }  // namespace
-
-void* Task::access(const Buffer& buffer, Mode mode) {
-  if (buffer.handle() == nullptr) return nullptr;
-  const auto known = std::ranges::find(accesses_, buffer.handle(), &Access::handle);
-  if (is_running_) {
-    if (known == accesses_.end()) throw std::logic_error("a task used an undeclared array");
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
-    return reinterpret_cast<void*>(STARPU_VARIABLE_GET_PTR(interfaces_[known - accesses_.begin()]));
-  }
-  if (known == accesses_.end()) {
-    accesses_.push_back({buffer.handle(), mode});
-  } else if (known->mode != mode) {
-    known->mode = Mode::modify;
-  }
-  return nullptr;
-}
-
-std::optional<Launch> Task::launch(const Variant& variant, const Preparation& preparation) {
-  const Array<std::byte>& scratch = preparation.scratch[device_];
-  const Launch launch{stream_,
-                      read(preparation.data[device_]),
-                      view_of(preparation.notes[device_]),
-                      {static_cast<std::byte*>(access(scratch, Mode::write)), scratch.size()}};
-  if (!is_running_) return std::nullopt;
-  if (main_variant_ == nullptr || name_ == variant.operation) main_variant_ = &variant;
-  return launch;
-}
 
 /// The StarPU codelet for the tasks of one name.
 struct Graph::Kind {
@@ -84,16 +58,23 @@ struct Graph::Kind {
     double seconds = 0;
   };
 
-  explicit Kind(std::string task_name)
-      : name(std::move(task_name)), tallies(starpu_worker_get_count()) {
+  Kind(std::string task_name, std::uint32_t (*footprint)(starpu_task*))
+      : name(std::move(task_name)),
+        model_name("starsem_" + name),
+        tallies(starpu_worker_get_count()) {
+    model.type = STARPU_HISTORY_BASED;
+    model.symbol = model_name.c_str();
+    model.footprint = footprint;
     starpu_codelet_init(&codelet);
     codelet.name = name.c_str();
+    codelet.model = &model;
     codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
     codelet.cpu_funcs[0] = execute;
     gpu_backend::implement(codelet, execute);
   }
 
-  std::string name;
+  std::string name, model_name;
+  starpu_perfmodel model{};
   starpu_codelet codelet{};
   std::vector<Tally> tallies;
 };
@@ -103,12 +84,18 @@ struct Graph::Job {
   Kind* kind;
   Body body;
   Task task;
+  Trace* trace = nullptr;
+  TraceEvent* event = nullptr;
+  int worker = 0;
   gpu_backend::Stopwatch stopwatch{};
   double seconds = 0;
 
   void run(void** interfaces) {
+    worker = starpu_worker_get_id();
+    task.device_ = starpu_worker_get_type(worker) == STARPU_CPU_WORKER ? Device::cpu : Device::gpu;
     task.is_running_ = true;
     task.interfaces_ = interfaces;
+    if (event != nullptr) event->start = trace->now();
     if (task.device_ == Device::gpu) {
       task.stream_ = gpu_backend::stream();
       stopwatch.start();
@@ -116,18 +103,29 @@ struct Graph::Job {
       stopwatch.stop();
     } else {
       flush_denormals();
-      const auto start = std::chrono::steady_clock::now();
+      const auto start = Clock::now();
       body(task);
-      seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      seconds = std::chrono::duration<double>(Clock::now() - start).count();
     }
   }
 
   static void finish(void* argument) {
     const std::unique_ptr<Job> job(static_cast<Job*>(argument));
-    Kind::Tally& tally = job->kind->tallies[starpu_worker_get_id()];
+    if (job->task.device_ == Device::gpu) job->seconds = job->stopwatch.seconds();
+    Kind::Tally& tally = job->kind->tallies[job->worker];
     tally.variant = job->task.main_variant_;
     tally.count += 1;
-    tally.seconds += job->task.device_ == Device::gpu ? job->stopwatch.seconds() : job->seconds;
+    tally.seconds += job->seconds;
+    if (job->event == nullptr) return;
+    job->event->lane = worker_name(job->worker);
+    job->event->variant = tally.variant->name;
+    job->event->end = job->event->start + job->seconds;
+  }
+
+  /// StarPU's models keep one mean time for each size of the arrays and each choice of variants.
+  static std::uint32_t footprint(starpu_task* task) {
+    const Job& job = *static_cast<Job*>(task->cl_arg);
+    return starpu_hash_crc32c_be(job.task.signature_, starpu_task_data_footprint(task));
   }
 };
 
@@ -143,35 +141,25 @@ void Graph::execute(void** interfaces, void* job) {
   }
 }
 
-void Graph::submit(const std::string& name, const Worker& worker, Body body, Priority priority) {
+void Graph::submit(const std::string& name, const Place& place, Body body, Priority priority) {
   std::unique_ptr<Kind>& kind = kinds_[name];
-  if (!kind) kind = std::make_unique<Kind>(name);
-  auto job =
-      std::make_unique<Job>(Job{kind.get(), std::move(body), Task(kind->name, worker.device)});
+  if (!kind) kind = std::make_unique<Kind>(name, Job::footprint);
+  auto job = std::make_unique<Job>(
+      Job{kind.get(), std::move(body), Task(kind->name, place.worker.device), trace});
   job->body(job->task);
+  if (trace != nullptr)
+    job->event = trace->add({.name = name, .block = place.block}, job->task.accesses_);
 
   starpu_task* task = starpu_task_create();
   task->cl = &kind->codelet;
   attach(task, job->task.accesses_);
-  task->execute_on_a_specific_worker = 1;
-  task->workerid = worker.id;
+  task->execute_on_a_specific_worker = place.may_move ? 0 : 1;
+  task->workerid = place.worker.id;
   task->priority = static_cast<int>(priority);
   task->callback_func = Job::finish;
   task->cl_arg = task->callback_arg = job.release();
-  check(starpu_task_submit(task), "starpu_task_submit");
+  if (starpu_task_submit(task) != 0) throw std::runtime_error("StarPU refused the task " + name);
 }
-
-void Graph::send(const Buffer& buffer, int rank, std::int64_t channel) {
-  check(starpu_mpi_isend_detached(buffer.handle(), rank, channel, MPI_COMM_WORLD, nullptr, nullptr),
-        "starpu_mpi_isend_detached");
-}
-
-void Graph::receive(Buffer& buffer, int rank, std::int64_t channel) {
-  check(starpu_mpi_irecv_detached(buffer.handle(), rank, channel, MPI_COMM_WORLD, nullptr, nullptr),
-        "starpu_mpi_irecv_detached");
-}
-
-void Graph::wait() { starpu_task_wait_for_all(); }
 
 TaskTable Graph::take_totals() {
   wait();

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "miniapp/runtime/task.hpp"
+#include "miniapp/runtime/trace.hpp"
 
 namespace starsem::runtime {
 
@@ -19,6 +19,13 @@ using TaskTable = std::map<std::string, PerDevice<TaskTotals>>;
 /// Urgent tasks go first, because other blocks wait for them.
 enum class Priority : std::uint8_t { normal, urgent };
 
+/// Where a task is meant to run.
+struct Place {
+  Worker worker;
+  bool may_move = false;  ///< to any worker that StarPU's policy chooses
+  int block = -1;         ///< among this rank's, if the task is for one
+};
+
 /// Turns bodies into StarPU tasks, which run in the order that their arrays imply.
 /// Only one thread submits.
 class Graph {
@@ -28,29 +35,34 @@ class Graph {
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
-  void submit(const std::string& name, const Worker& worker, Body body,
+  void submit(const std::string& name, const Place& place, Body body,
               Priority priority = Priority::normal);
 
   /// Posts a message, which leaves or lands in its turn among the buffer's tasks.
-  static void send(const Buffer& buffer, int rank, std::int64_t channel);
-  static void receive(Buffer& buffer, int rank, std::int64_t channel);
+  void send(const Buffer& buffer, int rank, std::int64_t channel);
+  void receive(Buffer& buffer, int rank, std::int64_t channel);
 
   /// All ranks must open their channels in the same order.
   std::int64_t open_channel() { return channels_++; }
 
-  /// Waits for every task submitted.
+  /// Waits for every task and message submitted.
   static void wait();
 
   /// Waits, and returns the totals since the last call.
   TaskTable take_totals();
+
+  bool traces_loops = false;
+  Trace* trace = nullptr;  ///< of the loop under way
 
  private:
   struct Kind;
   struct Job;
 
   static void execute(void** interfaces, void* job);
+  void post(TraceEvent::Kind kind, const Buffer& buffer, int rank, std::int64_t channel);
 
   std::map<std::string, std::unique_ptr<Kind>> kinds_;
+
   std::int64_t channels_ = 0;
 };
 

@@ -65,8 +65,10 @@ void Halo<Real>::publish(Task& task, std::size_t block, View<const Real> shared)
 template <class Real>
 void Halo<Real>::exchange() {
   if (messages_.empty()) return;
+  Place place = engine_.place_of(0);
+  place.block = -1;
   engine_.graph().submit(
-      "assemble_messages", engine_.worker_of(0),
+      "assemble_messages", place,
       [this](Task& task) {
         for (Message& message : messages_) {
           add_boxes(task, message.tables, task.write(message.values), components_);
@@ -74,8 +76,8 @@ void Halo<Real>::exchange() {
       },
       Priority::urgent);
   for (std::size_t peer = 0; peer < messages_.size(); ++peer) {
-    Graph::receive(boxes_[sums_.size() + peer], messages_[peer].rank, channel_);
-    Graph::send(messages_[peer].values, messages_[peer].rank, channel_);
+    engine_.graph().receive(boxes_[sums_.size() + peer], messages_[peer].rank, channel_);
+    engine_.graph().send(messages_[peer].values, messages_[peer].rank, channel_);
   }
 }
 
@@ -91,13 +93,13 @@ void Halo<Real>::sum_on_host(std::vector<std::vector<Real>>& shared) {
   for (std::size_t b = 0; b < shared.size(); ++b) {
     if (shared[b].empty()) continue;
     arrays[b] = Array<Real>(shared[b]);
-    engine_.graph().submit("assemble", engine_.worker_of(b),
+    engine_.graph().submit("assemble", engine_.place_of(b),
                            [&, b](Task& task) { publish(task, b, task.read(arrays[b])); });
   }
   exchange();
   for (std::size_t b = 0; b < shared.size(); ++b) {
     if (shared[b].empty()) continue;
-    engine_.graph().submit("assemble", engine_.worker_of(b),
+    engine_.graph().submit("assemble", engine_.place_of(b),
                            [&, b](Task& task) { assemble(task, b, task.modify(arrays[b])); });
     shared[b] = arrays[b].download();
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "starsem/error.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 int window_for(int blocks, int ranks) { return std::clamp(2000 / (1 + blocks / ranks), 2, 100); }
 
 std::string duration_text(double seconds) {
-  const auto whole = static_cast<std::int64_t>(seconds + 0.5);
+  const auto whole = std::llround(seconds);
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
@@ -27,10 +28,18 @@ Pacer::Pacer(const Engine& engine, std::int64_t steps, int blocks, HealthCheck c
   engine.graph().take_totals();
   engine.world().barrier();
   start_ = Clock::now();
+  if (engine.graph().traces_loops) trace_ = std::make_unique<Trace>(start_);
+  engine.graph().trace = trace_.get();
+}
+
+Pacer::~Pacer() {
+  Graph::wait();
+  engine_.graph().trace = nullptr;
 }
 
 void Pacer::step_submitted() {
   ++submitted_;
+  if (trace_) trace_->end_step();
   if (submitted_ % window_ != 0 && submitted_ != steps_) return;
   std::future<bool> next = check_();
   if (pending_.valid()) {
@@ -44,7 +53,8 @@ void Pacer::step_submitted() {
 LoopRecord Pacer::finish() {
   await_check();
   TaskTable tasks = engine_.graph().take_totals();
-  return {start_, elapsed(), std::move(tasks), engine_.runtime.gpu_memory_used()};
+  return {start_, elapsed(), std::move(tasks), engine_.runtime.gpu_memory_used(),
+          trace_ ? trace_->take() : TraceRecord{}};
 }
 
 void Pacer::await_check() {

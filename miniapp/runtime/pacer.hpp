@@ -1,12 +1,8 @@
 #pragma once
 
-#include <chrono>
-
 #include "miniapp/runtime/engine.hpp"
 
 namespace starsem::runtime {
-
-using Clock = std::chrono::steady_clock;
 
 /// What one rank measured of a time loop.
 struct LoopRecord {
@@ -14,6 +10,7 @@ struct LoopRecord {
   double seconds = 0;
   TaskTable tasks;
   std::size_t gpu_memory = 0;
+  TraceRecord trace;  ///< if the graph traces its loops
 };
 
 /// Times a loop of steps, and keeps its submission at most two windows of steps ahead.
@@ -24,6 +21,9 @@ class Pacer {
   using HealthCheck = std::function<std::future<bool>()>;
 
   Pacer(const Engine& engine, std::int64_t steps, int blocks, HealthCheck check);
+  ~Pacer();
+  Pacer(const Pacer&) = delete;
+  Pacer& operator=(const Pacer&) = delete;
 
   /// Throws NumericalError on all ranks if a field has stopped being finite.
   void step_submitted();
@@ -42,6 +42,7 @@ class Pacer {
   std::future<bool> pending_;
   Clock::time_point start_;
   double last_shown_ = 0;
+  std::unique_ptr<Trace> trace_;
 };
 
 }  // namespace starsem::runtime

@@ -24,10 +24,11 @@ Share claim_cards(const World& world, const std::vector<gpu_backend::Card>& card
 
 PerDevice<int> count_workers(const WorkerRequest& request, int free_cores, int cards) {
   const int gpus = request.gpus.value_or(request.cpus.value_or(0) > 0 ? 0 : cards);
-  const bool wants_cpus = gpus == 0 || (request.both_kinds && !request.gpus);
+  const bool wants_cpus = gpus == 0 || (request.most_cpus && !request.gpus);
   const int cpus = request.cpus.value_or(
-      wants_cpus ? std::clamp(free_cores - gpus, 1, std::min(request.most_cpus, STARPU_MAXCPUS))
+      wants_cpus ? std::clamp(free_cores - gpus, 1, request.most_cpus.value_or(STARPU_MAXCPUS))
                  : 0);
+  if (gpus < 0 || cpus < 0) throw InputError("--cpus and --gpus must be 0 or more");
   if (gpus > cards) {
     throw InputError(fmt::format("--gpus {}: this rank has {} (GPU back end: {}); ask for fewer",
                                  gpus, cards, gpu_backend::name()));
@@ -66,7 +67,7 @@ void use_program_allocator() {
       });
 }
 
-void start_starpu(const World& world, int cpus, const std::vector<int>& cards) {
+void start_starpu(const World& world, int cpus, const std::vector<int>& cards, const char* policy) {
   // The rank is already confined to its cores. Within them the kernel places the threads, so that
   // independent runs on one node do not all pin themselves to its first core.
   setenv("STARPU_WORKERS_NOBIND", "1", 0);
@@ -79,9 +80,11 @@ void start_starpu(const World& world, int cpus, const std::vector<int>& cards) {
   starpu_conf_noworker(&conf);
   conf.precedence_over_environment_variables = 1;
   conf.catch_signals = 0;
+  conf.sched_policy_name = policy;
   conf.ncpus = cpus;
   gpu_backend::use_cards(conf, cards);
   starpu_malloc_set_align(64);
+  starpu_malloc_set_hooks(nullptr, nullptr);
   if (cards.empty()) use_program_allocator();
 
   // StarPU calibrates a new host at its first start, with no lock, so one rank goes ahead.
@@ -105,13 +108,19 @@ std::map<unsigned, unsigned> worker_of_memory_node(const std::vector<Worker>& wo
 
 }  // namespace
 
+std::vector<std::string_view> scheduling_policies() {
+  return {"eager", "prio", "random", "ws", "lws", "dm", "dmda", "dmdap", "dmdar", "dmdas"};
+}
+
 const char* gpu_backend_name() { return gpu_backend::name(); }
 
 const char* device_kind_name(Device device) {
   return device == Device::cpu ? "cpu" : gpu_backend::name();
 }
 
-Runtime::Runtime(const World& world, const WorkerRequest& request) : world_(world) {
+Runtime::Runtime(const World& world, const WorkerRequest& request)
+    : world_(world), policy_(request.policy) {
+  if (starpu_is_initialized() != 0) throw std::logic_error("StarPU is running already");
   const Share cores = claim_cores(world);
   std::vector<gpu_backend::Card> cards;
   world.together([&] { cards = gpu_backend::visible_cards(); });
@@ -126,7 +135,7 @@ Runtime::Runtime(const World& world, const WorkerRequest& request) : world_(worl
   });
   own_cards.items.resize(counts.gpu);
   launch_warning_ = cramped_warning(world, cores, counts.cpu + counts.gpu);
-  start_starpu(world, counts.cpu, own_cards.items);
+  start_starpu(world, counts.cpu, own_cards.items, policy_ ? policy_->c_str() : "lws");
 
   for (int id = 0; id < static_cast<int>(starpu_worker_get_count()); ++id) {
     workers_.push_back(

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <string>
 
@@ -12,10 +11,15 @@ namespace starsem::runtime {
 /// Workers per rank. If one kind is asked for by number, the other defaults to none.
 struct WorkerRequest {
   std::optional<int> cpus{}, gpus{};
-  int most_cpus = std::numeric_limits<int>::max();  ///< if their number is not given
-  /// With no numbers given, start CPU workers even where there is a GPU.
-  bool both_kinds = false;
+  /// With no numbers given, CPU workers start only where there is no GPU, one on each free core.
+  /// With this, up to so many start in any case.
+  std::optional<int> most_cpus{};
+  /// The StarPU policy that places the tasks, unless they are pinned.
+  std::optional<std::string> policy{};
 };
+
+/// Those of StarPU's policies that need no more than a codelet and its performance model.
+std::vector<std::string_view> scheduling_policies();
 
 /// "cuda", "hip" or "none": what this build drives GPUs with.
 const char* gpu_backend_name();
@@ -35,7 +39,12 @@ class Runtime {
   Graph& graph() { return graph_; }
   const std::vector<Worker>& workers() const { return workers_; }
   std::vector<Worker> workers(Device device) const;
+  const std::optional<std::string>& policy() const { return policy_; }
+  /// The GPUs, and then the processor if it has workers.
   const std::vector<std::string>& device_names() const { return device_names_; }
+  const std::string& device_name(Device device) const {
+    return device == Device::cpu ? device_names_.back() : device_names_.front();
+  }
 
   /// Advice on a launch that will be slow, the same on every rank; usually empty.
   const std::string& launch_warning() const { return launch_warning_; }
@@ -48,6 +57,7 @@ class Runtime {
 
  private:
   const World& world_;
+  std::optional<std::string> policy_;
   Graph graph_;
   std::vector<Worker> workers_;
   std::vector<std::string> device_names_;

@@ -40,6 +40,7 @@ class Task {
   template <class Operation>
   void run(const Codelet<Operation>& codelet, const Operation& arguments,
            const Preparation& preparation = {}) {
+    if (!is_running_) signature_ = 31 * signature_ + codelet.signature();
     const Variant& variant = codelet.variant(device_);
     if (const auto where = launch(variant, preparation)) variant.run(arguments, *where);
   }
@@ -57,6 +58,7 @@ class Task {
   std::string_view name_;
   Device device_;
   std::vector<Access> accesses_;
+  std::uint32_t signature_ = 0;
   bool is_running_ = false;
   void** interfaces_ = nullptr;  ///< StarPU's, in the order of `accesses_`
   void* stream_ = nullptr;

@@ -87,11 +87,15 @@ World::World() : communicators_(std::make_unique<Communicators>()) {
   // Without a launcher, Open MPI would otherwise start a daemon that nothing here needs.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   int threading = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
+  int is_started = 0;
+  MPI_Initialized(&is_started);
+  started_mpi_ = is_started == 0;
+  if (started_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
+  MPI_Query_thread(&threading);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
   if (size_ > 1 && threading < MPI_THREAD_MULTIPLE) {
-    abort(std::runtime_error("this MPI library lacks MPI_THREAD_MULTIPLE; use one that has it"));
+    abort(std::runtime_error("MPI must provide MPI_THREAD_MULTIPLE, and be started with it"));
   }
   MPI_Comm_dup(MPI_COMM_WORLD, &communicators_->all);
   MPI_Comm_dup(MPI_COMM_WORLD, &communicators_->failure);
@@ -100,7 +104,9 @@ World::World() : communicators_(std::make_unique<Communicators>()) {
   MPI_Comm_rank(communicators_->node, &rank_on_node_);
 }
 
-World::~World() { MPI_Finalize(); }
+World::~World() {
+  if (started_mpi_) MPI_Finalize();
+}
 
 void World::barrier() const { max(0); }
 
@@ -143,6 +149,14 @@ void World::on_root(const std::function<void()>& work) const {
   together([&] {
     if (is_root()) work();
   });
+}
+
+void World::in_turn(const std::function<void()>& work) const {
+  for (int turn = 0; turn < size_; ++turn) {
+    together([&] {
+      if (turn == rank_) work();
+    });
+  }
 }
 
 int World::run(const std::function<void()>& program) const {

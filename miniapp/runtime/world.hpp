@@ -9,8 +9,9 @@
 
 namespace starsem::runtime {
 
-/// The MPI ranks of a run; without a launcher, one. A process makes a single World.
-/// Every rank must make the same calls in the same order, except where noted.
+/// The MPI ranks of a run; without a launcher, one. A process makes a single World, which starts
+/// MPI unless the program has. Every rank must make the same calls in the same order, except where
+/// noted.
 class World {
  public:
   World();
@@ -40,6 +41,9 @@ class World {
   /// The same, for work that rank 0 does alone.
   void on_root(const std::function<void()>& work) const;
 
+  /// The same, for work that the ranks do one after another.
+  void in_turn(const std::function<void()>& work) const;
+
   /// Runs a whole program, and returns its exit status. An error is printed once. One that the
   /// ranks do not share ends them all on the spot, because unwinding would wait for the others.
   int run(const std::function<void()>& program) const;
@@ -53,6 +57,7 @@ class World {
   int fail(const std::exception& error) const;
 
   std::unique_ptr<Communicators> communicators_;
+  bool started_mpi_ = false;
   int rank_ = 0;
   int size_ = 1;
   int rank_on_node_ = 0;

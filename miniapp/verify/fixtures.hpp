@@ -34,15 +34,11 @@ template <class Real>
 Signal signal_at(const Solid<Real>& solid, const waves::ForwardResult& result, const TimeAxis& axis,
                  std::size_t receiver,
                  Quantity quantity = &codelets::Sample<double>::displacement) {
-  std::vector<double> values(3 * axis.steps);
-  const View<Point> points = view_of(values).as<Point>();
-  for (std::size_t r = 0; r < result.seismograms.size(); ++r) {
-    if (solid.subdomain().receivers[r].index != receiver) continue;
-    for (std::size_t n = 0; n < points.size; ++n) points[n] = result.seismograms[r][n].*quantity;
+  Signal signal;
+  for (const auto& sample : share_seismogram(solid.subdomain(), result, receiver, axis.steps)) {
+    signal.push_back(sample.*quantity);
   }
-  const std::vector<double> sums = solid.engine().world().sum(values);
-  const View<const Point> signal = view_of(sums).as<const Point>();
-  return {signal.begin(), signal.end()};
+  return signal;
 }
 
 /// ‖got − expected‖ / ‖expected‖.

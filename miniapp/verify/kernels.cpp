@@ -62,8 +62,8 @@ double gradient_error(const runtime::Engine& engine, Scheme scheme) {
   for (int k = kernel::rho; k <= kernel::beta; ++k) {
     const auto misfit_at = [&](double size) {
       const Solid<double> changed(engine, perturbed(problem, static_cast<kernel::Index>(k), size));
-      return engine.world().sum(
-          misfit(waves::run_forward(changed, small_axis).seismograms, small_axis).misfit);
+      return total_misfit(changed.subdomain(),
+                          misfit(waves::run_forward(changed, small_axis).seismograms, small_axis));
     };
     const double above = misfit_at(step);
     const double slope = (above - misfit_at(-step)) / (2 * step);

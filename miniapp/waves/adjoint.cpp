@@ -140,7 +140,7 @@ class AdjointRun {
   void measure() {
     seismograms_ = recorder_.take_seismograms();
     const Measurement measurement = misfit_(seismograms_, axis_);
-    misfit_value_ = solid_.engine().world().sum(measurement.misfit);
+    misfit_value_ = total_misfit(solid_.subdomain(), measurement);
     scale_ = adjoint_scale(solid_, measurement.adjoint_sources, axis_.dt);
     adjoint_sources_ = std::make_unique<Sources<Real>>(
         solid_, reversed_sources(solid_.subdomain(), measurement.adjoint_sources, scale_));

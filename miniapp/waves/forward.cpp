@@ -1,6 +1,20 @@
 #include "miniapp/waves/forward.hpp"
 
+#include <algorithm>
+
 namespace starsem::waves {
+
+Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& result,
+                            std::size_t receiver, std::int64_t steps) {
+  const auto site = std::ranges::find(subdomain.receivers, receiver, &Site::index);
+  Seismogram samples = site == subdomain.receivers.end()
+                           ? Seismogram(steps)
+                           : result.seismograms[site - subdomain.receivers.begin()];
+  const View<double> values = view_of(samples).as<double>();
+  std::ranges::copy(subdomain.engine.world().sum(std::vector(values.begin(), values.end())),
+                    values.begin());
+  return samples;
+}
 
 template <class Real>
 ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis, Wavefield<Real>& field) {

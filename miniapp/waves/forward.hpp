@@ -10,6 +10,10 @@ struct ForwardResult {
   runtime::LoopRecord loop;
 };
 
+/// The seismogram of one of the problem's receivers, on all ranks.
+Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& result,
+                            std::size_t receiver, std::int64_t steps);
+
 /// Takes a wavefield through all the steps, with the problem's sources and receivers.
 template <class Real>
 ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis, Wavefield<Real>& field);

@@ -21,8 +21,8 @@ template <class Real>
 void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint) {
   runtime::Graph& graph = solid_.engine().graph();
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const runtime::Worker& worker = solid_.blocks()[b].worker;
-    graph.submit("kernel_elastic", worker, [this, b, &forward, &adjoint](Task& task) {
+    const runtime::Place& place = solid_.blocks()[b].place;
+    graph.submit("kernel_elastic", place, [this, b, &forward, &adjoint](Task& task) {
       for (Run& run : blocks_[b].runs) {
         task.run(solid_.codelets().kernel_elastic,
                  {.elements = solid_.elements(task, *run.elements),
@@ -31,7 +31,7 @@ void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot
                   .sums = task.modify(run.sums)});
       }
     });
-    graph.submit("kernel_inertia", worker, [this, b, &forward, &adjoint](Task& task) {
+    graph.submit("kernel_inertia", place, [this, b, &forward, &adjoint](Task& task) {
       task.run(solid_.codelets().kernel_inertia,
                {.displacement = task.read(forward.displacement[b]),
                 .acceleration = task.read(forward.acceleration[b]),

@@ -51,6 +51,9 @@ runtime::PerDevice<double> estimate_memory(const runtime::Engine& engine, const 
   const double fields = is_adjoint ? real * (nodes * (2 * wavefield_reals + 9) + 2 * points)
                                    : real * nodes * wavefield_reals;
   const double mesh = sizeof(mesh::Element) + 4 * points + nodes * 5 * real;
+  const double scratch_reals = precision == Precision::fp32 && problem.degree == 4 ? 3 : 12;
+  const double ordering =
+      engine.selection.is_deterministic() ? points * (4 + scratch_reals * real) + 8 * nodes : 0;
   const double results = is_adjoint ? 8 * (2 * points + 3 * nodes) : 0;
   const double host = mesh + constants + results +
                       (uses(engine, Device::cpu) ? fields + 2 * real * points : 7 * real * nodes);
@@ -58,7 +61,7 @@ runtime::PerDevice<double> estimate_memory(const runtime::Engine& engine, const 
   const double ranks = engine.world().size();
   const double elements = static_cast<double>(problem.mesh->element_count()) / ranks;
   return {elements * host + trace_bytes(problem, kind, steps),
-          uses(engine, Device::gpu) ? elements * (constants + fields) : 0};
+          uses(engine, Device::gpu) ? elements * (constants + fields + ordering) : 0};
 }
 
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,

@@ -1,15 +1,26 @@
 #include "miniapp/waves/misfit.hpp"
 
+#include <numeric>
+
 namespace starsem::waves {
+
+double total_misfit(const Subdomain& subdomain, const Measurement& measurement) {
+  std::vector<double> all(subdomain.problem.receivers.size());
+  for (std::size_t r = 0; r < measurement.misfits.size(); ++r) {
+    all[subdomain.receivers[r].index] = measurement.misfits[r];
+  }
+  all = subdomain.engine.world().sum(all);
+  return std::accumulate(all.begin(), all.end(), 0.0);
+}
 
 Misfit waveform_misfit(std::vector<Trace> observed) {
   return [observed = std::move(observed)](const std::vector<Seismogram>& synthetic,
                                           const TimeAxis& axis) {
-    Measurement result{0, observed};
+    Measurement result{std::vector<double>(synthetic.size()), observed};
     for (auto& [receiver, component, values] : result.adjoint_sources) {
       for (std::size_t n = 0; n < values.size(); ++n) {
         values[n] = synthetic[receiver][n].displacement[component] - values[n];
-        result.misfit += 0.5 * axis.dt * values[n] * values[n];
+        result.misfits[receiver] += 0.5 * axis.dt * values[n] * values[n];
       }
     }
     return result;
@@ -19,10 +30,11 @@ Misfit waveform_misfit(std::vector<Trace> observed) {
 Misfit linear_misfit(std::vector<Trace> adjoint_sources) {
   return [traces = std::move(adjoint_sources)](const std::vector<Seismogram>& synthetic,
                                                const TimeAxis& axis) {
-    Measurement result{0, traces};
+    Measurement result{std::vector<double>(synthetic.size()), traces};
     for (const auto& [receiver, component, values] : traces) {
       for (std::size_t n = 0; n < values.size(); ++n) {
-        result.misfit += axis.dt * values[n] * synthetic[receiver][n].displacement[component];
+        result.misfits[receiver] +=
+            axis.dt * values[n] * synthetic[receiver][n].displacement[component];
       }
     }
     return result;

@@ -14,9 +14,13 @@ struct Trace {
 };
 
 struct Measurement {
-  double misfit = 0;  ///< this rank's share
+  std::vector<double> misfits;  ///< of each of this rank's receivers
   std::vector<Trace> adjoint_sources;
 };
+
+/// Adds up the receivers in the problem's order, so the ranks make no difference. All ranks call
+/// it.
+double total_misfit(const Subdomain& subdomain, const Measurement& measurement);
 
 using Misfit = std::function<Measurement(const std::vector<Seismogram>&, const TimeAxis&)>;
 

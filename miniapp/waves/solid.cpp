@@ -44,7 +44,7 @@ template <class Real>
 void Solid<Real>::discretise(std::size_t b) {
   const mesh::Block& cells = subdomain_.blocks[b];
   SolidBlock<Real>& block = blocks_[b];
-  block.worker = engine().worker_of(b);
+  block.place = engine().place_of(b);
   block.owns_shared = Array<std::uint8_t>(mesh::owned_shared_nodes(cells));
 
   std::vector<double> mass(cells.node_count);

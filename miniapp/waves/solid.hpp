@@ -18,7 +18,7 @@ struct ElementRun {
 
 template <class Real>
 struct SolidBlock {
-  runtime::Worker worker{};
+  runtime::Place place{};
   ElementRun<Real> rim, core;
   std::vector<Real> mass;           ///< assembled, at every node
   std::vector<Sym3<Real>> damping;  ///< C, assembled, at the absorbing and shared nodes
@@ -51,7 +51,7 @@ class Solid {
   void submit_copy(std::size_t block, const std::type_identity_t<Array<T>>* from,
                    Array<T>& to) const {
     if (to.size() == 0) return;
-    engine().graph().submit("copy", blocks_[block].worker, [this, from, &to](Task& task) {
+    engine().graph().submit("copy", blocks_[block].place, [this, from, &to](Task& task) {
       const View<const T> source = from != nullptr ? task.read(*from) : View<const T>{};
       task.run(codelets_.copy,
                {source.template as<const Real>(), task.write(to).template as<Real>()});

@@ -15,12 +15,13 @@ using mesh::GlobalId;
 
 constexpr int max_blocks_per_rank = 4096;
 
-/// One block per worker, unless that makes them too small to pay for their tasks.
+/// One block per worker, or two if a policy is to balance them, unless that makes them too small to
+/// pay for their tasks.
 int count_blocks(const runtime::Engine& engine, GlobalId elements, int points_per_element) {
   constexpr GlobalId least_worth_a_worker = 64;
   const GlobalId ranks = engine.world().size();
-  const auto workers =
-      static_cast<GlobalId>(engine.world().max(static_cast<double>(engine.workers.size())));
+  const std::size_t wanted = engine.workers.size() * (engine.place_of(0).may_move ? 2 : 1);
+  const auto workers = static_cast<GlobalId>(engine.world().max(static_cast<double>(wanted)));
   // Blocks are not all alike, so their mean size keeps well below the limit.
   const GlobalId fewest = 1 + elements / (mesh::max_block_points / 2 / points_per_element);
   const GlobalId most = std::min(elements, ranks * max_blocks_per_rank);

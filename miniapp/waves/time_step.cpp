@@ -41,17 +41,17 @@ void Wavefield<Real>::submit_force(const Step<Real>& step) {
       add_force(task, b, solid.rim, step);
       halo_.publish(task, b, shared_impulse(task, b));
     };
-    graph.submit("force_elastic", solid.worker, force_on_rim, runtime::Priority::urgent);
+    graph.submit("force_elastic", solid.place, force_on_rim, runtime::Priority::urgent);
   }
   halo_.exchange();
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     const SolidBlock<Real>& solid = solid_.blocks()[b];
     if (!solid.core.empty()) {
-      graph.submit("force_elastic", solid.worker,
+      graph.submit("force_elastic", solid.place,
                    [this, b, &solid, step](Task& task) { add_force(task, b, solid.core, step); });
     }
     if (!solid.rim.empty()) {
-      graph.submit("assemble", solid.worker,
+      graph.submit("assemble", solid.place,
                    [this, b](Task& task) { halo_.assemble(task, b, shared_impulse(task, b)); });
     }
   }
@@ -63,12 +63,12 @@ void Wavefield<Real>::submit_step(const Step<Real>& step) {
 
   runtime::Graph& graph = solid_.engine().graph();
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const runtime::Worker& worker = solid_.blocks()[b].worker;
+    const runtime::Place& place = solid_.blocks()[b].place;
     Block& block = blocks_[b];
 
     // M (u⁺ − 2u + u⁻) = Δt² (13 Fⁿ − 2 Fⁿ⁻¹ + Fⁿ⁻²)/12
     if (scheme_ == Scheme::stormer3) {
-      graph.submit("makeext_vector", worker, [this, &block, step](Task& task) {
+      graph.submit("makeext_vector", place, [this, &block, step](Task& task) {
         task.run(solid_.codelets().makeext,
                  {.weights = {Real{13} / 12, Real{-2} / 12, Real{1} / 12, 1},
                   .value = task.modify(block.impulse),
@@ -78,7 +78,7 @@ void Wavefield<Real>::submit_step(const Step<Real>& step) {
     }
 
     // (M + ½Δt C) a = F − C v,  v += Δt a,  u += Δt v
-    graph.submit("update_solid", worker, [this, b, &block, step](Task& task) {
+    graph.submit("update_solid", place, [this, b, &block, step](Task& task) {
       UpdateSolid<Real> update{.displacement = task.modify(block.displacement),
                                .impulse = task.modify(block.impulse),
                                .velocity = task.modify(block.velocity),

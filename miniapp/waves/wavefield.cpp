@@ -61,7 +61,7 @@ template <class Real>
 NodalField<Real> allocate_field(const Solid<Real>& solid) {
   NodalField<Real> field;
   for (const SolidBlock<Real>& block : solid.blocks()) {
-    field.emplace_back(block.nodes()).place(block.worker);
+    field.emplace_back(block.nodes()).allocate_on(block.place.worker);
   }
   return field;
 }
@@ -86,17 +86,17 @@ Wavefield<Real>::Wavefield(const Solid<Real>& solid, Scheme scheme, double dt, T
     Block& block = blocks_[b];
     if (initial) {
       block.displacement = sampled<Real>(initial, solid.subdomain().blocks[b]);
-      block.displacement.place(constants.worker);
+      block.displacement.allocate_on(constants.place.worker);
     } else {
       start_at_zero(block.displacement, nodes);
     }
     block.impulse = no_impulse(constants);
-    block.impulse.place(constants.worker);
+    block.impulse.allocate_on(constants.place.worker);
     start_at_zero(block.velocity,
                   tracks_all ? nodes : nodes - solid.subdomain().node_ranges[b].first_tracked);
     for (auto& past : block.history) start_at_zero(past, scheme == Scheme::stormer3 ? nodes : 0);
     block.damping = damping_factors(constants, dt);
-    block.damping.place(constants.worker);
+    block.damping.allocate_on(constants.place.worker);
     block.products = Array<Products>(1 + (nodes - 1) / codelets::InnerProducts<Real>::chunk);
   }
 }
@@ -105,7 +105,7 @@ template <class Real>
 void Wavefield<Real>::submit_recombine(double a, double b, double c) {
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     const SolidBlock<Real>& solid = solid_.blocks()[i];
-    solid_.engine().graph().submit("recombine", solid.worker, [=, this, &solid](Task& task) {
+    solid_.engine().graph().submit("recombine", solid.place, [=, this, &solid](Task& task) {
       task.run(solid_.codelets().recombine,
                {static_cast<Real>(a), static_cast<Real>(b), static_cast<Real>(c),
                 task.modify(blocks_[i].displacement), task.modify(blocks_[i].impulse),
@@ -121,7 +121,7 @@ std::future<std::vector<Products>> Wavefield<Real>::submit_products() {
     const SolidBlock<Real>& solid = solid_.blocks()[b];
     Block& block = blocks_[b];
     solid_.engine().graph().submit(
-        "inner_products", solid.worker, [this, &solid, &block](Task& task) {
+        "inner_products", solid.place, [this, &solid, &block](Task& task) {
           task.run(solid_.codelets().inner_products,
                    {task.read(block.displacement), task.read(block.impulse), solid.ownership(task),
                     task.write(block.products)});

@@ -1,9 +1,9 @@
-// The GPU back end of a CUDA build.
+// The GPU back end of a CUDA or HIP build.
 #include <algorithm>
 #include <array>
 
 #include "miniapp/runtime/gpu/backend.hpp"
-#include "starsem/gpu_api.hpp"
+#include "miniapp/runtime/gpu/vendor.hpp"
 
 namespace starsem::runtime::gpu_backend {
 namespace {
@@ -12,10 +12,9 @@ using Event = STARSEM_GPU(Event_t);
 using gpu::check;
 
 /// Events are slow to create, so each worker reuses its own.
-std::vector<void*>& spare_events() {
-  static std::array<std::vector<void*>, STARPU_NMAXWORKERS> of_worker;
-  return of_worker.at(starpu_worker_get_id());
-}
+std::array<std::vector<void*>, STARPU_NMAXWORKERS> events_of_worker;
+
+std::vector<void*>& spare_events() { return events_of_worker.at(starpu_worker_get_id()); }
 
 void* record_event() {
   Event event = nullptr;
@@ -31,14 +30,14 @@ void* record_event() {
 
 }  // namespace
 
-const char* name() { return "cuda"; }
+const char* name() { return vendor::name; }
 
 std::vector<Card> visible_cards() {
   int count = 0;
   if (STARSEM_GPU(GetDeviceCount)(&count) != STARSEM_GPU(Success)) return {};
   std::vector<Card> cards;
   for (int device = 0; device < count; ++device) {
-    cudaDeviceProp properties{};
+    vendor::Properties properties{};
     check(STARSEM_GPU(GetDeviceProperties)(&properties, device));
     std::array<char, 32> bus_id{};
     check(STARSEM_GPU(DeviceGetPCIBusId)(bus_id.data(), bus_id.size(), device));
@@ -48,17 +47,18 @@ std::vector<Card> visible_cards() {
 }
 
 void use_cards(starpu_conf& conf, const std::vector<int>& cards) {
-  conf.ncuda = static_cast<int>(cards.size());
-  conf.use_explicit_workers_cuda_gpuid = 1;
-  std::ranges::copy(cards, conf.workers_cuda_gpuid);
+  conf.*vendor::count = static_cast<int>(cards.size());
+  conf.*vendor::uses_ids = 1;
+  std::ranges::copy(cards, conf.*vendor::ids);
+  events_of_worker = {};  // The workers of an earlier start may have had other cards.
 }
 
 void implement(starpu_codelet& codelet, starpu_cpu_func_t function) {
-  codelet.cuda_funcs[0] = function;
-  codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
+  (codelet.*vendor::functions)[0] = function;
+  (codelet.*vendor::flags)[0] = vendor::asynchronous;
 }
 
-void* stream() { return starpu_cuda_get_local_stream(); }
+void* stream() { return vendor::local_stream(); }
 
 std::size_t free_memory() {
   std::size_t free = 0;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "starsem/variant.hpp"
+
+namespace starsem {
+
+/// Whether a block's tasks stay on one worker, or go where StarPU's policy sends them.
+enum class Placement : std::uint8_t { pinned, dynamic };
+
+/// Where and how cases run. Each member is the command-line option of the same name.
+struct Settings {
+  std::optional<int> cpus{}, gpus{}, blocks{};
+  std::optional<std::string> sched{};
+  std::optional<Placement> placement{};
+  std::vector<std::string> plugins{};
+  std::vector<std::string> codelets{};
+  Precision precision = Precision::fp32;
+  bool deterministic = false;
+  bool quiet = true;
+};
+
+}  // namespace starsem

@@ -1,0 +1,62 @@
+#include "miniapp/driver/machine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "codelets/builtin.hpp"
+#include "miniapp/driver/tuning.hpp"
+#include "miniapp/io/plugins.hpp"
+#include "miniapp/io/spelling.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::driver {
+namespace {
+
+/// A GPU and CPU cores differ too much in speed to get equal shares of the blocks.
+std::optional<std::string> policy_for(const Settings& settings) {
+  const bool is_mixed = settings.cpus.value_or(0) > 0 && settings.gpus.value_or(0) > 0;
+  if (is_mixed && settings.deterministic) {
+    throw InputError("--deterministic needs one kind of worker; leave out --cpus or --gpus");
+  }
+  if (!settings.sched) {
+    const Placement usual = is_mixed ? Placement::dynamic : Placement::pinned;
+    if (settings.placement.value_or(usual) == Placement::pinned) return std::nullopt;
+    return "dmdas";
+  }
+  if (settings.placement == Placement::pinned) {
+    throw InputError("--sched has no effect on pinned blocks; leave out --placement pinned");
+  }
+  const std::vector<std::string_view> policies = runtime::scheduling_policies();
+  if (std::ranges::count(policies, *settings.sched) == 0) {
+    throw InputError(fmt::format("--sched {}: not known; {}", *settings.sched,
+                                 io::suggestion(*settings.sched, policies)));
+  }
+  return settings.sched;
+}
+
+}  // namespace
+
+Registry load_variants(const runtime::World& world, const std::vector<std::string>& plugins) {
+  Registry variants = codelets::builtin_variants();
+  world.together([&] {
+    for (const std::string& file : plugins) io::load_plugin(file, variants);
+  });
+  return variants;
+}
+
+Machine::Machine(const runtime::World& world, const Settings& settings,
+                 std::optional<int> most_cpus)
+    : variants_(load_variants(world, settings.plugins)),
+      runtime_(world, {.cpus = settings.cpus,
+                       .gpus = settings.gpus,
+                       .most_cpus = most_cpus,
+                       .policy = policy_for(settings)}),
+      engine_{runtime_,
+              codelets::Selection(variants_, settings.codelets, settings.deterministic,
+                                  tuner(runtime_, variants_)),
+              runtime_.workers(), settings.blocks, !settings.quiet} {
+  if (settings.blocks.value_or(1) < 1) throw InputError("--blocks must be 1 or more");
+}
+
+}  // namespace starsem::driver

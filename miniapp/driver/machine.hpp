@@ -1,0 +1,26 @@
+#pragma once
+
+#include "miniapp/runtime/engine.hpp"
+#include "starsem/settings.hpp"
+
+namespace starsem::driver {
+
+/// StarPU and the variants, started as the settings ask.
+class Machine {
+ public:
+  /// WorkerRequest explains `most_cpus`.
+  Machine(const runtime::World& world, const Settings& settings, std::optional<int> most_cpus = {});
+
+  const Registry& variants() const { return variants_; }
+  const runtime::Engine& engine() const { return engine_; }
+
+ private:
+  Registry variants_;
+  runtime::Runtime runtime_;
+  runtime::Engine engine_;
+};
+
+/// The built-in variants and those of the plug-ins.
+Registry load_variants(const runtime::World& world, const std::vector<std::string>& plugins);
+
+}  // namespace starsem::driver

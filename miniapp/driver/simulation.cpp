@@ -1,0 +1,47 @@
+#include "miniapp/driver/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include "miniapp/waves/stability.hpp"
+
+namespace starsem::driver {
+namespace {
+
+/// Refuses a mesh that is too large before any of it is built.
+const waves::Problem& fitting_problem(const runtime::Engine& engine, const io::Case& input,
+                                      Precision precision, waves::RunKind kind) {
+  waves::require_memory(engine, input.problem, precision, kind, input.time.steps);
+  return input.problem;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+template <class Real>
+Simulation<Real>::Simulation(const runtime::Engine& engine, const io::Case& input,
+                             waves::RunKind kind)
+    : solid(engine, fitting_problem(engine, input, precision_of<Real>, kind)),
+      stability_limit(waves::stability_limit(solid)),
+      axis(io::time_axis(input, stability_limit)) {
+  waves::require_trace_memory(engine, input.problem, kind, axis.steps);
+}
+
+template <class Real>
+std::string Simulation<Real>::description() const {
+  const waves::Subdomain& subdomain = solid.subdomain();
+  const runtime::Engine& engine = solid.engine();
+  return fmt::format("{} in {}, {} of {} s\nOn {} of {}: {}\n",
+                     counted(subdomain.problem.mesh->element_count(), "element"),
+                     counted(subdomain.dealing.blocks, "block"), counted(axis.steps, "step"),
+                     axis.dt, counted(engine.world().size(), "rank"),
+                     counted(std::ssize(engine.workers), "worker"),
+                     fmt::join(engine.runtime.device_names(), ", "));
+}
+
+template struct Simulation<float>;
+template struct Simulation<double>;
+
+}  // namespace starsem::driver

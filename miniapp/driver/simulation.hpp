@@ -1,0 +1,28 @@
+#pragma once
+
+#include "miniapp/io/case.hpp"
+#include "miniapp/waves/memory.hpp"
+#include "miniapp/waves/solid.hpp"
+
+namespace starsem::driver {
+
+/// Calls body(Real{}), with the type of that precision.
+template <class Body>
+auto with_precision(Precision precision, const Body& body) {
+  return precision == Precision::fp32 ? body(float{}) : body(double{});
+}
+
+/// A problem that is ready to run: it fits in memory, and its time step is stable.
+template <class Real>
+struct Simulation {
+  Simulation(const runtime::Engine& engine, const io::Case& input, waves::RunKind kind);
+
+  /// What is about to run, and where.
+  std::string description() const;
+
+  waves::Solid<Real> solid;
+  double stability_limit;
+  waves::TimeAxis axis;
+};
+
+}  // namespace starsem::driver

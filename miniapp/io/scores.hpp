@@ -1,0 +1,19 @@
+// The result of `starsem codelets compare`, for people and for programs.
+#pragma once
+
+#include "miniapp/compare/comparison.hpp"
+
+namespace starsem::io {
+
+struct DeviceScores {
+  Device device;
+  std::string name;
+  std::int64_t elements;
+  double copy_bandwidth;  ///< bytes read and written per second
+  std::vector<compare::Score> scores;
+};
+
+std::string scores_table(const std::vector<DeviceScores>& devices);
+std::string scores_json(const std::vector<DeviceScores>& devices, int degree, Precision precision);
+
+}  // namespace starsem::io

@@ -1,0 +1,101 @@
+"""Variants, workers and policies change how fast a result comes, and never what it is."""
+
+import json
+import re
+from itertools import pairwise
+
+import h5py
+import pytest
+from reference import ELASTIC, trace_error
+
+POLICIES = ["eager", "prio", "random", "ws", "lws", "dm", "dmda", "dmdap", "dmdar", "dmdas"]
+SHORT = ["--set", "time.steps=50", "--set", "time.start=-0.1", "--set", "time.scheme=stormer3"]
+
+
+def gradient(starsem, *options, ranks=1):
+    """Everything that an adjoint run computes, as bytes and text."""
+    words = ["adjoint", "case.toml", "--observed", "data/seismograms", "--overwrite", *SHORT]
+    starsem(*words, "--deterministic", "--blocks", 8, *options, ranks=ranks)
+    with h5py.File(starsem.folder / "output" / "kernels.h5") as file:
+        kernels = {name: table[:].tobytes() for name, table in file.items()}
+    summary = starsem.summary()
+    return starsem.traces(), kernels, summary["kernels"], summary["misfit"]
+
+
+@pytest.fixture
+def _data(starsem, case):
+    more = [f'[[receiver]]\nname = "XX.R{i}"\nposition = [{900 * i}, 700, 900]\n' for i in range(5)]
+    case.write_text(case.read_text() + "".join(more))
+    starsem("run", case, *SHORT, "--set", "material[0].vs=3300", "--output", "data")
+
+
+@pytest.mark.usefixtures("_data")
+def test_deterministic_runs_agree_to_the_bit_on_any_ranks(starsem, device):
+    expected = gradient(starsem, *device)
+    assert gradient(starsem, *device, "--memory", "2M") == expected
+    assert gradient(starsem, *device, ranks=2) == expected
+    assert gradient(starsem, *device, "--sched", "dmdas", ranks=3) == expected
+
+
+@pytest.mark.usefixtures("_data")
+def test_deterministic_runs_agree_to_the_bit_on_any_workers_and_policy(starsem):
+    expected = gradient(starsem, "--cpus", 1)
+    assert gradient(starsem, "--cpus", 3) == expected
+    for policy in POLICIES:
+        assert gradient(starsem, "--cpus", 2, "--sched", policy) == expected, policy
+        assert starsem.summary()["sched"] == policy
+
+
+@pytest.mark.usefixtures("gpu")
+def test_cpus_and_a_gpu_share_a_run(starsem):
+    starsem("run", ELASTIC / "case.toml", "--cpus", 4, "--gpus", 1, "--sched", "dmdas", "--trace")
+    assert set(starsem.summary()["tasks"]["force_elastic"]["by_device"]) > {"cpu"}
+    assert trace_error(starsem.folder / "output" / "seismograms") < 1e-3
+    assert '"name":"transfer"' in (starsem.folder / "output" / "trace.json").read_text()
+
+
+@pytest.mark.usefixtures("gpu")
+@pytest.mark.parametrize("placement", ["pinned", "dynamic"])
+def test_two_workers_share_a_gpu(starsem, placement):
+    env = {"STARPU_NWORKER_PER_CUDA": "2", "STARPU_NWORKER_PER_HIP": "2"}
+    starsem("run", ELASTIC / "case.toml", "--gpus", 1, "--placement", placement, env=env)
+    assert sum(starsem.summary()["workers"].values()) == 2
+    assert trace_error(starsem.folder / "output" / "seismograms") < 1e-3
+
+
+def test_auto_remembers_its_choice(starsem, case):
+    words = ["run", case, "--codelet", "makeext=auto", "--cpus", 1, "--overwrite", *SHORT]
+    starsem(*words)
+    (memo,) = (starsem.folder / "cache" / "codelets").iterdir()
+    question, answer = memo.read_text().splitlines()
+    assert starsem.summary()["tasks"]["makeext_vector"]["variant"] == answer
+    other = "reference" if answer == "tuned" else "tuned"
+    memo.write_text(f"{question}\n{other}\n")
+    starsem(*words)
+    assert starsem.summary()["tasks"]["makeext_vector"]["variant"] == other
+
+
+def test_the_comparison_covers_every_operation(starsem, device):
+    report = json.loads(starsem("codelets", "compare", "--elements", "3x3x3", "--json", *device).stdout)
+    families = {result["operation"].split("_")[0] for result in report["results"]}
+    assert families == {"force", "assemble", "makeext", "update", "kernel"}
+    assert all(result["correct"] and result["gb_per_second"] > 0 for result in report["results"])
+
+
+def test_a_trace_shows_what_ran(starsem, case, device):
+    starsem("run", case, *device, "--blocks", 4, "--trace", "--set", "time.steps=5", ranks=2)
+    events = json.loads((starsem.folder / "output" / "trace.json").read_text())["traceEvents"]
+    spans = sorted((e["tid"], e["ts"], e["dur"], e["name"]) for e in events if e["ph"] == "X")
+    names = [span[3] for span in spans]
+    for name, task in starsem.summary()["tasks"].items():
+        assert names.count(name) == task["count"]
+    assert names.count("send") == names.count("receive") == 2 * 5
+    for (lane, start, length, _), (next_lane, next_start, _, _) in pairwise(spans):
+        assert lane != next_lane or start + length <= next_start + 1e-6
+
+    graph = (starsem.folder / "output" / "step.dot").read_text()
+    kinds = dict(re.findall(r'^(\w+) \[label="(\w+)', graph, re.MULTILINE))
+    edges = {(kinds[a], kinds[b]) for a, b in re.findall(r"(\w+) -> (\w+)", graph)}
+    assert list(kinds.values()).count("update_solid") == 4
+    assert edges >= {("force_elastic", "assemble"), ("assemble", "update_solid"), ("MPI", "assemble")}
+    assert ("update_solid", "force_elastic") not in edges
