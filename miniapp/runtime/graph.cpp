@@ -6,6 +6,7 @@
 #include <array>
 
 #include "miniapp/runtime/gpu/backend.hpp"
+#include "miniapp/runtime/idling.hpp"
 #include "miniapp/runtime/world.hpp"
 
 #ifdef __x86_64__
@@ -106,6 +107,7 @@ struct Graph::Job {
       const auto start = Clock::now();
       body(task);
       seconds = std::chrono::duration<double>(Clock::now() - start).count();
+      Idling::note_work();
     }
   }
 

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "miniapp/runtime/gpu/backend.hpp"
+#include "miniapp/runtime/idling.hpp"
 #include "miniapp/runtime/share.hpp"
 #include "starsem/error.hpp"
 
@@ -137,6 +138,8 @@ Runtime::Runtime(const World& world, const WorkerRequest& request)
   launch_warning_ = cramped_warning(world, cores, counts.cpu + counts.gpu);
   start_starpu(world, counts.cpu, own_cards.items, policy_ ? policy_->c_str() : "lws");
 
+  idling_ = std::make_unique<Idling>(!launch_warning_.empty());
+
   for (int id = 0; id < static_cast<int>(starpu_worker_get_count()); ++id) {
     workers_.push_back(
         {id, starpu_worker_get_type(id) == STARPU_CPU_WORKER ? Device::cpu : Device::gpu});
@@ -147,6 +150,7 @@ Runtime::Runtime(const World& world, const WorkerRequest& request)
 
 Runtime::~Runtime() {
   Graph::wait();
+  idling_.reset();
   if (world_.size() > 1) starpu_mpi_shutdown();
   starpu_shutdown();
 }

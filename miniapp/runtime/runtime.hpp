@@ -8,6 +8,8 @@
 
 namespace starsem::runtime {
 
+class Idling;
+
 /// Workers per rank. If one kind is asked for by number, the other defaults to none.
 struct WorkerRequest {
   std::optional<int> cpus{}, gpus{};
@@ -63,6 +65,7 @@ class Runtime {
   std::vector<std::string> device_names_;
   std::string launch_warning_;
   PerDevice<int> memory_users_;
+  std::unique_ptr<Idling> idling_;
 };
 
 }  // namespace starsem::runtime
