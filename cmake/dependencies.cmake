@@ -19,6 +19,10 @@ if(NOT StarPU_FOUND)
     "scripts/build-starpu.sh and add the prefix that it prints to CMAKE_PREFIX_PATH.")
 endif()
 
+# A StarPU with HIP may name include folders that do not exist, which CMake would refuse.
+file(GLOB existing_folders ${StarPU_INCLUDE_DIRS})
+set_property(TARGET PkgConfig::StarPU PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${existing_folders})
+
 if(NOT STARSEM_GPU STREQUAL none)
   string(TOUPPER ${STARSEM_GPU} driver)
   find_file(starpu_config starpu_config.h HINTS ${StarPU_INCLUDE_DIRS} NO_CACHE REQUIRED)

@@ -30,4 +30,5 @@ cuda=$(dirname "$(dirname "$(realpath "$(PATH=$PATH:/usr/local/cuda/bin command 
 export HIP_PLATFORM=nvidia STARSEM_PRESET=hip-nvidia CUDA_PATH=$cuda
 export CPATH=$overlay${CPATH:+:$CPATH}
 export LIBRARY_PATH=$cuda/lib64:$cuda/lib64/stubs${LIBRARY_PATH:+:$LIBRARY_PATH}
+export LDFLAGS="-Wl,--allow-shlib-undefined ${LDFLAGS:-}" # The build machine may have no driver.
 exec "$@"
