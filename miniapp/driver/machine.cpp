@@ -13,16 +13,13 @@
 namespace starsem::driver {
 namespace {
 
-/// A GPU and CPU cores differ too much in speed to get equal shares of the blocks.
 std::optional<std::string> policy_for(const Settings& settings) {
   const bool is_mixed = settings.cpus.value_or(0) > 0 && settings.gpus.value_or(0) > 0;
   if (is_mixed && settings.deterministic) {
     throw InputError("--deterministic needs one kind of worker; leave out --cpus or --gpus");
   }
   if (!settings.sched) {
-    const Placement usual = is_mixed ? Placement::dynamic : Placement::pinned;
-    if (settings.placement.value_or(usual) == Placement::pinned) return std::nullopt;
-    return "dmdas";
+    return settings.placement == Placement::dynamic ? std::optional("lws") : std::nullopt;
   }
   if (settings.placement == Placement::pinned) {
     throw InputError("--sched has no effect on pinned blocks; leave out --placement pinned");

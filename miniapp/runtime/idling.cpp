@@ -14,8 +14,7 @@ using Clock = std::chrono::steady_clock;
 thread_local Clock::time_point last_work;
 
 unsigned nap_if_idle(void* is_cramped) {
-  if (*static_cast<bool*>(is_cramped) ||
-      Clock::now() - last_work > 2ms) {
+  if (*static_cast<bool*>(is_cramped) || Clock::now() - last_work > 2ms) {
     std::this_thread::sleep_for(20us);
   }
   return 1;

@@ -100,8 +100,8 @@ void start_starpu(const World& world, int cpus, const std::vector<int>& cards, c
 }
 
 /// One worker for each GPU.
-std::map<unsigned, unsigned> worker_of_memory_node(const std::vector<Worker>& workers) {
-  std::map<unsigned, unsigned> of_node;
+std::map<unsigned, int> worker_of_memory_node(const std::vector<Worker>& workers) {
+  std::map<unsigned, int> of_node;
   for (const Worker& worker : workers)
     of_node[starpu_worker_get_memory_node(worker.id)] = worker.id;
   return of_node;
@@ -164,11 +164,8 @@ std::vector<Worker> Runtime::workers(Device device) const {
 std::size_t Runtime::free_memory(Device device) const {
   if (device == Device::cpu) return free_host_memory() / memory_users_.cpu;
   std::size_t total = 0;
-  for (auto [node, worker] : worker_of_memory_node(workers(Device::gpu))) {
-    std::size_t free = 0;
-    starpu_execute_on_specific_workers(
-        [](void* result) { *static_cast<std::size_t*>(result) = gpu_backend::free_memory(); },
-        &free, 1, &worker, "free_memory");
+  for (const auto& [node, worker] : worker_of_memory_node(workers(Device::gpu))) {
+    const std::size_t free = gpu_backend::free_memory(starpu_worker_get_devid(worker));
     // StarPU sets itself a limit below the card's size.
     total += std::min<std::size_t>(free / memory_users_.gpu, starpu_memory_get_available(node));
   }

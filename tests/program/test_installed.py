@@ -108,7 +108,9 @@ def test_an_embedding_program_reads_the_traces(installed, prefix, case):
     source = shutil.copytree(prefix / "share/starsem/examples/embedding", installed.folder / "e")
     installed.path = build(source, prefix) / "peak_motion"
     for ranks in (1, 2):
-        name, peak, _, _, when, _ = installed(case, "material[0].vs=3000", ranks=ranks).stdout.split()
+        name, peak, _, _, when, _ = installed(
+            case, "material[0].vs=3000", ranks=ranks
+        ).stdout.split()
         assert name == "XX.A"
         assert float(peak) == pytest.approx(u[np.abs(u).argmax()], rel=1e-4)
         assert float(when) == pytest.approx(time[np.abs(u).argmax()])

@@ -76,7 +76,9 @@ def test_auto_remembers_its_choice(starsem, case):
 
 
 def test_the_comparison_covers_every_operation(starsem, device):
-    report = json.loads(starsem("codelets", "compare", "--elements", "3x3x3", "--json", *device).stdout)
+    report = json.loads(
+        starsem("codelets", "compare", "--elements", "3x3x3", "--json", *device).stdout
+    )
     families = {result["operation"].split("_")[0] for result in report["results"]}
     assert families == {"force", "assemble", "makeext", "update", "kernel"}
     assert all(result["correct"] and result["gb_per_second"] > 0 for result in report["results"])
@@ -97,5 +99,9 @@ def test_a_trace_shows_what_ran(starsem, case, device):
     kinds = dict(re.findall(r'^(\w+) \[label="(\w+)', graph, re.MULTILINE))
     edges = {(kinds[a], kinds[b]) for a, b in re.findall(r"(\w+) -> (\w+)", graph)}
     assert list(kinds.values()).count("update_solid") == 4
-    assert edges >= {("force_elastic", "assemble"), ("assemble", "update_solid"), ("MPI", "assemble")}
+    assert edges >= {
+        ("force_elastic", "assemble"),
+        ("assemble", "update_solid"),
+        ("MPI", "assemble"),
+    }
     assert ("update_solid", "force_elastic") not in edges

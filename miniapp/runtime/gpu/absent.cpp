@@ -8,7 +8,7 @@ std::vector<Card> visible_cards() { return {}; }
 void use_cards(starpu_conf& /*conf*/, const std::vector<int>& /*cards*/) {}
 void implement(starpu_codelet& /*codelet*/, starpu_cpu_func_t /*function*/) {}
 void* stream() { return nullptr; }
-std::size_t free_memory() { return 0; }
+std::size_t free_memory(int /*card*/) { return 0; }
 void Stopwatch::start() {}
 void Stopwatch::stop() {}
 double Stopwatch::seconds() { return 0; }

@@ -22,10 +22,11 @@ void use_cards(starpu_conf& conf, const std::vector<int>& cards);
 /// Makes `function` the codelet's asynchronous GPU implementation.
 void implement(starpu_codelet& codelet, starpu_cpu_func_t function);
 
+std::size_t free_memory(int card);
+
 // The rest is for the thread of a GPU worker.
 
 void* stream();
-std::size_t free_memory();
 
 /// Measures work on the worker's stream by the device's own clock.
 class Stopwatch {

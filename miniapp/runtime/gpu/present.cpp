@@ -60,7 +60,8 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function) {
 
 void* stream() { return vendor::local_stream(); }
 
-std::size_t free_memory() {
+std::size_t free_memory(int card) {
+  check(STARSEM_GPU(SetDevice)(card));
   std::size_t free = 0;
   std::size_t total = 0;
   check(STARSEM_GPU(MemGetInfo)(&free, &total));
