@@ -21,3 +21,8 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(starsem_cli ${cli_sources})
 set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem)
 target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options fmt::fmt)
+
+# No time step runs through these, so they are compiled for a quick build.
+foreach(target starsem_io starsem_driver starsem_verify starsem_cli)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
