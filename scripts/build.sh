@@ -21,8 +21,9 @@ fi
 
 PATH=$PATH:/usr/local/cuda/bin:/opt/rocm/bin
 preset=${STARSEM_PRESET:-$(command -v nvcc >/dev/null && echo cuda || echo cpu)}
-if [[ $preset == hip ]] && ! command -v hipcc >/dev/null; then
-  packages+=(hipcc libamdhip64-dev rocm-device-libs)
+if [[ $preset == hip ]]; then
+  export HIP_PLATFORM=amd # Left to itself, hipcc prefers a CUDA toolkit if it finds one.
+  command -v hipcc >/dev/null || packages+=(hipcc libamdhip64-dev rocm-device-libs)
 fi
 scripts/install-packages.sh "${packages[@]}"
 
