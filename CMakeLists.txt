@@ -33,6 +33,7 @@ starsem_layer(codelets SOURCES codelets/*.cpp codelets/*/*.cpp USES fmt::fmt)
 file(GLOB gpu_codelets CONFIGURE_DEPENDS codelets/*/*.cu)
 starsem_gpu_sources(starsem ${gpu_codelets})
 add_subdirectory(miniapp)
+add_subdirectory(jobs)
 include(cmake/install.cmake)
 
 if(STARSEM_TESTS)

@@ -8,14 +8,16 @@ cd "$(dirname "$0")/.."
 
 packages=(g++ make cmake ninja-build pkg-config xz-utils libhwloc-dev libopenmpi-dev openmpi-bin
   libboost-program-options-dev libeigen3-dev libfmt-dev libhdf5-dev libtomlplusplus-dev
-  nlohmann-json3-dev)
+  nlohmann-json3-dev python3-h5py python3-matplotlib)
 read -ra options <<<"${STARSEM_CMAKE_OPTIONS:-}"
+# Debian's packages serve Debian's Python, whichever comes first on the path.
+[[ ! -e /etc/debian_version ]] || options+=(-DPython3_EXECUTABLE=/usr/bin/python3)
 target=starsem_cli
 if [[ ${1:-} == --tests ]]; then
-  packages+=(libgtest-dev libgmock-dev python3-pytest python3-numpy python3-h5py)
+  packages+=(libgtest-dev libgmock-dev python3-pytest)
+  # The tests of batch jobs start a private Slurm cluster, which only root can.
+  ((EUID != 0)) || packages+=(slurmctld slurmd slurm-client munge iproute2)
   options+=(-DSTARSEM_TESTS=ON)
-  # Debian's packages serve Debian's Python, whichever comes first on the path.
-  [[ ! -e /etc/debian_version ]] || options+=(-DPython3_EXECUTABLE=/usr/bin/python3)
   target=all
 fi
 

@@ -6,13 +6,14 @@ cd "$(dirname "$0")/.."
 scripts/install-packages.sh git clang-format-19 clang-tidy-19 shellcheck python3-venv libamdhip64-dev
 tools=build/lint-tools
 [[ -x $tools/bin/pip ]] || /usr/bin/python3 -m venv "$tools"
-"$tools/bin/pip" install --quiet ruff==0.14.0
+"$tools/bin/pip" install --quiet ruff==0.14.0 mypy==1.18.2
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run --Werror
-files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.sh' '*.sbatch' .ci/run | xargs -0 shellcheck
 "$tools/bin/ruff" format --no-cache --check
 "$tools/bin/ruff" check --no-cache
+"$tools/bin/mypy" --cache-dir="$tools/cache"
 
 tidy() { xargs -0 -I {} -P "$(nproc)" clang-tidy-19 --quiet {} "$@" 2>&1 | sed -u '/ warnings\? generated/d'; }
 # This clang cannot read CUDA 13's headers, so it reads the GPU code as HIP.

@@ -2,17 +2,28 @@
 
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/common.hpp"
+#include "miniapp/runtime/share.hpp"
 #include "miniapp/waves/mesh_report.hpp"
+#include "miniapp/waves/share_plan.hpp"
 #include "miniapp/waves/stability.hpp"
+#include "starsem/error.hpp"
 
 namespace starsem::cli {
 namespace {
 
+using Rows = std::vector<std::pair<std::string_view, std::string>>;
+
+std::string table(const std::string& heading, const Rows& rows) {
+  std::string text = heading + "\n";
+  for (const auto& [label, value] : rows) text += fmt::format("  {:<20}{}\n", label, value);
+  return text;
+}
+
 template <class Real>
 std::string memory_text(const Simulation<Real>& simulation, waves::RunKind kind) {
-  const auto [host, gpu] =
-      waves::estimate_memory(simulation.solid.engine(), simulation.solid.subdomain().problem,
-                             precision_of<Real>, kind, simulation.axis.steps);
+  const auto [host, gpu] = waves::estimate_memory(waves::hardware_of(simulation.solid.engine()),
+                                                  simulation.solid.subdomain().problem,
+                                                  precision_of<Real>, kind, simulation.axis.steps);
   return fmt::format("about {} per rank on the host{}", waves::bytes_text(host),
                      gpu > 0 ? ", and " + waves::bytes_text(gpu) + " on GPUs" : "");
 }
@@ -23,7 +34,7 @@ std::string report(const Simulation<Real>& simulation) {
   const waves::Problem& problem = subdomain.problem;
   const waves::TimeAxis& axis = simulation.axis;
   const auto [worst, shortest_period] = waves::report_mesh(subdomain);
-  const std::vector<std::pair<std::string_view, std::string>> rows{
+  const Rows rows{
       {"Mesh", fmt::format("{} elements of degree {}, {:.0f} nodes", problem.mesh->element_count(),
                            problem.degree, waves::count_nodes(subdomain))},
       {"Mesh quality", fmt::format("edges from {:.4g} to {:.4g} m, scaled Jacobian at least {:.3f}",
@@ -38,15 +49,55 @@ std::string report(const Simulation<Real>& simulation) {
                                       shortest_period, 1 / shortest_period)},
       {"Memory for run", memory_text(simulation, waves::RunKind::forward)},
       {"Memory for adjoint", memory_text(simulation, waves::RunKind::adjoint) + ", plus --memory"}};
-  std::string text = problem.origin + " is valid.\n";
-  for (const auto& [label, value] : rows) text += fmt::format("  {:<20}{}\n", label, value);
-  return text;
+  return table(problem.origin + " is valid.", rows);
+}
+
+std::string share_report(const Invocation& call, int ranks) {
+  const io::Case input = load_case(call);
+  const Settings settings = settings_of(call);
+  const int blocks = settings.blocks.value_or(ranks);
+  const mesh::GlobalId elements = input.problem.mesh->element_count();
+  const double points = std::pow(input.problem.degree + 1, 3) * static_cast<double>(elements);
+  const auto memory_on = [&](Device device) {
+    const waves::Hardware hardware{
+        ranks, {device == Device::cpu, device == Device::gpu}, settings.deterministic};
+    return waves::estimate_memory(hardware, input.problem, settings.precision,
+                                  waves::RunKind::forward, input.time.steps)[device];
+  };
+  if (blocks < ranks || blocks > elements) {
+    throw InputError(
+        fmt::format("--ranks {}: give each rank a block, and each block some of the {} elements",
+                    ranks, elements));
+  }
+  if (2 * points / blocks > mesh::max_block_points ||
+      16 * points / ranks > static_cast<double>(runtime::free_host_memory())) {
+    throw InputError(fmt::format(
+        "--ranks {}: one rank's share is too large to plan here; raise --ranks or --blocks",
+        ranks));
+  }
+  const waves::SharePlan plan = waves::plan_share(input.problem, ranks, blocks);
+  const std::size_t node_bytes = settings.precision == Precision::fp32 ? 12 : 24;
+  return table(
+      fmt::format("The share of rank {} of {}, one of the busiest:", plan.rank, ranks),
+      {{"Elements", fmt::format("{}, of which {} on the rim", plan.elements, plan.rim_elements)},
+       {"Neighbours", fmt::format("{} ranks", plan.neighbours)},
+       {"Halo", fmt::format("{} bytes sent per step", plan.halo_nodes * node_bytes)},
+       {"Memory for run", fmt::format("about {} on a GPU, or {} with CPU workers",
+                                      waves::bytes_text(memory_on(Device::gpu)),
+                                      waves::bytes_text(memory_on(Device::cpu)))},
+       {"Planning it took",
+        fmt::format("{:.3f} s, and {} at the peak", plan.seconds,
+                    waves::bytes_text(static_cast<double>(runtime::peak_host_memory())))}});
 }
 
 }  // namespace
 
 void check(Invocation& call) {
-  if (!call.parse({case_options(), device_options(), task_options(), scheduling_options()})) return;
+  const Options own{{"ranks", "N", "instead, plan one rank's share of a run on so many"}};
+  if (!call.parse({own, case_options(), device_options(), task_options(), scheduling_options()}))
+    return;
+  if (const auto ranks = call.number("ranks", 1))
+    return call.console.say(share_report(call, *ranks));
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = load_case(call);
     const Workers machine(call);

@@ -84,7 +84,7 @@ io::Case load_case(const Invocation& call) {
 
 io::OutputFolder claim_output(const Invocation& call) {
   io::OutputFolder folder{call.text("output").value_or("output")};
-  call.world().on_root([&] { folder.claim(call.has("overwrite")); });
+  call.world().on_root([&] { folder.claim(call.has("overwrite") || call.has("resume")); });
   return folder;
 }
 
@@ -98,7 +98,11 @@ Workers::Workers(const Invocation& call, std::optional<int> most_cpus)
 void write_reports(const Invocation& call, const io::OutputFolder& output,
                    const io::Summary& summary, const runtime::LoopRecord& loop) {
   if (call.has("trace")) io::write_trace(output, call.world(), loop.trace);
-  call.world().on_root([&] { io::write_text(output.summary(), io::summary_json(summary)); });
+  call.world().on_root([&] {
+    io::write_text(io::draft_of(output.summary()), io::summary_json(summary));
+    io::publish_draft(output.summary());
+    output.drop_checkpoint();
+  });
 }
 
 }  // namespace starsem::cli

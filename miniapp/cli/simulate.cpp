@@ -2,17 +2,19 @@
 #include <fmt/format.h>
 
 #include "miniapp/cli/commands.hpp"
-#include "miniapp/cli/common.hpp"
+#include "miniapp/cli/restarts.hpp"
 #include "miniapp/io/case_file.hpp"
 #include "miniapp/io/kernel_file.hpp"
 #include "miniapp/io/seismograms.hpp"
+#include "miniapp/runtime/stopping.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {
 namespace {
 
-void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary,
-            const runtime::LoopRecord& loop) {
+void finish(const Invocation& call, const io::OutputFolder& output, io::Summary summary,
+            const runtime::LoopRecord& loop, const waves::Restart& restart) {
+  summary.resumed_after = restart.first_step();
   write_reports(call, output, summary, loop);
   call.console.say(io::summary_table(summary) + "Results are in " + output.root.string() + "\n");
 }
@@ -59,17 +61,22 @@ io::TraceFolder find_data(const Invocation& call, const io::Case& input,
 
 void run(Invocation& call) {
   if (!call.parse({output_options(), case_options(), device_options(), task_options(),
-                   scheduling_options()}))
+                   scheduling_options(), restart_options()}))
     return;
+  runtime::catch_stop_signals();
   with_precision(call, [&]<class Real>(Real) {
-    const io::Case input = load_case(call);
+    io::Case input = load_case(call);
     const io::OutputFolder output = claim_output(call);
+    const Restarts restarts(call, "run", output, input);
+    if (restarts.is_finished()) return;
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
     announce(call, simulation);
-    const waves::ForwardResult result = waves::run_forward(simulation.solid, simulation.axis);
+    const waves::Restart restart = restarts.plan(simulation.solid.subdomain(), simulation.axis.dt);
+    const waves::ForwardResult result =
+        waves::run_forward(simulation.solid, simulation.axis, {}, restart);
     write_forward_results(output, input, simulation, result);
-    finish(call, output, summarise(call, simulation, "elastic", result.loop), result.loop);
+    finish(call, output, summarise(call, simulation, "elastic", result.loop), result.loop, restart);
   });
 }
 
@@ -80,18 +87,23 @@ void adjoint(Invocation& call) {
       {"misfit", "waveform", "how they are compared"},
       {"memory", "SIZE", "for replay, per rank, such as 20G (most of what is free)"}};
   if (!call.parse({own, output_options(), case_options(), device_options(), task_options(),
-                   scheduling_options()}))
+                   scheduling_options(), restart_options()}))
     return;
+  runtime::catch_stop_signals();
   if (call.has("observed") == call.has("adjoint-sources")) {
     throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
   }
   if (call.has("misfit") && !call.has("observed")) throw InputError("--misfit needs --observed");
   call.choice("misfit", {"waveform"});
-  const waves::AdjointOptions options{.memory = call.bytes("memory")};
+  waves::AdjointOptions options{.memory = call.bytes("memory")};
 
   with_precision(call, [&]<class Real>(Real) {
-    const io::Case input = load_case(call);
+    io::Case input = load_case(call);
     const io::OutputFolder output = claim_output(call);
+    const Restarts restarts(
+        call, call.has("observed") ? "adjoint --observed" : "adjoint --adjoint-sources", output,
+        input);
+    if (restarts.is_finished()) return;
     const io::TraceFolder data = find_data(call, input, output);
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::adjoint);
@@ -101,6 +113,7 @@ void adjoint(Invocation& call) {
     const auto misfit = call.has("observed") ? waves::waveform_misfit : waves::linear_misfit;
 
     announce(call, simulation);
+    options.restart = restarts.plan(simulation.solid.subdomain(), simulation.axis.dt, traces);
     const waves::AdjointResult result =
         waves::run_adjoint(simulation.solid, simulation.axis, misfit(std::move(traces)), options);
     const io::AdjointSummary kernels = io::summarise(result);
@@ -108,7 +121,7 @@ void adjoint(Invocation& call) {
     io::write_kernels(output, result.kernels);
     io::Summary summary = summarise(call, simulation, "adjoint", result.forward.loop);
     summary.adjoint = kernels;
-    finish(call, output, summary, result.forward.loop);
+    finish(call, output, summary, result.forward.loop, options.restart);
   });
 }
 

@@ -8,6 +8,7 @@
 #include "miniapp/driver/tuning.hpp"
 #include "miniapp/io/plugins.hpp"
 #include "miniapp/io/spelling.hpp"
+#include "miniapp/runtime/policies.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::driver {
@@ -19,7 +20,9 @@ std::optional<std::string> policy_for(const Settings& settings) {
     throw InputError("--deterministic needs one kind of worker; leave out --cpus or --gpus");
   }
   if (!settings.sched) {
-    return settings.placement == Placement::dynamic ? std::optional("lws") : std::nullopt;
+    if (!settings.placement) return runtime::usual_policy;
+    return settings.placement == Placement::dynamic ? std::optional(runtime::dynamic_policy)
+                                                    : std::nullopt;
   }
   if (settings.placement == Placement::pinned) {
     throw InputError("--sched has no effect on pinned blocks; leave out --placement pinned");

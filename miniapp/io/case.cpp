@@ -29,6 +29,11 @@ waves::TimeAxis time_axis(const Case& input, double stability_limit) {
         fmt::format("{}: {} s is unstable; the limit is {:.4g} s. Use {} or less, or leave dt out",
                     time.dt_place, dt, stability_limit, safe_dt));
   }
+  return time_axis_at(input, dt);
+}
+
+waves::TimeAxis time_axis_at(const Case& input, double dt) {
+  const TimeSettings& time = input.time;
   if (time.steps > 0) return {time.start, dt, time.steps};
 
   // A duration that is a multiple of dt but for rounding gets no extra step.

@@ -40,6 +40,8 @@ struct Case {
 /// Later materials win.
 waves::Model layered_model(std::vector<Material> materials);
 
+waves::TimeAxis time_axis_at(const Case& input, double dt);
+
 /// Throws InputError if the case's dt is above the stability limit.
 waves::TimeAxis time_axis(const Case& input, double stability_limit);
 

@@ -1,6 +1,8 @@
 #include "miniapp/io/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -36,5 +38,14 @@ void write_text(const Path& path, std::string_view text, std::ios::openmode mode
         fmt::format("{}: cannot be written: {}", path.string(), std::strerror(errno)));
   }
 }
+
+void sync_to_disk(const Path& path) {
+  const int file = open(path.c_str(), O_RDONLY);
+  const int error = file < 0 || fsync(file) != 0 ? errno : 0;
+  close(file);
+  if (error != 0) throw std::system_error(error, std::generic_category(), path.string());
+}
+
+void publish_draft(const Path& path) { std::filesystem::rename(draft_of(path), path); }
 
 }  // namespace starsem::io

@@ -14,4 +14,12 @@ std::string read_text(const Path& path, std::size_t max_bytes);
 
 void write_text(const Path& path, std::string_view text, std::ios::openmode mode = std::ios::trunc);
 
+/// Where a file is written that must appear whole or not at all.
+inline Path draft_of(const Path& path) { return path.string() + ".draft"; }
+
+void sync_to_disk(const Path& path);
+
+/// Puts the draft in the file's place, in one step.
+void publish_draft(const Path& path);
+
 }  // namespace starsem::io

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 #include <hdf5.h>
 
-#include <array>
 #include <cstring>
-#include <vector>
 
 namespace starsem::io {
 namespace {
@@ -21,21 +19,38 @@ struct Object {
 
 template <class T>
 hid_t type_of() {
-  return std::is_same_v<T, double> ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64;
+  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  return sizeof(T) == 1 ? H5T_NATIVE_CHAR : H5T_NATIVE_INT64;
 }
 
 hid_t open_file(const Path& path, Hdf5File::Mode mode) {
   H5dont_atexit();  // Its clean-up crashes on a file that could not be closed.
   H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
+  // From this version of the format on, the file's own structure has checksums.
+  const Object access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_libver_bounds(access.id, H5F_LIBVER_V110, H5F_LIBVER_V110);
   errno = 0;
-  if (mode == Hdf5File::Mode::create) {
-    return H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-  }
+  if (mode == Hdf5File::Mode::create)
+    return H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id);
   return H5Fopen(path.c_str(), mode == Hdf5File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR,
-                 H5P_DEFAULT);
+                 access.id);
 }
 
 }  // namespace
+
+/// Some rows of a table, in the file and in memory.
+struct Hdf5File::Rows {
+  Rows(const Hdf5File& file, const std::string& name, hsize_t first, std::array<hsize_t, 2> shape)
+      : table(file.checked(H5Dopen2(file.id_, name.c_str(), H5P_DEFAULT))),
+        in_file(file.checked(H5Dget_space(table.id))),
+        in_memory(file.checked(H5Screate_simple(shape[1] == 1 ? 1 : 2, shape.data(), nullptr))) {
+    const std::array<hsize_t, 2> start{first, 0};
+    file.checked(H5Sselect_hyperslab(in_file.id, H5S_SELECT_SET, start.data(), nullptr,
+                                     shape.data(), nullptr));
+  }
+
+  Object table, in_file, in_memory;
+};
 
 Hdf5File::Hdf5File(Path path, Mode mode)
     : path_(std::move(path)), id_(checked(open_file(path_, mode))) {}
@@ -44,9 +59,8 @@ Hdf5File::~Hdf5File() { H5Fclose(id_); }
 
 std::int64_t Hdf5File::checked(std::int64_t status) const {
   if (status >= 0) return status;
-  throw std::runtime_error(fmt::format("{}: HDF5 failed{}{}", path_.string(),
-                                       errno != 0 ? ": " : "",
-                                       errno != 0 ? std::strerror(errno) : ""));
+  throw std::runtime_error(
+      fmt::format("{}: {}", path_.string(), errno != 0 ? std::strerror(errno) : "not valid HDF5"));
 }
 
 void Hdf5File::set_attribute(const std::string& name, std::int64_t value) {
@@ -56,47 +70,81 @@ void Hdf5File::set_attribute(const std::string& name, std::int64_t value) {
   checked(H5Awrite(attribute.id, H5T_NATIVE_INT64, &value));
 }
 
+std::int64_t Hdf5File::attribute(const std::string& name) const {
+  const Object attribute(checked(H5Aopen(id_, name.c_str(), H5P_DEFAULT)));
+  std::int64_t value = 0;
+  checked(H5Aread(attribute.id, H5T_NATIVE_INT64, &value));
+  return value;
+}
+
 template <class T>
-void Hdf5File::create_table(const std::string& name, std::size_t rows, std::size_t columns) {
+void Hdf5File::create_table(const std::string& name, std::size_t rows, std::size_t columns,
+                            std::size_t rows_per_chunk) {
+  const int rank = columns == 1 ? 1 : 2;
   const std::array<hsize_t, 2> shape{rows, columns};
-  const Object space(checked(H5Screate_simple(columns == 1 ? 1 : 2, shape.data(), nullptr)));
-  const Object table(checked(H5Dcreate2(id_, name.c_str(), type_of<T>(), space.id, H5P_DEFAULT,
-                                        H5P_DEFAULT, H5P_DEFAULT)));
+  const std::array<hsize_t, 2> chunk{std::min(rows, rows_per_chunk), columns};
+  const Object space(checked(H5Screate_simple(rank, shape.data(), nullptr)));
+  const Object layout(checked(H5Pcreate(H5P_DATASET_CREATE)));
+  if (chunk[0] > 0) {
+    checked(H5Pset_chunk(layout.id, rank, chunk.data()));
+    checked(H5Pset_fletcher32(layout.id));
+  }
+  const Object table(checked(
+      H5Dcreate2(id_, name.c_str(), type_of<T>(), space.id, H5P_DEFAULT, layout.id, H5P_DEFAULT)));
+}
+
+std::vector<std::string> Hdf5File::table_names() const {
+  std::vector<std::string> names;
+  const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Literate(id_, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  return names;
+}
+
+std::array<std::size_t, 2> Hdf5File::shape(const std::string& name) const {
+  const Object table(checked(H5Dopen2(id_, name.c_str(), H5P_DEFAULT)));
+  const Object space(checked(H5Dget_space(table.id)));
+  std::array<hsize_t, H5S_MAX_RANK> extents{0, 1};
+  checked(H5Sget_simple_extent_dims(space.id, extents.data(), nullptr));
+  return {extents[0], extents[1]};
 }
 
 template <class T>
 void Hdf5File::write_rows(const std::string& name, std::size_t first_row,
                           std::span<const T> values) {
-  const Object table(checked(H5Dopen2(id_, name.c_str(), H5P_DEFAULT)));
-  const Object space(checked(H5Dget_space(table.id)));
-  std::array<hsize_t, 2> shape{0, 1};
-  const auto rank =
-      static_cast<int>(checked(H5Sget_simple_extent_dims(space.id, shape.data(), nullptr)));
-  shape[0] = values.size() / shape[1];
-  const std::array<hsize_t, 2> start{first_row, 0};
-  checked(
-      H5Sselect_hyperslab(space.id, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
-  const Object memory(checked(H5Screate_simple(rank, shape.data(), nullptr)));
-  checked(H5Dwrite(table.id, type_of<T>(), memory.id, space.id, H5P_DEFAULT, values.data()));
-  checked(H5Dflush(table.id));
+  if (values.empty()) return;
+  const std::size_t columns = shape(name)[1];
+  const Rows rows(*this, name, first_row, {values.size() / columns, columns});
+  checked(H5Dwrite(rows.table.id, type_of<T>(), rows.in_memory.id, rows.in_file.id, H5P_DEFAULT,
+                   values.data()));
+  checked(H5Dflush(rows.table.id));
 }
 
 template <class T>
-std::vector<T> Hdf5File::read_table(const std::string& name) const {
-  const Object table(checked(H5Dopen2(id_, name.c_str(), H5P_DEFAULT)));
-  const Object space(checked(H5Dget_space(table.id)));
-  std::vector<T> values(checked(H5Sget_simple_extent_npoints(space.id)));
-  checked(H5Dread(table.id, type_of<T>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+std::vector<T> Hdf5File::read_rows(const std::string& name, std::size_t first_row,
+                                   std::size_t rows) const {
+  if (rows == 0) return {};
+  const std::size_t columns = shape(name)[1];
+  const Rows part(*this, name, first_row, {rows, columns});
+  std::vector<T> values(rows * columns);
+  checked(H5Dread(part.table.id, type_of<T>(), part.in_memory.id, part.in_file.id, H5P_DEFAULT,
+                  values.data()));
   return values;
 }
 
 void Hdf5File::flush() { checked(H5Fflush(id_, H5F_SCOPE_LOCAL)); }
 
-template void Hdf5File::create_table<double>(const std::string&, std::size_t, std::size_t);
-template void Hdf5File::create_table<std::int64_t>(const std::string&, std::size_t, std::size_t);
-template void Hdf5File::write_rows(const std::string&, std::size_t, std::span<const double>);
-template void Hdf5File::write_rows(const std::string&, std::size_t, std::span<const std::int64_t>);
-template std::vector<double> Hdf5File::read_table(const std::string&) const;
-template std::vector<std::int64_t> Hdf5File::read_table(const std::string&) const;
+#define STARSEM_TABLES_OF(T)                                                               \
+  template void Hdf5File::create_table<T>(const std::string&, std::size_t, std::size_t,    \
+                                          std::size_t);                                    \
+  template void Hdf5File::write_rows(const std::string&, std::size_t, std::span<const T>); \
+  template std::vector<T> Hdf5File::read_rows(const std::string&, std::size_t, std::size_t) const
+
+STARSEM_TABLES_OF(char);
+STARSEM_TABLES_OF(std::int64_t);
+STARSEM_TABLES_OF(float);
+STARSEM_TABLES_OF(double);
 
 }  // namespace starsem::io

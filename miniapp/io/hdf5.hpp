@@ -1,6 +1,7 @@
 // The little of HDF5 that StarSEM needs: tables of numbers, and whole-number attributes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -9,7 +10,7 @@
 
 namespace starsem::io {
 
-/// Every failure throws an error that names the file. T is double or std::int64_t.
+/// Every failure throws an error that names the file. T is char, std::int64_t, float or double.
 class Hdf5File {
  public:
   enum class Mode : std::uint8_t { create, modify, read };
@@ -20,21 +21,29 @@ class Hdf5File {
   Hdf5File& operator=(const Hdf5File&) = delete;
 
   void set_attribute(const std::string& name, std::int64_t value);
+  std::int64_t attribute(const std::string& name) const;
 
-  /// A table of one column has one dimension.
+  /// A table of one column has one dimension. With `rows_per_chunk`, each chunk has a checksum.
   template <class T>
-  void create_table(const std::string& name, std::size_t rows, std::size_t columns);
+  void create_table(const std::string& name, std::size_t rows, std::size_t columns,
+                    std::size_t rows_per_chunk = 0);
+
+  std::vector<std::string> table_names() const;
+  /// Rows and columns.
+  std::array<std::size_t, 2> shape(const std::string& name) const;
 
   template <class T>
   void write_rows(const std::string& name, std::size_t first_row, std::span<const T> values);
 
   template <class T>
-  std::vector<T> read_table(const std::string& name) const;
+  std::vector<T> read_rows(const std::string& name, std::size_t first_row, std::size_t rows) const;
 
   /// Reports what the destructor could not.
   void flush();
 
  private:
+  struct Rows;
+
   std::int64_t checked(std::int64_t status) const;
 
   Path path_;

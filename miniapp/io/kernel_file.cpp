@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "mesh/gll.hpp"
+#include "miniapp/io/element_runs.hpp"
 #include "miniapp/io/hdf5.hpp"
 
 namespace starsem::io {
@@ -13,7 +12,6 @@ namespace {
 namespace kernel = waves::kernel;
 
 constexpr int kernel_format = 1;
-constexpr std::size_t elements_per_write = 1024;
 
 /// Viewers get each element as degree³ small hexahedra.
 struct Counts {
@@ -26,11 +24,6 @@ struct Counts {
 
   int degree;
   std::size_t element_points, element_cells, points, cells;
-};
-
-struct Slot {
-  mesh::GlobalId id;
-  std::size_t block, element;
 };
 
 void create_tables(Hdf5File& file, const Counts& counts) {
@@ -57,7 +50,7 @@ void append_cells(std::vector<std::int64_t>& cells, std::int64_t first_point, in
 
 /// Writes elements of consecutive ids.
 void write_run(Hdf5File& file, const waves::Kernels& kernels, const Counts& counts,
-               std::span<const Slot> run) {
+               std::span<const ElementSlot> run) {
   std::vector<double> coordinates;
   std::vector<double> weights;
   std::vector<std::int64_t> cells;
@@ -76,24 +69,6 @@ void write_run(Hdf5File& file, const waves::Kernels& kernels, const Counts& coun
   file.write_rows<std::int64_t>("cells", run[0].id * counts.element_cells, cells);
   for (int k = 0; k < kernel::count; ++k) {
     file.write_rows<double>(std::string(kernel::names[k]), first_point, columns[k]);
-  }
-}
-
-void write_own_elements(Hdf5File& file, const waves::Kernels& kernels, const Counts& counts) {
-  const std::vector<mesh::Block>& blocks = kernels.subdomain().blocks;
-  std::vector<Slot> slots;
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
-    for (std::size_t e = 0; e < blocks[b].elements.size(); ++e) {
-      slots.push_back({blocks[b].elements[e].id, b, e});
-    }
-  }
-  std::ranges::sort(slots, {}, &Slot::id);
-  for (std::size_t first = 0, end = 1; first < slots.size(); first = end++) {
-    while (end < std::min(slots.size(), first + elements_per_write) &&
-           slots[end].id == slots[end - 1].id + 1) {
-      ++end;
-    }
-    write_run(file, kernels, counts, std::span(slots).subspan(first, end - first));
   }
 }
 
@@ -130,7 +105,9 @@ void write_kernels(const OutputFolder& folder, const waves::Kernels& kernels) {
       create_tables(file, counts);
       write_text(folder.kernel_index(), xdmf_index(folder.kernels().filename(), counts));
     }
-    write_own_elements(file, kernels, counts);
+    for_each_element_run(kernels.subdomain().blocks, [&](std::span<const ElementSlot> run) {
+      write_run(file, kernels, counts, run);
+    });
     file.flush();
   });
 }

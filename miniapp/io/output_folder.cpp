@@ -38,10 +38,20 @@ void require_writable(const Path& folder) {
 void OutputFolder::claim(bool may_overwrite) const {
   require_writable(root);
   if (fs::exists(seismograms())) require_writable(seismograms());
+  if (!may_overwrite && fs::exists(checkpoint())) {
+    throw InputError(
+        root.string() +
+        ": holds a checkpoint; add --resume or --overwrite, or choose another --output");
+  }
   if (!may_overwrite && !results_in(*this).empty()) {
     throw InputError(root.string() +
                      ": holds results already; add --overwrite, or choose another --output");
   }
+}
+
+void OutputFolder::drop_checkpoint() const {
+  fs::remove(draft_of(checkpoint()));
+  fs::remove(checkpoint());
 }
 
 void OutputFolder::clear() const {

@@ -14,6 +14,7 @@ struct OutputFolder {
   Path kernel_index() const { return root / "kernels.xdmf"; }
   Path timeline() const { return root / "trace.json"; }
   Path task_graph() const { return root / "step.dot"; }
+  Path checkpoint() const { return root / "checkpoint.h5"; }
   Path summary() const { return root / "summary.json"; }
 
   /// Before the run: makes the folder. Throws InputError if it cannot be written, or if it holds
@@ -22,6 +23,9 @@ struct OutputFolder {
 
   /// After the run, so that a failed one costs nothing: removes the earlier results.
   void clear() const;
+
+  /// Once the results are whole.
+  void drop_checkpoint() const;
 };
 
 }  // namespace starsem::io

@@ -64,11 +64,12 @@ void add_adjoint(Json& json, const AdjointSummary& adjoint) {
 }  // namespace
 
 double Summary::ns_per_element_step() const {
-  return 1e9 * loop_seconds / static_cast<double>(elements) / static_cast<double>(axis.steps);
+  return 1e9 * loop_seconds / static_cast<double>(elements) /
+         static_cast<double>(axis.steps - resumed_after);
 }
 
 double Summary::gdof_per_second() const {
-  return 1e-9 * unknowns * static_cast<double>(axis.steps) / loop_seconds;
+  return 1e-9 * unknowns * static_cast<double>(axis.steps - resumed_after) / loop_seconds;
 }
 
 Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
@@ -118,6 +119,7 @@ std::string summary_json(const Summary& summary) {
             {"precision", codelets::to_string(summary.precision)},
             {"elements", summary.elements},
             {"steps", summary.axis.steps},
+            {"resumed_after", summary.resumed_after},
             {"dt", summary.axis.dt},
             {"ranks", summary.ranks},
             {"blocks", summary.blocks},

@@ -19,6 +19,7 @@ struct Summary {
   std::int64_t elements = 0;
   double unknowns = 0;
   waves::TimeAxis axis;
+  std::int64_t resumed_after = 0;  ///< steps that the times do not cover
   int ranks = 0;
   int blocks = 0;
   std::optional<std::string> policy;  ///< if the blocks are not pinned

@@ -5,13 +5,24 @@
 #include <algorithm>
 #include <cmath>
 
+#include "miniapp/runtime/stopping.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::runtime {
 namespace {
 
-/// Long enough to make the check cheap, short enough to keep the waiting tasks few.
-int window_for(int blocks, int ranks) { return std::clamp(2000 / (1 + blocks / ranks), 2, 100); }
+/// Long enough to make the check cheap; short enough to keep the waiting tasks few, and to answer
+/// a signal within seconds.
+std::int64_t window_for(const Engine& engine, int blocks, std::int64_t elements) {
+  const World& world = engine.world();
+  const double elements_per_second = engine.workers.front().device == Device::cpu ? 1e6 : 3e8;
+  const double steps_per_second = elements_per_second * world.size() *
+                                  static_cast<double>(engine.workers.size()) /
+                                  static_cast<double>(elements);
+  const int by_tasks = 2000 / (1 + blocks / world.size());
+  return std::llround(
+      std::clamp(std::min<double>(by_tasks, world.min(5 * steps_per_second)), 2.0, 100.0));
+}
 
 std::string duration_text(double seconds) {
   const auto whole = std::llround(seconds);
@@ -20,10 +31,11 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-Pacer::Pacer(const Engine& engine, std::int64_t steps, int blocks, HealthCheck check)
+Pacer::Pacer(const Engine& engine, std::int64_t steps, int blocks, std::int64_t elements,
+             HealthCheck check)
     : engine_(engine),
       steps_(steps),
-      window_(window_for(blocks, engine.world().size())),
+      window_(window_for(engine, blocks, elements)),
       check_(std::move(check)) {
   engine.graph().take_totals();
   engine.world().barrier();
@@ -58,7 +70,10 @@ LoopRecord Pacer::finish() {
 }
 
 void Pacer::await_check() {
-  if (engine_.world().min(pending_.get() ? 1 : 0) > 0) return;
+  const std::vector<std::int64_t> all =
+      engine_.world().min({pending_.get() ? 1 : 0, is_asked_to_stop() ? 0 : 1});
+  should_stop_ = all[1] == 0;
+  if (all[0] == 1) return;
   throw NumericalError(fmt::format(
       "the field stopped being finite within the first {} steps; lower time.dt, and check the "
       "sizes of the sources and moduli, or use --precision fp64",

@@ -14,19 +14,23 @@ struct LoopRecord {
 };
 
 /// Times a loop of steps, and keeps its submission at most two windows of steps ahead.
-/// Once a window, the ranks agree that the fields are still finite, and progress is shown.
+/// Once a window, the ranks agree that the fields are still finite and on whether to stop, and
+/// progress is shown.
 class Pacer {
  public:
   /// Submits a check of the fields. The result waits for it, and tells whether they were finite.
   using HealthCheck = std::function<std::future<bool>()>;
 
-  Pacer(const Engine& engine, std::int64_t steps, int blocks, HealthCheck check);
+  Pacer(const Engine& engine, std::int64_t steps, int blocks, std::int64_t elements,
+        HealthCheck check);
   ~Pacer();
   Pacer(const Pacer&) = delete;
   Pacer& operator=(const Pacer&) = delete;
 
   /// Throws NumericalError on all ranks if a field has stopped being finite.
   void step_submitted();
+  /// The same on all ranks: one of them has been asked to stop.
+  bool should_stop() const { return should_stop_; }
   LoopRecord finish();
 
  private:
@@ -42,6 +46,7 @@ class Pacer {
   std::future<bool> pending_;
   Clock::time_point start_;
   double last_shown_ = 0;
+  bool should_stop_ = false;
   std::unique_ptr<Trace> trace_;
 };
 

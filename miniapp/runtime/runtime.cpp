@@ -10,6 +10,7 @@
 
 #include "miniapp/runtime/gpu/backend.hpp"
 #include "miniapp/runtime/idling.hpp"
+#include "miniapp/runtime/policies.hpp"
 #include "miniapp/runtime/share.hpp"
 #include "starsem/error.hpp"
 
@@ -135,6 +136,9 @@ Runtime::Runtime(const World& world, const WorkerRequest& request)
                            static_cast<int>(own_cards.items.size()));
   });
   own_cards.items.resize(counts.gpu);
+  if (policy_ == usual_policy) {
+    policy_ = counts.cpu > 1 && counts.gpu == 0 ? std::optional(dynamic_policy) : std::nullopt;
+  }
   launch_warning_ = cramped_warning(world, cores, counts.cpu + counts.gpu);
   start_starpu(world, counts.cpu, own_cards.items, policy_ ? policy_->c_str() : "lws");
 

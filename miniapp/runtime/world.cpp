@@ -19,6 +19,7 @@ using Clock = std::chrono::steady_clock;
 constexpr int other_status = 1;
 constexpr int input_status = 2;
 constexpr int numerical_status = 3;
+constexpr int stopped_status = 75;
 
 /// A failure, other than of the input or the numerics, that all ranks throw together.
 class SharedError : public std::runtime_error {
@@ -171,6 +172,10 @@ int World::run(const std::function<void()>& program) const {
   });
   try {
     program();
+  } catch (const Stopped& stopped) {
+    if (is_root()) fmt::print("starsem: {}\n", stopped.what());
+    std::fflush(stdout);
+    return stopped_status;
   } catch (const InputError& error) {
     return fail(error);
   } catch (const NumericalError& error) {

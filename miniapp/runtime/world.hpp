@@ -1,13 +1,19 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace starsem::runtime {
+
+/// All ranks throw it together, once they have saved their work. The program exits with status 75.
+class Stopped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 /// The MPI ranks of a run; without a launcher, one. A process makes a single World, which starts
 /// MPI unless the program has. Every rank must make the same calls in the same order, except where

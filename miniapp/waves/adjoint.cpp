@@ -70,36 +70,48 @@ template <class Real>
 class AdjointRun {
  public:
   AdjointRun(const Solid<Real>& solid, const TimeAxis& axis, const Misfit& misfit,
-             const Displacement& initial)
+             const AdjointOptions& options)
       : solid_(solid),
         axis_(axis),
         misfit_(misfit),
+        restart_(options.restart),
+        steps_done_(restart_.first_step()),
         scheme_(solid.subdomain().problem.scheme),
-        forward_(solid, scheme_, axis.dt, Tracking::all_nodes, initial),
-        adjoint_(solid, scheme_, axis.dt, Tracking::all_nodes, initial),
+        forward_(solid, scheme_, axis.dt, Tracking::all_nodes, options.initial),
+        adjoint_(solid, scheme_, axis.dt, Tracking::all_nodes, options.initial),
         sources_(solid, point_sources(solid.subdomain(), axis)),
         recorder_(solid, axis.steps),
         sums_(solid),
         adjoint_snapshot_(solid) {
+    if (restart_.from && steps_done_ > 0) {
+      adjoint_.restore_from(*restart_.from);
+      sums_.restore_from(*restart_.from);
+      recorder_.resume(restart_.from->seismograms, axis.steps);
+      measure();
+    }
     runtime::Graph::wait();
   }
 
   AdjointResult run(const ReplayRecord& replay) {
     allocate(replay.plan);
-    runtime::Pacer pacer(solid_.engine(), replay.forward_steps + axis_.steps,
-                         solid_.subdomain().dealing.blocks, [&] { return submit_health_check(); });
+    runtime::Pacer pacer(solid_.engine(), replay.forward_steps + replay.plan.steps,
+                         solid_.subdomain().dealing.blocks,
+                         solid_.subdomain().problem.mesh->element_count(),
+                         [&] { return submit_health_check(); });
     for (const auto& [kind, slot, first, last] : replay_actions(replay.plan)) {
       if (kind == Action::save) forward_.submit_save(checkpoints_[slot]);
       if (kind == Action::restore) forward_.submit_restore(checkpoints_[slot]);
       for (std::int64_t n = first; n < last; ++n) {
         step_forward(n, kind == Action::reverse ? &snapshots_[n - first] : nullptr);
         pacer.step_submitted();
+        if (pacer.should_stop()) checkpoint(true);
       }
       if (kind != Action::reverse) continue;
       if (!adjoint_sources_) measure();
       for (std::int64_t n = last - 1; n >= first; --n) {
         step_adjoint(n, snapshots_[n - first]);
         pacer.step_submitted();
+        if (pacer.should_stop() || restart_.is_due(steps_done_)) checkpoint(pacer.should_stop());
       }
     }
     runtime::LoopRecord loop = pacer.finish();
@@ -135,10 +147,23 @@ class AdjointRun {
                           .sources = adjoint_sources_.get(),
                           .snapshot = &adjoint_snapshot_});
     sums_.submit_step(forward, adjoint_snapshot_);
+    ++steps_done_;
+  }
+
+  /// The forward field is not saved: a resumed run replays the steps that are still to be met.
+  void checkpoint(bool stops) const {
+    if (!restart_.save || steps_done_ == axis_.steps) return;
+    SavedState state;
+    if (steps_done_ > 0) {
+      state = {steps_done_, seismograms_, axis_.steps};
+      adjoint_.save_to(state);
+      sums_.save_to(state);
+    }
+    restart_.checkpoint(solid_.engine().world(), state, stops);
   }
 
   void measure() {
-    seismograms_ = recorder_.take_seismograms();
+    seismograms_ = std::move(recorder_.seismograms());
     const Measurement measurement = misfit_(seismograms_, axis_);
     misfit_value_ = total_misfit(solid_.subdomain(), measurement);
     scale_ = adjoint_scale(solid_, measurement.adjoint_sources, axis_.dt);
@@ -156,6 +181,8 @@ class AdjointRun {
   const Solid<Real>& solid_;
   TimeAxis axis_;
   const Misfit& misfit_;
+  const Restart& restart_;
+  std::int64_t steps_done_;  ///< by the adjoint field
   Scheme scheme_;
   Wavefield<Real> forward_, adjoint_;
   Sources<Real> sources_;
@@ -176,8 +203,8 @@ class AdjointRun {
 template <class Real>
 AdjointResult run_adjoint(const Solid<Real>& solid, const TimeAxis& axis, const Misfit& misfit,
                           const AdjointOptions& options) {
-  AdjointRun<Real> run(solid, axis, misfit, options.initial);
-  return run.run(plan_within_budget(solid, axis.steps, options));
+  AdjointRun<Real> run(solid, axis, misfit, options);
+  return run.run(plan_within_budget(solid, axis.steps - options.restart.first_step(), options));
 }
 
 template AdjointResult run_adjoint(const Solid<float>&, const TimeAxis&, const Misfit&,

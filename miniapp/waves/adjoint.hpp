@@ -12,6 +12,7 @@ struct AdjointOptions {
   std::optional<std::size_t> memory{};
   std::optional<ReplayPlan> plan{};  ///< overrides the budget
   Displacement initial{};            ///< of both fields
+  Restart restart{};
 };
 
 struct ReplayRecord {

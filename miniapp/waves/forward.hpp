@@ -16,14 +16,15 @@ Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& res
 
 /// Takes a wavefield through all the steps, with the problem's sources and receivers.
 template <class Real>
-ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis, Wavefield<Real>& field);
+ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis, Wavefield<Real>& field,
+                          const Restart& restart = {});
 
 template <class Real>
 ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis,
-                          const Displacement& initial = {}) {
+                          const Displacement& initial = {}, const Restart& restart = {}) {
   Wavefield<Real> field(solid, solid.subdomain().problem.scheme, axis.dt, Tracking::needed_nodes,
                         initial);
-  return run_forward(solid, axis, field);
+  return run_forward(solid, axis, field, restart);
 }
 
 }  // namespace starsem::waves

@@ -64,6 +64,29 @@ Kernels KernelSums<Real>::download(double dt, double adjoint_scale) const {
   return {solid_.subdomain(), std::move(integrals)};
 }
 
+template <class Real>
+void KernelSums<Real>::save_to(SavedState& state) const {
+  SavedTable& strain = state.at_points["strain_sums"] = {2};
+  SavedTable& inertia = state.at_nodes["inertia_sums"] = {3};
+  for (const Block& block : blocks_) {
+    std::vector<double>& reals = strain.blocks.emplace_back();
+    for (const Run& run : block.runs) append_reals<Real>(reals, run.sums);
+    append_reals<Real>(inertia.blocks.emplace_back(), block.inertia);
+  }
+}
+
+template <class Real>
+void KernelSums<Real>::restore_from(const SavedState& state) {
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    const double* reals = state.at_points.at("strain_sums").blocks[b].data();
+    for (Run& run : blocks_[b].runs) {
+      upload_reals<Real>(run.sums, reals);
+      reals += 2 * run.sums.size();
+    }
+    upload_reals<Real>(blocks_[b].inertia, state.at_nodes.at("inertia_sums").blocks[b].data());
+  }
+}
+
 template class KernelSums<float>;
 template class KernelSums<double>;
 

@@ -17,6 +17,9 @@ class KernelSums {
   /// `adjoint_scale` is the factor by which the adjoint sources were multiplied.
   Kernels download(double dt, double adjoint_scale) const;
 
+  void save_to(SavedState& state) const;
+  void restore_from(const SavedState& state);
+
  private:
   struct Run {
     const ElementRun<Real>* elements;

@@ -38,7 +38,13 @@ void require(const runtime::Engine& engine, const Problem& problem,
 
 }  // namespace
 
-runtime::PerDevice<double> estimate_memory(const runtime::Engine& engine, const Problem& problem,
+Hardware hardware_of(const runtime::Engine& engine) {
+  return {engine.world().size(),
+          {uses(engine, Device::cpu), uses(engine, Device::gpu)},
+          engine.selection.is_deterministic()};
+}
+
+runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Problem& problem,
                                            Precision precision, RunKind kind, std::int64_t steps) {
   const double real = precision == Precision::fp32 ? 4 : 8;
   const double points = std::pow(problem.degree + 1, 3);
@@ -53,20 +59,20 @@ runtime::PerDevice<double> estimate_memory(const runtime::Engine& engine, const 
   const double mesh = sizeof(mesh::Element) + 4 * points + nodes * 5 * real;
   const double scratch_reals = precision == Precision::fp32 && problem.degree == 4 ? 3 : 12;
   const double ordering =
-      engine.selection.is_deterministic() ? points * (4 + scratch_reals * real) + 8 * nodes : 0;
+      hardware.is_deterministic ? points * (4 + scratch_reals * real) + 8 * nodes : 0;
   const double results = is_adjoint ? 8 * (2 * points + 3 * nodes) : 0;
   const double host = mesh + constants + results +
-                      (uses(engine, Device::cpu) ? fields + 2 * real * points : 7 * real * nodes);
+                      (hardware.uses.cpu ? fields + 2 * real * points : 7 * real * nodes);
 
-  const double ranks = engine.world().size();
+  const double ranks = hardware.ranks;
   const double elements = static_cast<double>(problem.mesh->element_count()) / ranks;
   return {elements * host + trace_bytes(problem, kind, steps),
-          uses(engine, Device::gpu) ? elements * (constants + fields + ordering) : 0};
+          hardware.uses.gpu ? elements * (constants + fields + ordering) : 0};
 }
 
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,
                     RunKind kind, std::int64_t steps) {
-  require(engine, problem, estimate_memory(engine, problem, precision, kind, steps));
+  require(engine, problem, estimate_memory(hardware_of(engine), problem, precision, kind, steps));
 }
 
 void require_trace_memory(const runtime::Engine& engine, const Problem& problem, RunKind kind,

@@ -8,8 +8,17 @@ namespace starsem::waves {
 
 enum class RunKind : std::uint8_t { forward, adjoint };
 
+/// What the estimate needs to know of where a problem runs.
+struct Hardware {
+  int ranks;
+  runtime::PerDevice<bool> uses;
+  bool is_deterministic;
+};
+
+Hardware hardware_of(const runtime::Engine& engine);
+
 /// Bytes per rank, without an adjoint run's checkpoints and snapshots.
-runtime::PerDevice<double> estimate_memory(const runtime::Engine& engine, const Problem& problem,
+runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Problem& problem,
                                            Precision precision, RunKind kind, std::int64_t steps);
 
 /// Throws InputError on all ranks if the estimate exceeds what one of them has free.

@@ -5,7 +5,7 @@ namespace starsem::waves {
 template <class Real>
 Recorder<Real>::Recorder(const Solid<Real>& solid, std::int64_t steps)
     : solid_(solid),
-      steps_(steps),
+
       blocks_(solid.blocks().size()),
       seismograms_(solid.subdomain().receivers.size()) {
   const Subdomain& subdomain = solid.subdomain();
@@ -50,33 +50,51 @@ void Recorder<Real>::record(Task& task, std::size_t block, std::int64_t step,
 
 template <class Real>
 void Recorder<Real>::step_submitted(std::int64_t step) {
-  if ((step + 1) % batch_steps != 0 && step + 1 != steps_) return;
+  submitted_ = step + 1;
+  if (submitted_ % batch_steps == 0) ship();
+}
+
+template <class Real>
+void Recorder<Real>::ship() {
+  if (shipped_ == submitted_) return;
   for (BlockReceivers& block : blocks_) {
     if (block.receivers.empty()) continue;
     // The batch before is further back than submission runs ahead, so this does not wait.
     if (block.arriving.size() > 1) unpack_oldest_batch(block);
-    block.arriving.push_back(block.batch.download_later());
+    block.arriving.push_back({shipped_, submitted_, block.batch.download_later()});
   }
+  shipped_ = submitted_;
 }
 
 template <class Real>
 void Recorder<Real>::unpack_oldest_batch(BlockReceivers& block) {
-  const std::vector<codelets::Sample<Real>> batch = block.arriving.front().get();
-  block.arriving.pop_front();
-  for (std::size_t i = 0; i < batch.size(); ++i) {
-    Seismogram& seismogram = seismograms_[block.receivers[i % block.receivers.size()]];
-    if (std::ssize(seismogram) == steps_) break;
-    seismogram.push_back({cast<double>(batch[i].displacement), cast<double>(batch[i].velocity),
-                          cast<double>(batch[i].acceleration), batch[i].pressure});
+  Shipment& shipment = block.arriving.front();
+  const std::vector<codelets::Sample<Real>> batch = shipment.batch.get();
+  const codelets::Sample<Real>* sample =
+      &batch[shipment.first % batch_steps * block.receivers.size()];
+  for (std::int64_t step = shipment.first; step < shipment.end; ++step) {
+    for (const std::size_t receiver : block.receivers) {
+      const auto& [displacement, velocity, acceleration, pressure] = *sample++;
+      seismograms_[receiver].push_back({cast<double>(displacement), cast<double>(velocity),
+                                        cast<double>(acceleration), pressure});
+    }
   }
+  block.arriving.pop_front();
 }
 
 template <class Real>
-std::vector<Seismogram> Recorder<Real>::take_seismograms() {
+std::vector<Seismogram>& Recorder<Real>::seismograms() {
+  ship();
   for (BlockReceivers& block : blocks_) {
     while (!block.arriving.empty()) unpack_oldest_batch(block);
   }
-  return std::move(seismograms_);
+  return seismograms_;
+}
+
+template <class Real>
+void Recorder<Real>::resume(const std::vector<Seismogram>& seismograms, std::int64_t steps) {
+  seismograms_ = seismograms;
+  submitted_ = shipped_ = steps;
 }
 
 template class Recorder<float>;

@@ -21,23 +21,33 @@ class Recorder {
   /// Follows the submission of each step.
   void step_submitted(std::int64_t step);
 
-  /// Waits for the last step. The seismograms are in the order of Subdomain::receivers.
-  std::vector<Seismogram> take_seismograms();
+  /// Waits for the steps submitted. The seismograms are in the order of Subdomain::receivers.
+  std::vector<Seismogram>& seismograms();
+
+  /// Goes on from the first `steps` samples.
+  void resume(const std::vector<Seismogram>& seismograms, std::int64_t steps);
 
  private:
   static constexpr std::int64_t batch_steps = 256;
+
+  struct Shipment {
+    std::int64_t first, end;  ///< steps
+    std::future<std::vector<codelets::Sample<Real>>> batch;
+  };
 
   struct BlockReceivers {
     std::vector<std::size_t> receivers;
     Array<codelets::Tap<Real>> taps;
     Array<codelets::Sample<Real>> batch;  ///< step by step
-    std::deque<std::future<std::vector<codelets::Sample<Real>>>> arriving;
+    std::deque<Shipment> arriving;
   };
 
+  void ship();
   void unpack_oldest_batch(BlockReceivers& block);
 
   const Solid<Real>& solid_;
-  std::int64_t steps_;
+  std::int64_t submitted_ = 0;
+  std::int64_t shipped_ = 0;
   std::deque<BlockReceivers> blocks_;
   std::vector<Seismogram> seismograms_;
   runtime::WaitForTasks wait_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "miniapp/runtime/halo.hpp"
-#include "miniapp/waves/recorder.hpp"
+#include "miniapp/waves/restart.hpp"
 #include "miniapp/waves/sources.hpp"
 
 namespace starsem::waves {
@@ -74,6 +74,10 @@ class Wavefield {
   static int checkpoint_fields(Scheme scheme) { return scheme == Scheme::stormer3 ? 4 : 2; }
   void submit_save(std::span<NodalField<Real>> checkpoint);
   void submit_restore(std::span<const NodalField<Real>> checkpoint);
+
+  /// Between steps, for a checkpoint on disk. Only a new wavefield can be restored.
+  void save_to(SavedState& state) const;
+  void restore_from(const SavedState& state);
 
   Block& block(std::size_t b) { return blocks_[b]; }
 

@@ -87,3 +87,10 @@ def test_a_benchmark_reports_its_figure_of_merit(starsem, device, workload):
 
 def test_verify_prints_error_and_tolerance(starsem):
     assert "5.0e-03  ok" in starsem("verify", "reflection").stdout
+
+
+def test_a_share_of_many_ranks_is_planned_by_one(starsem):
+    report = starsem("check", "--set", "mesh.elements=[64, 64, 64]", "--ranks", 4096).stdout
+    assert "64, of which 56 on the rim" in report
+    assert "26 ranks" in report
+    assert f"{12 * (6 * 17**2 + 12 * 17 + 8)} bytes" in report

@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import Program
+from starsem_program import Program
 
 
 def build(source, prefix):

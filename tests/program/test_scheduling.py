@@ -40,7 +40,7 @@ def test_deterministic_runs_agree_to_the_bit_on_any_ranks(starsem, device):
 @pytest.mark.usefixtures("_data")
 def test_deterministic_runs_agree_to_the_bit_on_any_workers_and_policy(starsem):
     expected = gradient(starsem, "--cpus", 1)
-    assert gradient(starsem, "--cpus", 3) == expected
+    assert gradient(starsem, "--cpus", 3, "--placement", "pinned") == expected
     for policy in POLICIES:
         assert gradient(starsem, "--cpus", 2, "--sched", policy) == expected, policy
         assert starsem.summary()["sched"] == policy

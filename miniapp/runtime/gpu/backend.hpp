@@ -37,8 +37,8 @@ class Stopwatch {
   double seconds();
 
  private:
-  void* start_ = nullptr;
-  void* stop_ = nullptr;
+  [[maybe_unused]] void* start_ = nullptr;
+  [[maybe_unused]] void* stop_ = nullptr;
 };
 
 }  // namespace starsem::runtime::gpu_backend

@@ -1,0 +1,21 @@
+#!/bin/bash
+# sbatch [options] nvidia.sbatch run|adjoint CASE [starsem's options]
+# A rank for each GPU, with the cuda build. Set STARSEM if starsem is not on the path.
+#SBATCH --job-name=starsem
+#SBATCH --nodes=1
+#SBATCH --ntasks-per-node=4
+#SBATCH --gpus-per-node=4
+#SBATCH --cpus-per-task=8
+#SBATCH --time=1:00:00
+#SBATCH --signal=USR1@120
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+# module load gcc openmpi hdf5 cuda
+
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit "${STARSEM:-starsem}" "$@" --gpus 1 --resume
+status=$?
+
+# The signal came two minutes before the time limit, and the run stopped at a checkpoint.
+if ((status == 75)); then scontrol requeue "$SLURM_JOB_ID"; fi
+exit "$status"

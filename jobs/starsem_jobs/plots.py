@@ -1,0 +1,151 @@
+"""The figures of a report."""
+
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import h5py
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from .results import Measure, Outcome
+
+MOST_STATIONS = 12
+AXIS_LABELS = {"nodes": "nodes", "ranks": "ranks", "gpus": "GPUs", "cpus": "CPU workers per rank"}
+
+matplotlib.rcParams.update(
+    {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+)
+
+
+def _curves(axes: Axes, measures: list[Measure], values: Callable[[Measure], list[float]]) -> None:
+    """Medians, with bars from the lowest repeat to the highest."""
+    for series in dict.fromkeys(m.series for m in measures):
+        own = [m for m in measures if m.series == series]
+        middle = np.array([median(values(m)) for m in own])
+        spread = [middle - [min(values(m)) for m in own], [max(values(m)) for m in own] - middle]
+        axes.errorbar([m.count for m in own], middle, spread, marker="o", capsize=3, label=series)
+
+
+def scaling_figure(
+    kind: str, axis: str, measures: list[Measure], outcomes: list[Outcome]
+) -> Figure:
+    figure = Figure((12, 3.8), layout="constrained")
+    first = [m for m in measures if m.series == measures[0].series]
+    base = median(first[0].step_ms)
+    panels: list[tuple[str, Callable[[Measure], list[float]], list[float]]] = [
+        (
+            "time per step (ms)",
+            lambda m: m.step_ms,
+            [base / (m.ideal if kind == "strong" else 1) for m in first],
+        ),
+        (
+            "speed-up" if kind == "strong" else "scaled speed-up",
+            lambda m: m.speedups,
+            [m.ideal for m in first],
+        ),
+        ("efficiency (%)", lambda m: m.efficiencies, [100] * len(first)),
+    ]
+    counts = sorted({o.point.count for o in outcomes})
+    failed = sorted({o.point.count for o in outcomes if o.state == "failed"})
+    for panel, (label, values, ideal) in enumerate(panels):
+        axes = figure.add_subplot(1, 3, panel + 1, xlabel=AXIS_LABELS[axis], ylabel=label)
+        _curves(axes, measures, values)
+        axes.plot([m.count for m in first], ideal, "--", color="gray", label="ideal")
+        if failed:
+            axes.plot(
+                failed,
+                [0.04] * len(failed),
+                "x",
+                color="red",
+                label="failed",
+                transform=axes.get_xaxis_transform(),
+            )
+        axes.set_xscale("log")
+        axes.set_xticks(counts, [str(count) for count in counts])
+        if panel == 1 or (panel == 0 and kind == "strong"):
+            axes.set_yscale("log", base=2)
+            axes.yaxis.set_major_formatter("{x:g}")
+        else:
+            axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
+        axes.minorticks_off()
+    figure.axes[1].legend(frameon=False)
+    return figure
+
+
+def task_figure(shares: dict[str, dict[str, float]]) -> Figure:
+    """A bar for each label, divided among the tasks."""
+    figure = Figure((12, 1.7 + 0.3 * len(shares)), layout="constrained")
+    axes = figure.add_subplot(xlabel="share of the workers' time (%)", xlim=(0, 100))
+    tasks = sorted(
+        {task for bar in shares.values() for task in bar}, key=lambda t: (t == "idle", t)
+    )
+    left = np.zeros(len(shares))
+    for task in tasks:
+        widths = [bar.get(task, 0) for bar in shares.values()]
+        axes.barh(
+            list(shares), widths, left=left, label=task, color="0.85" if task == "idle" else None
+        )
+        left += widths
+    axes.invert_yaxis()
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=5, frameon=False)
+    return figure
+
+
+def seismogram_figure(folder: Path) -> Figure | None:
+    """The first field that was written, at the first stations."""
+    files = next(filter(None, (sorted(folder.glob(f"*.sem{f}")) for f in "dvap")), [])
+    stations = list(dict.fromkeys(path.name.rsplit(".", 2)[0] for path in files))
+    if not stations:
+        return None
+    units = {
+        "d": "displacement (m)",
+        "v": "velocity (m/s)",
+        "a": "acceleration (m/s²)",
+        "p": "pressure (Pa)",
+    }
+    shown = stations[:MOST_STATIONS]
+    figure = Figure((12, 0.8 + 1.4 * len(shown)), layout="constrained")
+    for row, station in enumerate(shown):
+        axes = figure.add_subplot(len(shown), 1, row + 1)
+        for path in files:
+            if path.name.startswith(station + "."):
+                time, values = np.loadtxt(path, ndmin=2).T
+                axes.plot(time, values, linewidth=1, label=path.stem[-1])
+        axes.set_title(station, loc="right", fontsize="medium")
+        axes.margins(x=0)
+    figure.axes[0].legend(loc="upper left", ncols=3, frameon=False)
+    figure.axes[-1].set_xlabel("time (s)")
+    figure.supylabel(units[files[0].suffix[-1]], fontsize="medium")
+    if len(shown) < len(stations):
+        figure.suptitle(f"the first {len(shown)} of {len(stations)} stations")
+    return figure
+
+
+def kernel_figure(path: Path) -> Figure:
+    """A vertical and a horizontal slice, through the weighted middle of the S-wave kernel."""
+    figure = Figure((12, 7), layout="constrained")
+    with h5py.File(path) as file:
+        x = file["coordinates"][:] / 1000
+        weights = file["weights"][:] * np.abs(file["beta"][:])
+        centre = np.average(x, axis=0, weights=weights if weights.any() else None)
+        for row, (normal, up) in enumerate([(1, 2), (2, 1)]):
+            level = x[np.abs(x[:, normal] - centre[normal]).argmin(), normal]
+            in_plane = np.flatnonzero(np.isclose(x[:, normal], level))
+            points, node = np.unique(x[in_plane][:, [0, up]].round(9), axis=0, return_inverse=True)
+            for column, name in enumerate(["rhop", "alpha", "beta"]):
+                values = np.bincount(node.ravel(), file[name][:][in_plane]) / np.bincount(
+                    node.ravel()
+                )
+                limit = np.percentile(np.abs(values), 98) or 1
+                axes = figure.add_subplot(2, 3, 3 * row + column + 1, aspect="equal")
+                axes.set(xlabel="x (km)", ylabel=f"{'xyz'[up]} (km)")
+                axes.set_title(f"{name}, at {'xyz'[normal]} = {level:.3g} km", fontsize="medium")
+                image = axes.tripcolor(
+                    *points.T, values, shading="gouraud", cmap="RdBu", vmin=-limit, vmax=limit
+                )
+                axes.margins(0)
+                figure.colorbar(image, shrink=0.7)
+    return figure

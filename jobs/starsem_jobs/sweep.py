@@ -1,0 +1,107 @@
+"""The jobs of a study: one for each count, variant, policy and repeat."""
+
+import itertools
+import re
+from argparse import ArgumentParser
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import JobsError
+from .layout import Layout, plan_layout
+from .machine import Machine, read_toml
+from .study import Point
+
+AXES = ("nodes", "ranks", "gpus", "cpus")
+
+
+@dataclass
+class Sweep:
+    kind: str
+    arguments: list[str]
+    counts: dict[str, list[int]]
+    codelets: list[str] = field(default_factory=list)
+    policies: list[str] = field(default_factory=list)
+    repeats: int = 1
+
+    @property
+    def axis(self) -> str:
+        swept = [name for name, values in self.counts.items() if len(values) > 1]
+        if len(swept) != (self.kind != "submit"):
+            wanted = "one number each" if self.kind == "submit" else "one of them a list like 1,2,4"
+            raise JobsError(f"{self.kind} takes --nodes, --ranks, --gpus or --cpus: give {wanted}")
+        return swept[0] if swept else ""
+
+
+def _grown(grid: list[int], factor: int, axes: range) -> list[int]:
+    """Multiplies the shortest sides by the prime factors, as starsem bench does."""
+    primes = []
+    for prime in range(2, factor + 1):
+        while factor % prime == 0:
+            primes.append(prime)
+            factor //= prime
+    grid = list(grid)
+    for prime in reversed(primes):
+        grid[min(reversed(axes), key=lambda axis: grid[axis])] *= prime
+    return grid
+
+
+def _weak_arguments(arguments: list[str], count: int, axis: str) -> list[str]:
+    """The given problem is the share of one node, rank, GPU or worker."""
+    if arguments[0] == "bench":
+        parser = ArgumentParser(add_help=False, allow_abbrev=False)
+        parser.add_argument("--elements", default="16x16x16")
+        parser.add_argument("--elements-per-rank")
+        known, rest = parser.parse_known_args(arguments)
+        if known.elements_per_rank and axis != "cpus":
+            return arguments
+        text = known.elements_per_rank or known.elements
+        if not re.fullmatch(r"\d+[xX]\d+[xX]\d+", text):
+            raise JobsError(f"{text}: give three counts of elements, as in 32x32x32")
+        grid = _grown([int(n) for n in text.lower().split("x")], count, range(3))
+        option = "--elements-per-rank" if known.elements_per_rank else "--elements"
+        return [*rest, option, "x".join(map(str, grid))]
+
+    if (
+        len(arguments) < 2
+        or not arguments[1].endswith(".toml")
+        or any("mesh." in a for a in arguments[2:])
+    ):
+        raise JobsError(
+            "a weak study needs 'bench', or a command with a case file and no --set mesh"
+        )
+    mesh = read_toml(Path(arguments[1])).get("mesh", {})
+    try:
+        # Only sideways, so that the layers stay as they are.
+        grid = _grown(mesh["elements"], count, range(2))
+        size = [
+            s * new / old for s, new, old in zip(mesh["size"], grid, mesh["elements"], strict=True)
+        ]
+    except (LookupError, TypeError, ValueError, ZeroDivisionError) as error:
+        raise JobsError(f"{arguments[1]}: a weak study needs a box's size and elements") from error
+    return [*arguments, "--set", f"mesh.elements={grid}", "--set", f"mesh.size={size}"]
+
+
+def plan_jobs(sweep: Sweep, machine: Machine) -> list[tuple[Point, Layout, list[str]]]:
+    axis = sweep.axis
+    fixed = {name: values[0] for name, values in sweep.counts.items()}
+    jobs = []
+    for repeat, codelet, policy, count in itertools.product(
+        range(1, sweep.repeats + 1),
+        sweep.codelets or [""],
+        sweep.policies or [""],
+        sweep.counts.get(axis, [1]),
+    ):
+        layout = plan_layout(machine, **(fixed | ({axis: count} if axis else {})))
+        arguments = sweep.arguments
+        if sweep.kind == "weak":
+            arguments = _weak_arguments(arguments, count, axis)
+        arguments = [*arguments, *(["--codelet", codelet] if codelet else [])]
+        if policy:
+            arguments += ["--placement" if policy == "pinned" else "--sched", policy]
+        series = " ".join(filter(None, [codelet, policy]))
+        words = [f"{axis}{count}" if axis else "job", *series.split(), f"r{repeat}"]
+        name = re.sub(r"[^\w=-]", "_", "-".join(words), flags=re.ASCII)
+        jobs.append((Point(name, series or "default", count, repeat), layout, arguments))
+    if len({point.name for point, _, _ in jobs}) < len(jobs):
+        raise JobsError("a count, variant or policy is listed twice; list it once")
+    return jobs

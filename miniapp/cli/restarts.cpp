@@ -1,0 +1,106 @@
+#include "miniapp/cli/restarts.hpp"
+
+#include <boost/crc.hpp>
+#include <fmt/core.h>
+
+#include "miniapp/io/case_file.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::cli {
+namespace {
+
+/// Sums checksums, so that it does not matter which rank has which trace.
+std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<waves::Trace>& data) {
+  const auto checksum = [](std::uint64_t label, const auto& values) {
+    boost::crc_32_type crc;
+    crc.process_bytes(&label, sizeof label);
+    crc.process_bytes(values.data(), values.size() * sizeof values[0]);
+    return static_cast<double>(crc.checksum());
+  };
+  double sum = 0;
+  for (const auto& [receiver, component, values] : data) {
+    sum += checksum(3 * subdomain.receivers[receiver].index + component, values);
+  }
+  for (const waves::Site& source : subdomain.sources) {
+    sum += checksum(source.index, subdomain.problem.sources[source.index].wavelet.samples);
+  }
+  return static_cast<std::int64_t>(subdomain.engine.world().sum(sum));
+}
+
+}  // namespace
+
+Options restart_options() {
+  return {
+      {"checkpoint-every", "N", "write the whole state every N steps, as on SIGTERM or SIGUSR1"},
+      {"resume", nullptr, "go on from the output folder's checkpoint, if it has one"}};
+}
+
+Restarts::Restarts(const Invocation& call, std::string_view command, const io::OutputFolder& output,
+                   io::Case& input)
+    : call_(call),
+      output_(output),
+      label_{fmt::format("{} in {}", command, codelets::to_string(settings_of(call).precision)),
+             input.text, 0, 0},
+      every_(call.number("checkpoint-every", 1).value_or(0)) {
+  if (!call.has("resume")) return;
+  if (call.has("overwrite")) throw InputError("give --resume or --overwrite, not both");
+  call.world().together([&] { inspect(input, command != "run"); });
+  if (found_) input.time.dt = found_->dt;
+  if (is_finished_) {
+    call.console.say(output.root.string() +
+                     " holds this case's finished run; --overwrite repeats it.\n");
+  }
+}
+
+void Restarts::inspect(const io::Case& input, bool has_kernels) {
+  if (std::filesystem::exists(output_.checkpoint())) {
+    found_ = io::read_checkpoint_label(output_.checkpoint());
+    if (found_->command != label_.command)
+      refuse(output_.checkpoint(), "'" + found_->command + "'");
+    // Reading it again fills in the defaults of any keys that have been added since.
+    if (io::parse_case(found_->case_text, output_.checkpoint()).text != input.text) {
+      refuse(output_.checkpoint(), "another case");
+    }
+  } else if (std::filesystem::exists(output_.summary())) {
+    if (!std::filesystem::exists(output_.resolved_case()) ||
+        std::filesystem::exists(output_.kernels()) != has_kernels) {
+      refuse(output_.summary(), "another command");
+    }
+    const io::Case done = io::read_case(output_.resolved_case());
+    const double dt = input.time.dt.value_or(done.time.dt.value_or(1));
+    if (io::resolved_case(input, io::time_axis_at(input, dt)) != done.text) {
+      refuse(output_.summary(), "another case");
+    }
+    is_finished_ = true;
+  }
+}
+
+void Restarts::refuse(const io::Path& file, std::string_view whose) const {
+  throw InputError(
+      fmt::format("{}: belongs to {}; resume with the same command, case and --set, or start again "
+                  "with --overwrite",
+                  file.string(), whose));
+}
+
+waves::Restart Restarts::plan(const waves::Subdomain& subdomain, double dt,
+                              const std::vector<waves::Trace>& data) const {
+  io::CheckpointLabel label = label_;
+  label.dt = dt;
+  label.data_digest = digest_of(subdomain, data);
+  waves::Restart restart{.every = every_};
+  restart.save = [&subdomain, label, file = output_.checkpoint(),
+                  precision = settings_of(call_).precision](const waves::SavedState& state) {
+    io::write_checkpoint(file, label, subdomain, precision, state);
+  };
+  if (!found_) return restart;
+  if (found_->data_digest != label.data_digest) {
+    refuse(output_.checkpoint(), "a run that read other traces or wavelets");
+  }
+  call_.world().together(
+      [&] { restart.from = io::read_checkpoint(output_.checkpoint(), subdomain); });
+  if (!call_.has("quiet"))
+    call_.console.say(fmt::format("Resuming after {} steps\n", restart.first_step()));
+  return restart;
+}
+
+}  // namespace starsem::cli

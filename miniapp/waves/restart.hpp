@@ -1,0 +1,50 @@
+// Saving a run's state, and going on from it.
+#pragma once
+
+#include "miniapp/waves/recorder.hpp"
+
+namespace starsem::waves {
+
+/// An array's reals on each of this rank's blocks, with a row for each node or each element point.
+struct SavedTable {
+  std::size_t columns = 0;
+  std::vector<std::vector<double>> blocks{};
+};
+
+struct SavedState {
+  /// Of the forward field in a forward run, and of the adjoint field in an adjoint run.
+  std::int64_t steps_done = 0;
+  std::vector<Seismogram> seismograms{};  ///< in the order of Subdomain::receivers
+  std::int64_t samples = 0;               ///< in each of them
+  std::map<std::string, SavedTable> at_nodes{}, at_points{};
+};
+
+template <class Real, class T>
+void append_reals(std::vector<double>& reals, const Array<T>& array) {
+  const std::vector<T> items = array.download();
+  const View<const Real> view = view_of(items).template as<const Real>();
+  reals.insert(reals.end(), view.begin(), view.end());
+}
+
+/// Fills the array from the first of the reals.
+template <class Real, class T>
+void upload_reals(Array<T>& array, const double* reals) {
+  std::vector<T> items(array.size());
+  for (Real& real : view_of(items).template as<Real>()) real = static_cast<Real>(*reals++);
+  array.upload(items);
+}
+
+struct Restart {
+  std::optional<SavedState> from{};
+  std::int64_t every = 0;  ///< steps between checkpoints; 0 for none but on a signal
+  /// All ranks call it. Without it, a run cannot be stopped.
+  std::function<void(const SavedState&)> save{};
+
+  std::int64_t first_step() const { return from ? from->steps_done : 0; }
+  bool is_due(std::int64_t steps_done) const { return every > 0 && steps_done % every == 0; }
+
+  /// Saves a state, unless it is not finite, and then throws Stopped if the run is to stop.
+  void checkpoint(const runtime::World& world, const SavedState& state, bool stops) const;
+};
+
+}  // namespace starsem::waves

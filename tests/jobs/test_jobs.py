@@ -1,0 +1,66 @@
+"""starsem-jobs without a queue."""
+
+import pytest
+
+SUBMIT = ["submit", "--machine", "local", "--output", "s"]
+
+
+def test_names_stay_text_in_scripts_pages_and_tables(jobs, case):
+    odd = "a b; $(touch hit) '<i>"
+    case = case.rename(case.with_name(odd + ".toml"))
+    words = ["--output", odd, "--codelet", "tuned,=<b>", "--cpus", "1,2", "--", "run", case.name]
+    jobs("weak", "--machine", "local", *words, status=1)
+    rows, page = jobs.report(odd)
+    assert [(row["series"], row["elements"]) for row in rows[1:]] == [
+        ("'=<b>", ""),
+        ("tuned", "48"),
+        ("tuned", "96"),
+    ]
+    assert "<i>" not in page
+    assert "<b>" not in page
+    assert not list(jobs.folder.rglob("hit"))
+
+
+def test_a_study_runs_only_what_is_missing_and_keeps_to_its_command(jobs):
+    assert "running job-r1" in jobs(*SUBMIT, "--", "check")
+    assert "running" not in jobs(*SUBMIT, "--", "check")
+    assert "holds another study" in jobs(*SUBMIT, "--", "verify", status=2)
+
+
+def test_a_run_gets_a_page_of_seismograms_kernels_and_tasks(jobs, starsem, case):
+    starsem("run", case, "--set", "material[0].vs=3300", "--output", "data")
+    starsem("adjoint", case, "--observed", "data/seismograms")
+    jobs("report", "output")
+    pictures = {path.name for path in jobs.folder.glob("output/*.png")}
+    assert pictures == {"seismograms.png", "kernels.png", "tasks.png"}
+    assert (jobs.folder / "output/report.html").read_text().count("data:image/png") == 3
+
+
+@pytest.mark.parametrize(
+    ("machine", "ranks", "threads", "gpus"),
+    [("perlmutter", 8, 32, 4), ("lumi", 16, 7, 8), ("leonardo", 8, 8, 4)],
+)
+def test_two_nodes_get_a_rank_for_each_gpu(jobs, machine, ranks, threads, gpus):
+    script = jobs(
+        "submit", "--machine", machine, "--nodes", 2, "--output", "s", "--dry-run", "--", "bench"
+    )
+    for option in (f"ntasks={ranks}", f"cpus-per-task={threads}", f"gpus-per-node={gpus}"):
+        assert f"#SBATCH --{option}\n" in script
+    assert not (jobs.folder / "s").exists()
+
+
+@pytest.mark.parametrize(
+    ("profile", "words", "message"),
+    [
+        ("gpu_per_node = 4", [], "did you mean 'gpus_per_node'"),
+        ('cores_per_node = "8"', [], "cores_per_node"),
+        ("cores_per_node = 8", ["--cpus", 9], "do not fit"),
+        ("", ["--account", "a\nrm x"], "cannot be an #SBATCH option"),
+        ("", ["--ranks", "1,2"], "one number each"),
+    ],
+)
+def test_a_fault_is_named(jobs, profile, words, message):
+    (jobs.folder / "m.toml").write_text(profile, encoding="utf-8-sig")
+    assert message in jobs(
+        "submit", "--machine", "m.toml", "--output", "s", *words, "--", "run", status=2
+    )

@@ -1,0 +1,72 @@
+"""Jobs and studies on a real Slurm."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+SBATCH = Path(__file__).parents[2] / "jobs" / "sbatch"
+BENCH = ["--", "bench", "--elements", "4x4x4", "--steps", 20]
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_signalled_job_is_requeued_and_finishes(slurm, starsem, case, by_hand):
+    run = ["run", case, "--deterministic", "--blocks", 2, "--set", "time.steps=1500"]
+    starsem(*run, "--cpus", 1, "--output", "whole")
+    run += ["--checkpoint-every", 250]
+    if by_hand:
+        output = "output"
+        slurm.shell("sbatch", "--cpus-per-task=2", SBATCH / "cpu.sbatch", *run, "--cpus", 1)
+    else:
+        output = "study/job-r1/results"
+        slurm(
+            "submit",
+            "--machine",
+            "slurm",
+            "--ranks",
+            2,
+            "--cpus",
+            1,
+            "--output",
+            "study",
+            "--",
+            *run,
+        )
+    slurm.wait_until((slurm.folder / output / "checkpoint.h5").exists)
+    slurm.shell("scancel", "--signal=USR1", slurm.shell("squeue", "--noheader", "-o%i").strip())
+    slurm.wait_until((slurm.folder / output / "summary.json").exists)
+    slurm.wait_for_queue()
+    assert starsem.summary(output)["resumed_after"] > 0
+    assert starsem.summary(output)["ranks"] == 2
+    assert starsem.traces(output) == starsem.traces("whole")
+
+
+def test_a_strong_study_reports_its_repeats_and_its_failures(slurm):
+    study = ["strong", "--machine", "slurm", "--output", "s", "--ranks", "1,2", "--cpus", 1]
+    slurm.shell(
+        "sh", "-c", '"$@" || true', "-", slurm.path, *study, "--codelet", "tuned,absent", *BENCH
+    )
+    slurm.wait_for_queue()
+    assert "2 failed, 2 done" in slurm("status", "s", status=1)
+    rows, page = slurm.report("s")
+    assert [row["state"] for row in rows] == ["failed", "failed", "done", "done"]
+    one, two = (float(row["loop_seconds"]) for row in rows[2:])
+    assert float(rows[3]["efficiency"]) == pytest.approx(one / two / 2)
+    assert "there is no variant" in page
+    assert page.count("data:image/png") == 2
+    assert "starsem 0." in (slurm.folder / "s/ranks2-tuned-r1/hardware.txt").read_text()
+
+    again = slurm(*study, "--codelet", "tuned,absent", "--repeats", 2, "--dry-run", *BENCH)
+    assert again.count("--codelet absent") == 4
+    assert again.count("--codelet tuned") == 2
+
+
+def test_a_weak_study_grows_the_problem(slurm):
+    slurm("weak", "--machine", "slurm", "--output", "w", "--ranks", "1,2", "--cpus", 1, *BENCH)
+    slurm.wait_for_queue()
+    rows, page = slurm.report("w")
+    assert [row["elements"] for row in rows] == ["64", "128"]
+    one, two = (float(row["loop_seconds"]) for row in rows)
+    assert float(rows[1]["efficiency"]) == pytest.approx(one / two)
+    assert "Weak scaling" in page
+    assert json.loads((slurm.folder / "w/study.json").read_text())["format"] == 1

@@ -1,0 +1,124 @@
+"""Runs that are stopped or killed go on to the same result."""
+
+import random
+import signal
+import subprocess
+import time
+
+import h5py
+import numpy as np
+import pytest
+
+SAME_BITS = ["--deterministic", "--blocks", 3]
+
+
+def start(starsem, *words):
+    words = [starsem.path, *map(str, words)]
+    return subprocess.Popen(words, cwd=starsem.folder, stdout=subprocess.PIPE, text=True)
+
+
+def wait_for(process, path):
+    """Returns whether the file appeared while the process ran."""
+    while process.poll() is None and not path.exists():
+        time.sleep(0.0005)
+    return path.exists()
+
+
+def stop(starsem, *words, every=130, by=signal.SIGUSR1):
+    """Signals a run once it has written a checkpoint."""
+    process = start(starsem, *words, "--checkpoint-every", every)
+    assert wait_for(process, starsem.folder / "output" / "checkpoint.h5")
+    process.send_signal(by)
+    assert "--resume" in process.communicate()[0]
+    assert process.returncode == 75
+
+
+@pytest.fixture
+def long_case(case):
+    text = case.read_text().replace("dt = 0.01\nsteps = 100", "steps = 900")
+    case.write_text(text + '[output]\nfields = ["displacement", "acceleration"]\n')
+    return case
+
+
+def test_twenty_kills_change_no_bit(starsem, long_case):
+    run = ["run", long_case, "--set", "time.steps=4000", "--cpus", 1, *SAME_BITS]
+    starsem(*run, "--output", "whole")
+    draft = starsem.folder / "output" / "checkpoint.h5.draft"
+    generator = random.Random(1)
+    caught_writing = 0
+    for kill in range(20):
+        draft.unlink(missing_ok=True)
+        process = start(starsem, *run, "--resume", "--checkpoint-every", 7)
+        assert wait_for(process, draft)
+        time.sleep(generator.uniform(0, 0.04) if kill % 2 else 0)
+        process.kill()
+        process.communicate()
+        caught_writing += draft.exists()
+    starsem(*run, "--resume")
+    assert caught_writing > 0
+    assert starsem.summary()["resumed_after"] > 0
+    assert starsem.traces() == starsem.traces("whole")
+    assert not list(starsem.folder.glob("output/checkpoint*"))
+    assert "finished" in starsem(*run, "--resume").stdout
+
+
+@pytest.mark.parametrize("scheme", ["newmark", "stormer3"])
+def test_a_stopped_run_resumes_on_other_ranks_blocks_and_devices(
+    starsem, long_case, device, scheme
+):
+    run = ["run", long_case, "--set", f"time.scheme={scheme}"]
+    starsem(*run, "--cpus", 1, "--blocks", 3, "--output", "whole")
+    stop(starsem, *run, "--cpus", 1, "--blocks", 3, every=65, by=signal.SIGTERM)
+    starsem(*run, *device, "--blocks", 2, "--resume", "--checkpoint-every", 400, ranks=2)
+    assert 0 < starsem.summary()["resumed_after"] < 900
+    for name, text in starsem.traces("whole").items():
+        expected, got = (np.loadtxt(t.splitlines()) for t in (text, starsem.traces()[name]))
+        assert np.array_equal(got[:, 0], expected[:, 0])
+        assert np.linalg.norm(got[:, 1] - expected[:, 1]) < 1e-4 * np.linalg.norm(expected[:, 1])
+
+
+def test_an_adjoint_run_resumes_to_the_same_kernels(starsem, long_case, device):
+    case = [long_case, "--set", "time.scheme=stormer3", "--set", "time.dt=0.01", *device]
+    starsem("run", *case, "--set", "material[0].vs=3300", "--output", "data")
+    adjoint = ["adjoint", *case, "--observed", "data/seismograms", "--memory", "20M", *SAME_BITS]
+    starsem(*adjoint, "--output", "whole")
+    stop(starsem, *adjoint)
+    other = [word if word != "data/seismograms" else "whole/seismograms" for word in adjoint]
+    assert "other traces" in starsem.refuses(*other, "--resume")
+    starsem(*adjoint, "--resume")
+    assert 0 < starsem.summary()["resumed_after"] < 900
+    assert starsem.traces() == starsem.traces("whole")
+    assert starsem.summary()["misfit"] == starsem.summary("whole")["misfit"]
+    got, expected = (h5py.File(starsem.folder / f / "kernels.h5") for f in ("output", "whole"))
+    assert all(np.array_equal(got[name], table) for name, table in expected.items())
+
+
+def test_a_checkpoint_that_is_damaged_or_of_another_run_is_refused(starsem, long_case):
+    run = ["run", long_case, "--cpus", 1]
+    stop(starsem, *run)
+    assert "--resume" in starsem.refuses(*run)
+    assert "another case" in starsem.refuses(*run, "--resume", "--set", "material[0].vs=3400")
+    assert "run in fp32" in starsem.refuses(*run, "--resume", "--precision", "fp64")
+    path = starsem.folder / "output" / "checkpoint.h5"
+    whole = path.read_bytes()
+    with h5py.File(path) as file:
+        inside = file["node_motion"].id.get_chunk_info(0).byte_offset + 999
+    for damaged in (
+        whole[:-9],
+        b"",
+        whole[:inside] + bytes([whole[inside] ^ 1]) + whole[inside + 1 :],
+    ):
+        path.write_bytes(damaged)
+        assert "cut short or damaged" in starsem.refuses(*run, "--resume")
+
+
+def test_a_disk_without_room_leaves_the_last_checkpoint_usable(starsem, long_case):
+    run = ["run", long_case, "--cpus", 1, *SAME_BITS]
+    starsem(*run, "--output", "whole")
+    stop(starsem, *run)
+    (starsem.folder / "output" / "checkpoint.h5.draft").symlink_to("/dev/full")
+    assert "any earlier one is intact" in starsem.refuses(
+        *run, "--resume", "--checkpoint-every", 100, status=1
+    )
+    starsem(*run, "--resume")
+    assert starsem.traces() == starsem.traces("whole")
