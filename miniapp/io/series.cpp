@@ -47,7 +47,8 @@ std::vector<waves::TimedValue> read_series(const Path& path) {
     if (numbers.size() != 2 || !std::isfinite(numbers[0]) || !std::isfinite(numbers[1])) {
       throw refuse(
           "expected a time and a value: two finite numbers with decimal points, separated by "
-          "spaces or tabs, in ASCII or UTF-8. Start a header with '#'");
+          "spaces or tabs. Save it in ASCII or UTF-8 with LF or CRLF line ends, and start a header "
+          "with '#'");
     }
     if (!series.empty() && numbers[0] <= series.back().time) {
       throw refuse("this time is not after the one before; sort the lines, or print more digits");

@@ -16,7 +16,7 @@ import pytest
         (["run", "--blocks", "9999"], "takes from 1 to 1152 blocks"),
         (["run", "--precision", "fp16"], "--precision fp16"),
         (["run", "--codelet", "force=fast"], "there is no variant 'fast'"),
-        (["run", "--codelet", "tuned", "--precision", "fp64"], "those that can: reference"),
+        (["run", "--codelet=tuned", "--precision=fp64", "--cpus=1"], "those that can: reference"),
         (["run", "--sched", "dmdsa"], "did you mean"),
         (["run", "--sched", "lws", "--placement", "pinned"], "no effect on pinned blocks"),
         (["run", "--deterministic", "--codelet", "auto"], "name the variants"),
