@@ -1,5 +1,6 @@
 """Starts jobs, with Slurm or on the spot, and tells where they stand."""
 
+import fcntl
 import getpass
 import subprocess
 from pathlib import Path
@@ -31,11 +32,21 @@ def start_job(folder: Path, script: str, queue: str) -> None:
         (folder / "job_id").write_text(answer.strip().split(";")[0])
         return
     with (folder / "job.log").open("a") as log:
+        fcntl.flock(log, fcntl.LOCK_EX)  # The job inherits the lock, and holds it while it lives.
         subprocess.run(["bash", "job.sh"], cwd=folder, stdout=log, stderr=log, check=False)
 
 
 def _read(path: Path) -> str:
     return path.read_text().strip() if path.exists() else ""
+
+
+def _runs_here(folder: Path) -> bool:
+    with (folder / "job.log").open() as log:
+        try:
+            fcntl.flock(log, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
 
 
 def job_states(folders: list[Path]) -> list[str]:
@@ -51,8 +62,11 @@ def job_states(folders: list[Path]) -> list[str]:
             return "done"
         if code := live.get(_read(folder / "job_id")):
             return "running" if code in ("R", "CG") else "queued"
-        if not (folder / "job_id").exists() and not (folder / "job.log").exists():
-            return "missing"
+        if not (folder / "job_id").exists():
+            if not (folder / "job.log").exists():
+                return "missing"
+            if _runs_here(folder):
+                return "running"
         return "stopped" if status == "75" else "failed"
 
     return [state(folder) for folder in folders]

@@ -1,5 +1,7 @@
 """starsem-jobs without a queue."""
 
+import subprocess
+
 import pytest
 
 SUBMIT = ["submit", "--machine", "local", "--output", "s"]
@@ -25,6 +27,20 @@ def test_a_study_runs_only_what_is_missing_and_keeps_to_its_command(jobs):
     assert "running job-r1" in jobs(*SUBMIT, "--", "check")
     assert "running" not in jobs(*SUBMIT, "--", "check")
     assert "holds another study" in jobs(*SUBMIT, "--", "verify", status=2)
+
+
+def test_a_local_job_under_way_is_not_started_again(jobs):
+    gate = 'setup = ["touch started", "until [ -e go ]; do sleep 0.1; done"]'
+    (jobs.folder / "m.toml").write_text(f'queue = "none"\nlauncher = "mpirun"\n{gate}')
+    words = ["submit", "--machine", "m.toml", "--output", "s", "--", "codelets"]
+    with subprocess.Popen([jobs.path, *words], cwd=jobs.folder):
+        try:
+            jobs.wait_until((jobs.folder / "s/job-r1/started").exists)
+            assert "1 running" in jobs("status", "s")
+            assert jobs(*words, "--dry-run") == ""
+        finally:
+            (jobs.folder / "s/job-r1/go").touch()
+    assert "1 done" in jobs("status", "s")
 
 
 def test_a_run_gets_a_page_of_seismograms_kernels_and_tasks(jobs, starsem, case):
