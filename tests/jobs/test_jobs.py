@@ -37,7 +37,7 @@ def test_a_local_job_under_way_is_not_started_again(jobs):
         try:
             jobs.wait_until((jobs.folder / "s/job-r1/started").exists)
             assert "1 running" in jobs("status", "s")
-            assert jobs(*words, "--dry-run") == ""
+            assert jobs("submit", "--dry-run", *words[1:]) == ""
         finally:
             (jobs.folder / "s/job-r1/go").touch()
     assert "1 done" in jobs("status", "s")
