@@ -8,31 +8,26 @@
 #include "miniapp/driver/tuning.hpp"
 #include "miniapp/io/plugins.hpp"
 #include "miniapp/io/spelling.hpp"
-#include "miniapp/runtime/policies.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::driver {
 namespace {
 
-std::optional<std::string> policy_for(const Settings& settings) {
+runtime::WorkerRequest request_for(const Settings& settings, std::optional<int> most_cpus) {
+  if (settings.blocks.value_or(1) < 1) throw InputError("--blocks must be 1 or more");
   const bool is_mixed = settings.cpus.value_or(0) > 0 && settings.gpus.value_or(0) > 0;
   if (is_mixed && settings.deterministic) {
     throw InputError("--deterministic needs one kind of worker; leave out --cpus or --gpus");
   }
-  if (!settings.sched) {
-    if (!settings.placement) return runtime::usual_policy;
-    return settings.placement == Placement::dynamic ? std::optional(runtime::dynamic_policy)
-                                                    : std::nullopt;
-  }
-  if (settings.placement == Placement::pinned) {
+  if (settings.sched && settings.placement == Placement::pinned) {
     throw InputError("--sched has no effect on pinned blocks; leave out --placement pinned");
   }
   const std::vector<std::string_view> policies = runtime::scheduling_policies();
-  if (std::ranges::count(policies, *settings.sched) == 0) {
+  if (settings.sched && std::ranges::count(policies, *settings.sched) == 0) {
     throw InputError(fmt::format("--sched {}: not known; {}", *settings.sched,
                                  io::suggestion(*settings.sched, policies)));
   }
-  return settings.sched;
+  return {settings.cpus, settings.gpus, most_cpus, settings.placement, settings.sched};
 }
 
 }  // namespace
@@ -48,15 +43,10 @@ Registry load_variants(const runtime::World& world, const std::vector<std::strin
 Machine::Machine(const runtime::World& world, const Settings& settings,
                  std::optional<int> most_cpus)
     : variants_(load_variants(world, settings.plugins)),
-      runtime_(world, {.cpus = settings.cpus,
-                       .gpus = settings.gpus,
-                       .most_cpus = most_cpus,
-                       .policy = policy_for(settings)}),
+      runtime_(world, request_for(settings, most_cpus)),
       engine_{runtime_,
               codelets::Selection(variants_, settings.codelets, settings.deterministic,
                                   tuner(runtime_, variants_)),
-              runtime_.workers(), settings.blocks, !settings.quiet} {
-  if (settings.blocks.value_or(1) < 1) throw InputError("--blocks must be 1 or more");
-}
+              runtime_.workers(), settings.blocks, !settings.quiet} {}
 
 }  // namespace starsem::driver

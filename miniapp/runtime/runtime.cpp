@@ -10,7 +10,6 @@
 
 #include "miniapp/runtime/gpu/backend.hpp"
 #include "miniapp/runtime/idling.hpp"
-#include "miniapp/runtime/policies.hpp"
 #include "miniapp/runtime/share.hpp"
 #include "starsem/error.hpp"
 
@@ -120,8 +119,7 @@ const char* device_kind_name(Device device) {
   return device == Device::cpu ? "cpu" : gpu_backend::name();
 }
 
-Runtime::Runtime(const World& world, const WorkerRequest& request)
-    : world_(world), policy_(request.policy) {
+Runtime::Runtime(const World& world, const WorkerRequest& request) : world_(world) {
   if (starpu_is_initialized() != 0) throw std::logic_error("StarPU is running already");
   const Share cores = claim_cores(world);
   std::vector<gpu_backend::Card> cards;
@@ -136,8 +134,10 @@ Runtime::Runtime(const World& world, const WorkerRequest& request)
                            static_cast<int>(own_cards.items.size()));
   });
   own_cards.items.resize(counts.gpu);
-  if (policy_ == usual_policy) {
-    policy_ = counts.cpu > 1 && counts.gpu == 0 ? std::optional(dynamic_policy) : std::nullopt;
+  const bool suits_moving = world.max(counts.cpu) > 1 && world.max(counts.gpu) == 0;
+  if (request.policy ||
+      (request.placement ? request.placement == Placement::dynamic : suits_moving)) {
+    policy_ = request.policy.value_or("prio");
   }
   launch_warning_ = cramped_warning(world, cores, counts.cpu + counts.gpu);
   start_starpu(world, counts.cpu, own_cards.items, policy_ ? policy_->c_str() : "lws");

@@ -5,6 +5,7 @@
 
 #include "miniapp/runtime/graph.hpp"
 #include "miniapp/runtime/world.hpp"
+#include "starsem/settings.hpp"
 
 namespace starsem::runtime {
 
@@ -16,7 +17,10 @@ struct WorkerRequest {
   /// With no numbers given, CPU workers start only where there is no GPU, one on each free core.
   /// With this, up to so many start in any case.
   std::optional<int> most_cpus{};
-  /// The StarPU policy that places the tasks, unless they are pinned.
+  /// By default blocks move among several CPU workers, which share their memory and so lose nothing
+  /// by it, and are pinned otherwise.
+  std::optional<Placement> placement{};
+  /// The StarPU policy that moves them; by default one queue, with the urgent tasks first.
   std::optional<std::string> policy{};
 };
 

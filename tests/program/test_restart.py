@@ -1,6 +1,8 @@
 """Runs that are stopped or killed go on to the same result."""
 
+import os
 import random
+import resource
 import signal
 import subprocess
 import time
@@ -120,5 +122,30 @@ def test_a_disk_without_room_leaves_the_last_checkpoint_usable(starsem, long_cas
     assert "any earlier one is intact" in starsem.refuses(
         *run, "--resume", "--checkpoint-every", 100, status=1
     )
+    starsem(*run, "--resume")
+    assert starsem.traces() == starsem.traces("whole")
+
+
+def test_a_file_that_cannot_grow_in_mid_write_leaves_the_last_checkpoint_usable(starsem, long_case):
+    run = ["run", long_case, "--cpus", 1, *SAME_BITS]
+    starsem(*run, "--output", "whole")
+    stop(starsem, *run)
+    room = (starsem.folder / "output" / "checkpoint.h5").stat().st_size // 2
+
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    failed = subprocess.run(
+        [starsem.path, *map(str, run), "--resume", "--checkpoint-every", "100"],
+        cwd=starsem.folder,
+        env=os.environ | {"PMIX_MCA_gds": "hash"},  # MPI's own files would meet the limit first
+        preexec_fn=limit_files,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert failed.returncode == 1, failed.stderr
+    assert "any earlier one is intact" in failed.stderr
     starsem(*run, "--resume")
     assert starsem.traces() == starsem.traces("whole")
