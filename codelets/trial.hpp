@@ -10,6 +10,7 @@
 #include <random>
 
 #include "starsem/fields.hpp"
+#include "starsem/storage.hpp"
 #include "starsem/variant.hpp"
 
 namespace starsem::codelets {
@@ -24,8 +25,9 @@ struct TrialMesh {
 /// Keeps a trial's arrays, and calls a variant on them.
 class TrialHost {
  public:
-  /// Results are arrays of reals; they are `written` whole, or `modified`.
-  enum class Role : std::uint8_t { read, written, modified };
+  /// Results are arrays of reals; they are `written` whole, or `modified`. An `unjudged` array is
+  /// modified, but is no result.
+  enum class Role : std::uint8_t { read, written, modified, unjudged };
 
   virtual ~TrialHost() = default;
 
@@ -49,6 +51,13 @@ class Trial {
   std::size_t nodes() const { return host_.mesh().nodes; }
   std::size_t points() const { return host_.mesh().node_of_point.size(); }
 
+  int points_per_element() const { return host_.mesh().basis.points_per_element(); }
+
+  /// The items in one plane of every element.
+  std::size_t plane_items() const {
+    return host_.mesh().shapes.size() * plane_size(points_per_element());
+  }
+
   template <class T>
   View<const T> input(std::size_t count, Range range = {}) {
     return random<T>(TrialHost::Role::read, count, range);
@@ -60,6 +69,14 @@ class Trial {
   template <class T>
   View<T> modified(std::size_t count, Range range = {}) {
     return random<T>(TrialHost::Role::modified, count, range);
+  }
+
+  /// Pairs of stored numbers. Halves are rounded differently in each precision, so those that a
+  /// variant changes are judged only by what its later calls make of them.
+  template <class Stored>
+  View<Pair<Stored>> pairs(TrialHost::Role role, std::size_t count, Range range = {}) {
+    if (is_half<Stored> && role != TrialHost::Role::read) role = TrialHost::Role::unjudged;
+    return random<Pair<Stored>, Stored>(role, count, range);
   }
 
   /// An input of which item i is item(i).
@@ -95,11 +112,11 @@ class Trial {
     return host_.array(role, make).template as<T>();
   }
 
-  template <class T>
+  template <class T, class Number = Real>
   View<T> random(TrialHost::Role role, std::size_t count, Range range) {
     std::uniform_real_distribution<float> draw(range.low, range.high);
-    return fill<Real>(role, count * sizeof(T) / sizeof(Real),
-                      [&](std::size_t /*i*/) { return draw(generator_); })
+    return fill<Number>(role, count * sizeof(T) / sizeof(Number),
+                        [&](std::size_t /*i*/) { return Number(draw(generator_)); })
         .template as<T>();
   }
 

@@ -1,7 +1,7 @@
 #include "mesh/block.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 #include "mesh/gll.hpp"
@@ -60,38 +60,53 @@ void sort_unique(std::vector<T>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
+/// What is known of each slot of a block.
+struct Slots {
+  std::vector<LocalId> node;
+  std::vector<std::uint8_t> kinds;
+};
+
 /// Fills in the block's shared nodes, and gives them the last numbers.
-void number_shared_nodes(const Mesh& mesh, int blocks, const Entities& entities, Block& block,
-                         std::vector<LocalId>& node_of_slot) {
+void number_shared_nodes(const Mesh& mesh, int blocks, const Entities& entities,
+                         const Classifier& classify, Block& block, Slots& slots) {
   std::vector<std::pair<GlobalId, LocalId>> shared;
   for (const Ghost& ghost : mesh.ghosts_of(block.id, blocks)) {
+    const int kind = classify ? classify(mesh.element(ghost.element)) : 0;
     entities.for_common_nodes(mesh.topology(ghost.element), [&](LocalId slot, GlobalId id) {
       shared.emplace_back(id, slot);
       block.shared_with[ghost.block].push_back(slot);
+      slots.kinds[slot] |= 1 << kind;
     });
   }
   sort_unique(shared);
   const auto first_shared = static_cast<LocalId>(block.node_count - shared.size());
   for (const auto& [id, slot] : shared) {
-    node_of_slot[slot] = first_shared + static_cast<LocalId>(block.shared_ids.size());
+    slots.node[slot] = first_shared + static_cast<LocalId>(block.shared_ids.size());
     block.shared_ids.push_back(id);
   }
   for (auto& [neighbour, positions] : block.shared_with) {
-    for (LocalId& slot : positions) slot = node_of_slot[slot] - first_shared;
+    for (LocalId& slot : positions) slot = slots.node[slot] - first_shared;
     sort_unique(positions);
   }
 }
 
 /// Numbers the other nodes element by element. Each element first claims only the points off its
 /// low faces; where elements are oriented alike, each so gets one aligned cube of nodes.
+/// The seam between rim and core comes after, so that neither drags the other's cubes into a cache.
 void number_private_nodes(const Block& block, std::vector<LocalId>& node_of_slot) {
+  enum Part : std::uint8_t { rim = 1, core = 2, seam = rim | core };
+  std::vector<std::uint8_t> part(block.node_count);
+  for (std::size_t e = 0; e < block.elements.size() && block.rim_size > 0; ++e) {
+    for (const LocalId slot : block.nodes_of(e)) part[slot] |= e < block.rim_size ? rim : core;
+  }
   LocalId next = 0;
   for (const int lowest : {1, 0}) {
     for (std::size_t element = 0; element < block.elements.size(); ++element) {
       const std::span<const LocalId> slots = block.nodes_of(element);
       for_each_point(block.degree, [&](int point, int i, int j, int k) {
+        if (std::min({i, j, k}) < lowest || (lowest == 1 && part[slots[point]] == seam)) return;
         LocalId& node = node_of_slot[slots[point]];
-        if (node == unnumbered && std::min({i, j, k}) >= lowest) node = next++;
+        if (node == unnumbered) node = next++;
       });
     }
   }
@@ -99,58 +114,86 @@ void number_private_nodes(const Block& block, std::vector<LocalId>& node_of_slot
 
 }  // namespace
 
-Block make_block(const Mesh& mesh, int degree, int id, int blocks) {
+Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify) {
   const std::vector<GlobalId> ids = mesh.elements_of(id, blocks);
   const std::size_t points = gll_basis(degree).points_per_element();
   Entities entities(degree);
-  std::vector<LocalId> slots;
-  slots.reserve(ids.size() * points);
-  for (const GlobalId element : ids) entities.add(mesh.topology(element), slots);
-  const auto slots_of = [&](std::size_t e) { return std::span(slots).subspan(e * points, points); };
+  std::vector<LocalId> slot_of_point;
+  slot_of_point.reserve(ids.size() * points);
+  for (const GlobalId element : ids) entities.add(mesh.topology(element), slot_of_point);
+  const auto slots_of = [&](std::size_t e) {
+    return std::span(slot_of_point).subspan(e * points, points);
+  };
 
   Block block;
   block.id = id;
   block.degree = degree;
   block.node_count = entities.slot_count();
-  std::vector<LocalId> node_of_slot(block.node_count, unnumbered);
-  number_shared_nodes(mesh, blocks, entities, block, node_of_slot);
+  Slots slots{std::vector(block.node_count, unnumbered),
+              std::vector<std::uint8_t>(block.node_count)};
+  number_shared_nodes(mesh, blocks, entities, classify, block, slots);
 
-  std::vector<std::size_t> order(ids.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto core = std::ranges::stable_partition(order, [&](std::size_t e) {
-    return std::ranges::any_of(slots_of(e),
-                               [&](LocalId slot) { return node_of_slot[slot] != unnumbered; });
-  });
-  block.rim_size = ids.size() - core.size();
+  std::vector<Element> elements;
+  std::vector<std::tuple<bool, std::uint8_t, std::size_t>> order;  // is in the core, kind, position
+  elements.reserve(ids.size());
+  for (std::size_t e = 0; e < ids.size(); ++e) {
+    elements.push_back(mesh.element(ids[e]));
+    const std::uint8_t kind = classify ? classify(elements[e]) : 0;
+    bool is_core = true;
+    for (const LocalId slot : slots_of(e)) {
+      slots.kinds[slot] |= 1 << kind;
+      is_core = is_core && slots.node[slot] == unnumbered;
+    }
+    order.emplace_back(is_core, kind, e);
+    block.rim_size += is_core ? 0 : 1;
+  }
+  std::ranges::sort(order);
   block.elements.reserve(ids.size());
-  block.node_of_point.reserve(slots.size());
-  for (const std::size_t e : order) {
-    block.elements.push_back(mesh.element(ids[e]));
+  block.node_of_point.reserve(slot_of_point.size());
+  for (const auto& [is_core, kind, e] : order) {
+    block.elements.push_back(elements[e]);
+    block.kinds.push_back(kind);
     block.node_of_point.insert(block.node_of_point.end(), slots_of(e).begin(), slots_of(e).end());
   }
 
-  number_private_nodes(block, node_of_slot);
-  for (LocalId& slot : block.node_of_point) slot = node_of_slot[slot];
+  number_private_nodes(block, slots.node);
+  for (LocalId& slot : block.node_of_point) slot = slots.node[slot];
+  block.kinds_at_node.resize(block.node_count);
+  for (std::size_t slot = 0; slot < block.node_count; ++slot) {
+    block.kinds_at_node[slots.node[slot]] = slots.kinds[slot];
+  }
   return block;
 }
 
-std::vector<std::size_t> group_nodes(Block& block, std::span<const std::uint8_t> group_of_node,
-                                     int groups) {
-  std::vector<LocalId> renumbered(block.node_count);
-  std::iota(renumbered.begin(), renumbered.end(), 0);
-  std::vector<std::size_t> firsts;
+NodeSubset select_nodes(const Block& block, std::span<const std::uint8_t> group_of_node,
+                        int groups) {
+  NodeSubset subset;
+  subset.id = block.id;
+  subset.of_node.assign(block.node_count, NodeSubset::absent);
   LocalId next = 0;
   for (int group = 0; group < groups; ++group) {
-    firsts.push_back(next);
+    subset.first_of_group.push_back(next);
     for (std::size_t node = 0; node < block.first_shared(); ++node) {
-      if (group_of_node[node] == group) renumbered[node] = next++;
+      if (group_of_node[node] == group) subset.of_node[node] = next++;
     }
   }
-  for (LocalId& node : block.node_of_point) node = renumbered[node];
-  return firsts;
+  const LocalId first_shared = next;
+  for (std::size_t node = block.first_shared(); node < block.node_count; ++node) {
+    if (group_of_node[node] >= groups) continue;
+    subset.of_node[node] = next++;
+    subset.shared_ids.push_back(block.shared_ids[node - block.first_shared()]);
+  }
+  subset.node_count = next;
+  for (const auto& [neighbour, positions] : block.shared_with) {
+    for (const LocalId i : positions) {
+      const LocalId node = subset.of_node[block.first_shared() + i];
+      if (node != NodeSubset::absent) subset.shared_with[neighbour].push_back(node - first_shared);
+    }
+  }
+  return subset;
 }
 
-std::vector<std::uint8_t> owned_shared_nodes(const Block& block) {
+std::vector<std::uint8_t> owned_shared_nodes(const Nodes& block) {
   std::vector<std::uint8_t> owns(block.shared_ids.size(), 1);
   for (const auto& [neighbour, positions] : block.shared_with) {
     if (neighbour > block.id) break;

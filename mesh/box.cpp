@@ -72,13 +72,13 @@ Topology BoxMesh::topology(GlobalId id) const {
 
 std::vector<GlobalId> BoxMesh::elements_of(int block, int blocks) const {
   std::vector<GlobalId> ids;
-  for_each_index(range_of_block(box_.elements, block, blocks),
+  for_each_index(partition_.range_of_block(block, blocks),
                  [&](const GridIndex& index) { ids.push_back(id_of(index)); });
   return ids;
 }
 
 std::vector<Ghost> BoxMesh::ghosts_of(int block, int blocks) const {
-  const GridRange own = range_of_block(box_.elements, block, blocks);
+  const GridRange own = partition_.range_of_block(block, blocks);
   GridRange around = own;
   for (int axis = 0; axis < 3; ++axis) {
     if (box_.periodic[axis] || own.low[axis] > 0) --around.low[axis];
@@ -91,7 +91,7 @@ std::vector<Ghost> BoxMesh::ghosts_of(int block, int blocks) const {
       index[axis] = (index[axis] + box_.elements[axis]) % box_.elements[axis];
       is_own = is_own && own.low[axis] <= index[axis] && index[axis] < own.high[axis];
     }
-    if (!is_own) ghosts.push_back({id_of(index), block_of_element(box_.elements, index, blocks)});
+    if (!is_own) ghosts.push_back({id_of(index), partition_.block_of_element(index, blocks)});
   });
   return ghosts;
 }

@@ -16,6 +16,7 @@ struct Box {
   Point size{};
   GridIndex elements{};
   std::array<bool, 3> periodic{};
+  std::vector<int> layer_costs{};  ///< see GridPartition
 };
 
 /// A box of elements, generated on demand. Element ids run along x, then y, then z.
@@ -24,7 +25,8 @@ class BoxMesh : public Mesh {
   /// Moves a vertex. It must keep the box's faces in their planes, and match on periodic ones.
   using Warp = std::function<Point(const Point&)>;
 
-  explicit BoxMesh(const Box& box, Warp warp = {}) : box_(box), warp_(std::move(warp)) {}
+  explicit BoxMesh(const Box& box, Warp warp = {})
+      : box_(box), partition_(box.elements, box.layer_costs), warp_(std::move(warp)) {}
 
   GlobalId element_count() const override;
   Bounds bounds() const override;
@@ -38,6 +40,7 @@ class BoxMesh : public Mesh {
   GlobalId id_of(const GridIndex& index) const;
 
   Box box_;
+  GridPartition partition_;
   Warp warp_;
 };
 

@@ -11,6 +11,13 @@ namespace {
 struct Part {
   GridRange range;
   int first_block, blocks;
+  const GlobalId* cost_below;
+
+  /// Of the first layers across an axis, in some unit.
+  GlobalId cost(int axis, GlobalId layers) const {
+    return axis < 2 ? layers : cost_below[range.low[2] + layers] - cost_below[range.low[2]];
+  }
+  GlobalId cost(int axis) const { return cost(axis, range.extent(axis)); }
 };
 
 struct Cut {
@@ -25,10 +32,10 @@ std::optional<Cut> exact_cut(const Part& part, const std::array<int, 3>& axes) {
     const GlobalId extent = part.range.extent(axis);
     if (2 * extent < part.range.extent(axes[0])) break;
     const GlobalId slices = std::gcd(extent, part.blocks);
-    if (slices > 1) {
-      return Cut{axis, slices / 2 * (extent / slices),
-                 static_cast<int>(slices / 2 * (part.blocks / slices))};
-    }
+    const Cut cut{axis, slices / 2 * (extent / slices),
+                  static_cast<int>(slices / 2 * (part.blocks / slices))};
+    if (slices > 1 && part.cost(axis, cut.layers) * part.blocks == part.cost(axis) * cut.blocks)
+      return cut;
   }
   return std::nullopt;
 }
@@ -37,11 +44,20 @@ Cut nearest_cut(const Part& part, int axis) {
   const GlobalId extent = part.range.extent(axis);
   const GlobalId layer = part.range.size() / extent;
   const GlobalId blocks = part.blocks;
-  const GlobalId layers =
-      std::clamp<GlobalId>((2 * extent * (blocks / 2) + blocks) / (2 * blocks), 1, extent - 1);
-  // Each half takes blocks in proportion to its size: at least one, and no more than its elements.
+  const GlobalId whole = part.cost(axis);
+  GlobalId layers = 1;
+  for (GlobalId most = extent - 1; layers < most;) {  // Finds the nearest to the low blocks' share.
+    const GlobalId middle = (layers + most) / 2;
+    if ((part.cost(axis, middle) + part.cost(axis, middle + 1)) * blocks >
+        2 * whole * (blocks / 2)) {
+      most = middle;
+    } else {
+      layers = middle + 1;
+    }
+  }
+  // Each half takes blocks in proportion to its cost: at least one, and no more than its elements.
   return {axis, layers,
-          static_cast<int>(std::clamp((2 * layers * blocks + extent) / (2 * extent),
+          static_cast<int>(std::clamp((2 * part.cost(axis, layers) * blocks + whole) / (2 * whole),
                                       std::max<GlobalId>(1, blocks - (extent - layers) * layer),
                                       std::min(blocks - 1, layers * layer)))};
 }
@@ -51,15 +67,14 @@ std::array<Part, 2> bisect(const Part& part) {
   std::ranges::sort(axes, std::greater{},
                     [&](int axis) { return std::pair(part.range.extent(axis), axis); });
   const auto [axis, layers, blocks] = exact_cut(part, axes).value_or(nearest_cut(part, axes[0]));
-  Part low{part.range, part.first_block, blocks};
-  Part high{part.range, part.first_block + blocks, part.blocks - blocks};
+  Part low{part.range, part.first_block, blocks, part.cost_below};
+  Part high{part.range, part.first_block + blocks, part.blocks - blocks, part.cost_below};
   low.range.high[axis] = high.range.low[axis] = part.range.low[axis] + layers;
   return {low, high};
 }
 
 template <class Predicate>
-Part descend(const GridIndex& grid, int blocks, const Predicate& is_in_low_half) {
-  Part part{{{0, 0, 0}, grid}, 0, blocks};
+Part descend(Part part, const Predicate& is_in_low_half) {
   while (part.blocks > 1) {
     const auto [low, high] = bisect(part);
     part = is_in_low_half(low) ? low : high;
@@ -79,14 +94,21 @@ GridIndex repeated(GridIndex part, int count) {
   return part;
 }
 
-GridRange range_of_block(const GridIndex& grid, int block, int blocks) {
-  return descend(grid, blocks,
+GridPartition::GridPartition(const GridIndex& grid, const std::vector<int>& layer_costs)
+    : grid_(grid), cost_below_{0} {
+  for (GlobalId layer = 0; layer < grid[2]; ++layer) {
+    cost_below_.push_back(cost_below_.back() + (layer_costs.empty() ? 1 : layer_costs[layer]));
+  }
+}
+
+GridRange GridPartition::range_of_block(int block, int blocks) const {
+  return descend({{{}, grid_}, 0, blocks, cost_below_.data()},
                  [&](const Part& low) { return block < low.first_block + low.blocks; })
       .range;
 }
 
-int block_of_element(const GridIndex& grid, const GridIndex& element, int blocks) {
-  return descend(grid, blocks,
+int GridPartition::block_of_element(const GridIndex& element, int blocks) const {
+  return descend({{{}, grid_}, 0, blocks, cost_below_.data()},
                  [&](const Part& low) {
                    return element[0] < low.range.high[0] && element[1] < low.range.high[1] &&
                           element[2] < low.range.high[2];

@@ -20,8 +20,18 @@ struct GridRange {
 /// A grid of `count` parts of one size, as near to a cube as the factors of `count` allow.
 GridIndex repeated(GridIndex part, int count);
 
-GridRange range_of_block(const GridIndex& grid, int block, int blocks);
+/// Cuts a grid into blocks of about equal cost.
+class GridPartition {
+ public:
+  /// `layer_costs` has that of one element in each layer, from the lowest; by default 1.
+  explicit GridPartition(const GridIndex& grid, const std::vector<int>& layer_costs = {});
 
-int block_of_element(const GridIndex& grid, const GridIndex& element, int blocks);
+  GridRange range_of_block(int block, int blocks) const;
+  int block_of_element(const GridIndex& element, int blocks) const;
+
+ private:
+  GridIndex grid_;
+  std::vector<GlobalId> cost_below_;  ///< of a column, under each layer and over the last
+};
 
 }  // namespace starsem::mesh

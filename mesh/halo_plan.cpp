@@ -23,7 +23,7 @@ LocalId part_for(Gather& gather, int box) {
 }
 
 /// A message holds, block after block, the nodes that the block shares with the receiving rank.
-Gather plan_message(std::span<const Block> blocks, const Dealing& dealing, int to_rank) {
+Gather plan_message(std::span<const Nodes> blocks, const Dealing& dealing, int to_rank) {
   Gather message;
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     std::set<LocalId> items;
@@ -38,7 +38,7 @@ Gather plan_message(std::span<const Block> blocks, const Dealing& dealing, int t
   return message;
 }
 
-Gather plan_sums(const Block& block, const std::map<int, Shares>& shares_of_block) {
+Gather plan_sums(const Nodes& block, const std::map<int, Shares>& shares_of_block) {
   Gather sums;
   if (block.shared_ids.empty()) return sums;
   std::map<int, std::vector<LocalId>> contributors = block.shared_with;
@@ -62,11 +62,11 @@ Gather plan_sums(const Block& block, const std::map<int, Shares>& shares_of_bloc
 
 }  // namespace
 
-HaloPlan plan_halo(std::span<const Block> blocks, const Dealing& dealing) {
+HaloPlan plan_halo(std::span<const Nodes> blocks, const Dealing& dealing) {
   std::map<int, Shares> shares_of_block;
   std::map<int, std::set<GlobalId>> ids_of_remote_block;
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    const Block& block = blocks[b];
+    const Nodes& block = blocks[b];
     shares_of_block[block.id] = {static_cast<int>(b), 0, block.shared_ids};
     for (const auto& [neighbour, positions] : block.shared_with) {
       if (dealing.rank_of(neighbour) == dealing.rank_of(block.id)) continue;
@@ -86,7 +86,7 @@ HaloPlan plan_halo(std::span<const Block> blocks, const Dealing& dealing) {
                                {ids.begin(), ids.end()}};
     peer.inbox_size += ids.size();
   }
-  for (const Block& block : blocks) plan.sums.push_back(plan_sums(block, shares_of_block));
+  for (const Nodes& block : blocks) plan.sums.push_back(plan_sums(block, shares_of_block));
   return plan;
 }
 

@@ -39,6 +39,12 @@ struct HaloPlan {
 };
 
 /// Plans the exchange for the blocks of one rank. The peers work out matching plans by themselves.
-HaloPlan plan_halo(std::span<const Block> blocks, const Dealing& dealing);
+HaloPlan plan_halo(std::span<const Nodes> blocks, const Dealing& dealing);
+
+template <std::derived_from<Nodes> Part>
+HaloPlan plan_halo(const std::vector<Part>& blocks, const Dealing& dealing) {
+  const std::vector<Nodes> nodes(blocks.begin(), blocks.end());
+  return plan_halo(std::span(nodes), dealing);
+}
 
 }  // namespace starsem::mesh

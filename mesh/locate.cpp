@@ -50,6 +50,7 @@ std::vector<std::optional<Location>> locate(std::span<const Block> blocks,
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     for (std::size_t e = 0; e < blocks[b].elements.size(); ++e) {
       const Element& element = blocks[b].elements[e];
+      const GlobalId precedence = GlobalId{blocks[b].kinds[e]} << 56 | element.id;
       const Point centre = element.shape.centre;
       const Point reach = reach_of(element.shape);
       for (auto p = std::ranges::lower_bound(by_x, centre.x - reach.x, {}, x_of);
@@ -57,9 +58,9 @@ std::vector<std::optional<Location>> locate(std::span<const Block> blocks,
         std::optional<Location>& best = found[*p];
         const Point offset = points[*p] - centre;
         if (std::abs(offset.y) > reach.y || std::abs(offset.z) > reach.z) continue;
-        if (best && best->element_id < element.id) continue;
+        if (best && best->precedence < precedence) continue;
         if (const auto reference = reference_coordinates(element.shape, points[*p])) {
-          best = {element.id, b, e, *reference};
+          best = {precedence, b, e, *reference};
         }
       }
     }

@@ -8,12 +8,12 @@
 namespace starsem::mesh {
 
 struct Location {
-  GlobalId element_id;
+  GlobalId precedence;         ///< by the kind of element, and then its id
   std::size_t block, element;  ///< positions in the lists that were searched
   Point reference;             ///< (ξ, η, ζ)
 };
 
-/// For each point, the element with the lowest id that holds it, if these blocks have one.
+/// For each point, the element of lowest precedence that holds it, if these blocks have one.
 std::vector<std::optional<Location>> locate(std::span<const Block> blocks,
                                             std::span<const Point> points);
 

@@ -32,6 +32,29 @@ name = "XX.A"
 position = [2600, 2300, 3000]
 """
 
+MORE_MEDIA = """
+[[receiver]]
+name = "XX.SHALE"
+position = [2900, 1100, 1700]
+
+[[material]]
+z_range = [1000, 2000]
+density = 2500
+vpv = 4600
+vph = 5200
+vsv = 2600
+vsh = 3000
+axis = [1, 0, 2]
+q_mu = 30
+q_kappa = 80
+
+[[material]]
+z_range = [2000, 3000]
+density = 1000
+vp = 1500
+vs = 0
+"""
+
 
 @pytest.fixture
 def starsem(tmp_path):
@@ -43,6 +66,12 @@ def case(tmp_path):
     path = tmp_path / "case.toml"
     path.write_text(SMALL_CASE)
     return path
+
+
+@pytest.fixture
+def all_media(case):
+    """Puts lossy shale and then water on top of the case's rock, with a receiver in each."""
+    case.write_text(case.read_text().replace("2300, 3000]", "2300, 2400]") + MORE_MEDIA)
 
 
 @pytest.fixture

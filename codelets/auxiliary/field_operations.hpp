@@ -1,6 +1,7 @@
 // Passes over whole fields that lie outside the time step.
 #pragma once
 
+#include "codelets/auxiliary/nodal_layout.hpp"
 #include "starsem/fields.hpp"
 #include "starsem/variant.hpp"
 
@@ -47,15 +48,26 @@ STARSEM_INLINE Products operator+(const Products& a, const Products& b) {
   return {a.displacement + b.displacement, a.mixed + b.mixed, a.impulse + b.impulse};
 }
 
+/// The unknown u and the impulse p of a solid or a fluid.
+template <class Real, class Number = Real>
+struct NodalArrays {
+  NodalLayout layout;
+  View<Number> field, impulse;
+  View<const Real> inverse_mass;  ///< with the impulse's stride
+  Ownership ownership;
+
+  STARSEM_INLINE std::size_t nodes() const { return field.size / layout.components; }
+  /// The nodes that are held fixed count as having none.
+  STARSEM_INLINE static Real mass(Real inverse) { return inverse > 0 ? 1 / inverse : 0; }
+};
+
 /// Sums the products over each chunk of nodes.
 template <class Real>
 struct InnerProducts {
   static constexpr const char* name = "inner_products";
   static constexpr int chunk = 8192;
 
-  View<const Vec3<Real>> displacement;
-  View<const Impulse<Real>> impulse;
-  Ownership ownership;
+  NodalArrays<Real, const Real> of;
   View<Products> sums;
 };
 
@@ -64,13 +76,17 @@ struct InnerProductsReference {
   static void run(const InnerProducts<Real>& op, const Launch& launch) {
     constexpr int chunk = InnerProducts<Real>::chunk;
     Target::sum_groups(launch, op.sums, chunk, [op] STARSEM_HOST_DEVICE(std::size_t group, int i) {
+      const NodalArrays<Real, const Real>& of = op.of;
       const std::size_t node = group * chunk + i;
-      if (node >= op.displacement.size || !op.ownership.owns(node)) return Products{};
-      const Impulse<Real> impulse = op.impulse[node];
-      const Vec3<double> u = cast<double>(op.displacement[node]);
-      const Vec3<double> p = cast<double>(impulse.sum);
-      return Products{dot(u, u) * (1 / impulse.inverse_mass), dot(u, p),
-                      dot(p, p) * impulse.inverse_mass};
+      Products sums{};
+      if (node >= of.nodes() || !of.ownership.owns(node)) return sums;
+      const Real inverse_mass = of.inverse_mass[of.layout.in_impulse(node, 0)];
+      for (int c = 0; c < of.layout.components; ++c) {
+        const double u = of.field[of.layout.in_field(node, c)];
+        const double p = of.impulse[of.layout.in_impulse(node, c)];
+        sums = sums + Products{u * u * of.mass(inverse_mass), u * p, p * p * inverse_mass};
+      }
+      return sums;
     });
   }
 };
@@ -82,19 +98,22 @@ struct Recombine {
   static constexpr const char* name = "recombine";
 
   Real a, b, c;
-  View<Vec3<Real>> displacement;
-  View<Impulse<Real>> impulse;
-  Ownership ownership;
+  NodalArrays<Real> of;
 };
 
 struct RecombineReference {
   template <class Target, class Real>
   static void run(const Recombine<Real>& op, const Launch& launch) {
-    Target::for_each(launch, op.displacement.size, [op] STARSEM_HOST_DEVICE(std::size_t node) {
-      const Vec3<Real> u = op.displacement[node];
-      const Impulse<Real> p = op.impulse[node];
-      op.displacement[node] = op.a * u + op.b * (p.inverse_mass * p.sum);
-      op.impulse[node].sum = (op.ownership.owns(node) ? op.c : 0) * ((1 / p.inverse_mass) * u);
+    Target::for_each(launch, op.of.nodes(), [op] STARSEM_HOST_DEVICE(std::size_t node) {
+      const NodalArrays<Real>& of = op.of;
+      const Real inverse_mass = of.inverse_mass[of.layout.in_impulse(node, 0)];
+      for (int c = 0; c < of.layout.components; ++c) {
+        Real& u = of.field[of.layout.in_field(node, c)];
+        Real& p = of.impulse[of.layout.in_impulse(node, c)];
+        const Real momentum = of.mass(inverse_mass) * u;
+        u = op.a * u + op.b * (inverse_mass * p);
+        p = (of.ownership.owns(node) ? op.c : 0) * momentum;
+      }
     });
   }
 };

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "codelets/auxiliary/field_operations.hpp"
-#include "codelets/auxiliary/point_operations.hpp"
+#include "codelets/auxiliary/receivers.hpp"
+#include "codelets/auxiliary/sources.hpp"
+#include "codelets/auxiliary/surfaces.hpp"
 #include "codelets/builtin.hpp"
 
 namespace starsem::codelets {
@@ -10,7 +12,11 @@ namespace starsem::codelets {
 template <class Target>
 void add_auxiliary_variants(Registry& registry) {
   add_reference<AddSourcesReference, Target>(registry);
-  add_reference<RecordReference, Target>(registry);
+  add_reference<RecordReference<UpdateSolid>, Target>(registry);
+  add_reference<RecordReference<UpdateFluid>, Target>(registry);
+  add_reference<CoupleFluidReference, Target>(registry);
+  add_reference<CoupleSolidReference, Target>(registry);
+  add_reference<AddOceanReference, Target>(registry);
   add_reference<CopyReference, Target>(registry);
   add_reference<InnerProductsReference, Target>(registry);
   add_reference<RecombineReference, Target>(registry);

@@ -26,9 +26,9 @@ struct Cpu {
     }
   }
 
-  /// Adds to a vector that other iterations of a loop may add to.
-  template <class Real>
-  static void accumulate(Vec3<Real>& sum, const Vec3<Real>& term) {
+  /// Adds to a value that other iterations of a loop may add to.
+  template <class Value>
+  static void accumulate(Value& sum, const Value& term) {
     sum += term;
   }
 

@@ -11,16 +11,20 @@
 
 namespace starsem::codelets::degree4 {
 
-/// Reorders the reals of `lanes` items, which lie `stride` items apart, into one item of packs.
+/// Reorders the reals of `lanes` items into one item of packs.
 /// Lanes past `count` repeat the last item.
 template <class Item>
-void interleave(const Item* items, std::size_t stride, int count, int lanes, float* packs) {
+void interleave(const Item* items, int count, int lanes, float* packs) {
   constexpr int reals = sizeof(Item) / sizeof(float);
   for (int lane = 0; lane < lanes; ++lane) {
-    const auto* item = reinterpret_cast<const float*>(items + std::min(lane, count - 1) * stride);
+    const auto* item = reinterpret_cast<const float*>(items + std::min(lane, count - 1));
     for (int r = 0; r < reals; ++r) packs[r * lanes + lane] = item[r];
   }
 }
+
+/// A float or a vector of floats, with a pack in place of each.
+template <class Value, int Lanes>
+using Packed = std::conditional_t<components_of<Value> == 3, Vec3<Pack<Lanes>>, Pack<Lanes>>;
 
 template <int Lanes>
 class ElementLanes {
@@ -37,8 +41,40 @@ class ElementLanes {
 
   int count() const { return count_; }
 
-  /// Gathers the points with one j. Nodes pass through a buffer that stays in the first-level
-  /// cache.
+  static Hexahedron<Real> shapes(const Elements<float>& elements, std::size_t first) {
+    Hexahedron<Real> shape;
+    const int count = static_cast<int>(std::min<std::size_t>(Lanes, elements.size() - first));
+    interleave(&elements.shape[first], count, Lanes, reinterpret_cast<float*>(&shape));
+    return shape;
+  }
+
+  /// Gathers the values field[node] of the points with one j, a float at a time.
+  template <class Field, class Value>
+  void gather(const Field& field, int j, Value (&values)[points]) const {
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const LocalId* nodes = nodes_[lane] + n * j;
+#pragma GCC unroll 25
+      for (int s = 0; s < plane; ++s) {
+        const auto value = field[nodes[point_of(s)]];
+        for (int c = 0; c < components_of<Value>; ++c) {
+          lane_of(component(values[n * j + point_of(s)], c), lane) = component(value, c);
+        }
+      }
+    }
+  }
+
+  void scatter_add(Real (&values)[points], int j, View<float> impulse) const {
+    for (int lane = 0; lane < count_; ++lane) {
+      const LocalId* nodes = nodes_[lane] + n * j;
+#pragma GCC unroll 25
+      for (int s = 0; s < plane; ++s) {
+        impulse[nodes[point_of(s)]] += lane_of(values[n * j + point_of(s)], lane);
+      }
+    }
+  }
+
+  /// The same for a vector field, a node at a time. Nodes pass through a buffer that stays in the
+  /// first-level cache.
   void gather(View<const Vec3<float>> field, int j, Vec3<Real> (&values)[points]) const {
     // Nodes are loaded as four floats, which for the last one would overrun the field.
     const Vec3<float>* last = &field[field.size - 1];
@@ -92,6 +128,8 @@ class ElementLanes {
 
  private:
   using Quad [[gnu::may_alias]] = Pack<4>;
+
+  static float& lane_of(Real& pack, int lane) { return reinterpret_cast<float*>(&pack)[lane]; }
 
   /// Point number `s` of the plane j = 0.
   static constexpr int point_of(int s) { return s % n + s / n * plane; }

@@ -2,8 +2,13 @@
 #pragma once
 
 #include "starsem/fields.hpp"
+#include "starsem/storage.hpp"
 
 namespace starsem::codelets {
+
+STARSEM_INLINE PointInRun point_in_run(std::size_t index, int points) {
+  return {index / points, static_cast<int>(index % points), points};
+}
 
 template <class Real>
 class ElementPoint {
@@ -11,14 +16,15 @@ class ElementPoint {
   /// `index` counts the points of the whole run.
   STARSEM_INLINE ElementPoint(const Elements<Real>& elements, std::size_t index)
       : basis_(elements.basis),
-        shape_(elements.shape[index / basis_.points_per_element()]),
+        in_run_(point_in_run(index, basis_.points_per_element())),
+        shape_(elements.shape[in_run_.element]),
         node_(&elements.node_of_point[index]),
-        n_(basis_.size()) {
-    const int point = static_cast<int>(index % basis_.points_per_element());
-    i_ = point % n_;
-    j_ = point / n_ % n_;
-    k_ = point / (n_ * n_);
-  }
+        n_(basis_.size()),
+        i_(in_run_.point % n_),
+        j_(in_run_.point / n_ % n_),
+        k_(in_run_.point / (n_ * n_)) {}
+
+  STARSEM_INLINE const PointInRun& in_run() const { return in_run_; }
 
   STARSEM_INLINE Real weight() const {
     return basis_.weight[i_] * basis_.weight[j_] * basis_.weight[k_];
@@ -28,9 +34,10 @@ class ElementPoint {
     return metric(shape_, basis_.point[i_], basis_.point[j_], basis_.point[k_]);
   }
 
-  /// The derivatives of a nodal field along ξ, η and ζ.
-  STARSEM_INLINE Frame<Real> derivatives(View<const Vec3<Real>> field) const {
-    Frame<Real> d{};
+  /// The derivatives along ξ, η and ζ of the values field[node].
+  template <class Field>
+  STARSEM_INLINE auto derivatives(const Field& field) const {
+    Directions<std::decay_t<decltype(field[0])>> d{};
     for (int l = 0; l < n_; ++l) {
       d.xi += basis_.derivative[i_][l] * field[node_along_xi(l)];
       d.eta += basis_.derivative[j_][l] * field[node_along_eta(l)];
@@ -40,8 +47,8 @@ class ElementPoint {
   }
 
   /// The transpose of derivatives(): calls add(node, term) for the nodes on the three lines.
-  template <class Add>
-  STARSEM_INLINE void spread(const Frame<Real>& flux, const Add& add) const {
+  template <class Value, class Add>
+  STARSEM_INLINE void spread(const Directions<Value>& flux, const Add& add) const {
     for (int l = 0; l < n_; ++l) {
       add(node_along_xi(l), basis_.derivative[i_][l] * flux.xi);
       add(node_along_eta(l), basis_.derivative[j_][l] * flux.eta);
@@ -50,8 +57,9 @@ class ElementPoint {
   }
 
   /// What spread() brings to this point from its own element. `flux` points to this point's.
-  STARSEM_INLINE Vec3<Real> collect(const Frame<Real>* flux) const {
-    Vec3<Real> sum{};
+  template <class Value>
+  STARSEM_INLINE Value collect(const Directions<Value>* flux) const {
+    Value sum{};
     for (int l = 0; l < n_; ++l) {
       sum += basis_.derivative[l][i_] * flux[l - i_].xi +
              basis_.derivative[l][j_] * flux[(l - j_) * n_].eta +
@@ -66,6 +74,7 @@ class ElementPoint {
   STARSEM_INLINE LocalId node_along_zeta(int l) const { return node_[(l - k_) * n_ * n_]; }
 
   const Basis<Real>& basis_;
+  PointInRun in_run_;
   const Hexahedron<Real>& shape_;
   const LocalId* node_;
   int n_, i_, j_, k_;

@@ -9,6 +9,11 @@ namespace starsem::codelets {
 inline constexpr int loop_threads = 256;
 inline constexpr int group_threads = 128;
 
+/// Four floats that a thread moves as one word.
+struct alignas(16) Quad {
+  float lane[4];
+};
+
 template <class Body>
 __global__ void for_each_kernel(std::size_t count, STARSEM_KERNEL_ARGUMENT Body body) {
   const std::size_t i = gpu::thread_index();
@@ -44,9 +49,9 @@ struct Gpu {
     gpu::launch(launch, sum_groups_kernel<Sum, Term>, sums.size, group_threads, sums, terms, term);
   }
 
-  template <class Real>
-  STARSEM_INLINE static void accumulate([[maybe_unused]] Vec3<Real>& sum,
-                                        [[maybe_unused]] const Vec3<Real>& term) {
+  template <class Value>
+  STARSEM_INLINE static void accumulate([[maybe_unused]] Value& sum,
+                                        [[maybe_unused]] const Value& term) {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
     gpu::atomic_add(sum, term);
 #endif

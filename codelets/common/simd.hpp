@@ -24,13 +24,13 @@ using LaneCount = std::integral_constant<int, Lanes>;
 // `flatten` inlines the whole body, which so gets compiled for each instruction set.
 #ifdef __x86_64__
 template <class Body>
-[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,avx512bw,fma")]] void run_avx512(
+[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,avx512bw,fma,f16c")]] void run_avx512(
     const Body& body) {
   body(LaneCount<16>{});
 }
 
 template <class Body>
-[[gnu::flatten, gnu::target("avx2,fma")]] void run_avx2(const Body& body) {
+[[gnu::flatten, gnu::target("avx2,fma,f16c")]] void run_avx2(const Body& body) {
   body(LaneCount<8>{});
 }
 #endif

@@ -2,10 +2,9 @@
 
 #include <cmath>
 
-#include "codelets/common/element_point.hpp"
+#include "codelets/common/force.hpp"
 #include "codelets/common/strain.hpp"
 #include "starsem/operations/force_elastic.hpp"
-#include "starsem/variant.hpp"
 
 namespace starsem::codelets {
 
@@ -23,7 +22,7 @@ STARSEM_INLINE Frame<T> elastic_flux(const Metric<T>& m, const Frame<T>& du,
                        two_mu * e.yz,
                        two_mu * e.xz,
                        two_mu * e.xy};
-  return {stress * m.cofactor.xi, stress * m.cofactor.eta, stress * m.cofactor.zeta};
+  return flux_of(m, stress);
 }
 
 /// The cofactors over √J. As a Metric with a Jacobian of 1, they give the same flux.
@@ -33,24 +32,15 @@ Frame<T> unit_cofactors(const Metric<T>& m) {
   return {scale * m.cofactor.xi, scale * m.cofactor.eta, scale * m.cofactor.zeta};
 }
 
-/// −Δt W σ ∇ξ_α at one point of a run of elements.
 template <class Real>
-STARSEM_INLINE Frame<Real> flux_at(const ForceElastic<Real>& op, std::size_t index) {
-  const ElementPoint<Real> point(op.elements, index);
-  return elastic_flux(point.geometry(), point.derivatives(op.displacement), op.moduli[index],
-                      -op.dt * point.weight());
-}
-
-/// F = −Σ_α D_αᵀ (W σ ∇ξ_α), one point at a time.
-struct ForceElasticReference {
-  template <class Target, class Real>
-  static void run(const ForceElastic<Real>& op, const Launch& launch) {
-    Target::for_each(launch, op.moduli.size, [op] STARSEM_HOST_DEVICE(std::size_t index) {
-      const ElementPoint<Real> point(op.elements, index);
-      point.spread(flux_at(op, index), [&](LocalId node, const Vec3<Real>& term) {
-        Target::accumulate(op.impulse[node].sum, term);
-      });
-    });
+struct Law<ForceElastic<Real>> : SolidLaw<Real> {
+  STARSEM_INLINE static Moduli<Real> material(const ForceElastic<Real>& op, const PointInRun& at) {
+    return op.moduli[at.index()];
+  }
+  STARSEM_INLINE static Frame<Real> flux(const ForceElastic<Real>& /*op*/, const PointInRun& /*at*/,
+                                         const Moduli<Real>& moduli, const Metric<Real>& m,
+                                         const Frame<Real>& du, Real weight) {
+    return elastic_flux(m, du, moduli, weight);
   }
 };
 

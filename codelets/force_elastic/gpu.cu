@@ -1,7 +1,7 @@
-// The GPU variants that add to the nodes with atomics.
-#include "codelets/builtin.hpp"
-#include "codelets/common/gpu.cuh"
-#include "codelets/force_elastic/columns.cuh"
+// `tuned` moves 4.4 kB per element: 768 B of displacement, 2048 B of impulse, 1000 B of moduli,
+// 500 B of node numbers and 96 B of shape.
+#include "codelets/common/force_gpu.cuh"
+#include "codelets/force_elastic/formula.hpp"
 
 namespace starsem::codelets {
 namespace {
@@ -42,21 +42,13 @@ Prepared store_geometry(const ForceElastic<float>& op) {
   return prepared;
 }
 
-void tuned(const ForceElastic<float>& op, const Launch& launch) {
-  launch_columns(op, launch, RecomputedGeometry{}, AtomicSum{});
-}
-
 void stored(const ForceElastic<float>& op, const Launch& launch) {
-  launch_columns(op, launch, StoredGeometry{launch.prepared.as<const float>()}, AtomicSum{});
+  launch_columns(op, launch, {}, StoredGeometry{launch.prepared.as<const float>()});
 }
 
 const Registration registration([](Registry& registry) {
-  add_reference<ForceElasticReference, Gpu>(registry, /*deterministic=*/false);
-  const auto named = [](const char* name) {
-    return VariantInfo{name, Device::gpu, degree, degree, /*deterministic=*/false};
-  };
-  registry.add(named("tuned"), tuned);
-  registry.add(named("stored"), stored, store_geometry);
+  add_gpu_forces<ForceElastic>(registry);
+  registry.add(with_atomics("stored"), stored, store_geometry);
 });
 
 }  // namespace

@@ -16,8 +16,7 @@ void add_batch(const KernelElastic<float>& op, std::size_t first) {
   const Basis<float>& basis = op.elements.basis;
   const ElementLanes<Lanes> batch(op.elements, first);
   const ElementLanes<Lanes> next(op.elements, std::min(first + Lanes, op.elements.size() - 1));
-  Hexahedron<T> shape;
-  interleave(&op.elements.shape[first], 1, batch.count(), Lanes, reinterpret_cast<float*>(&shape));
+  const Hexahedron<T> shape = ElementLanes<Lanes>::shapes(op.elements, first);
 
   Vec3<T> u[points];
   Vec3<T> u_adjoint[points];

@@ -18,9 +18,7 @@ STARSEM_INLINE StrainProducts<T> strain_products(const Metric<T>& m, const Frame
   const Sym3<T> a = scaled_strain(unit, du_adjoint);
   const Sym3<T> e = scaled_strain(unit, du);
   const T dilatation = trace(a) * trace(e);
-  const T full =
-      a.xx * e.xx + a.yy * e.yy + a.zz * e.zz + 2 * (a.yz * e.yz + a.xz * e.xz + a.xy * e.xy);
-  return {dilatation, full - dilatation / 3};
+  return {dilatation, dot(a, e) - dilatation / 3};
 }
 
 template <class Real>

@@ -12,8 +12,8 @@ using namespace degree4;
 /// displacements, 2000 B of sums, 500 B of node numbers and 96 B of shape.
 __global__ void __launch_bounds__(block_threads, 5)
     kernel_columns(STARSEM_KERNEL_ARGUMENT KernelElastic<float> op) {
-  __shared__ Lines lines;
-  __shared__ Lines adjoint_lines;
+  __shared__ Lines<Vec3<float>> lines;
+  __shared__ Lines<Vec3<float>> adjoint_lines;
   const Basis<float>& basis = op.elements.basis;
   const Column column(op.elements.size());
 

@@ -25,6 +25,7 @@ void tuned_scalar(const MakeextScalar<float>& op, const Launch& /*launch*/) {
 
 const Registration registration([](Registry& registry) {
   add_reference<MakeextVectorReference, Cpu>(registry);
+  add_reference<MakeextVectorFp16Reference, Cpu>(registry);
   add_reference<MakeextScalarReference, Cpu>(registry);
   registry.add({.name = "tuned"}, tuned_vector);
   registry.add({.name = "tuned"}, tuned_scalar);

@@ -21,10 +21,6 @@ __global__ void extrapolate_nodes(STARSEM_KERNEL_ARGUMENT MakeextVector<float> o
   tile.store(op.oldest, i - threadIdx.x);
 }
 
-struct alignas(16) Quad {
-  float lane[4];
-};
-
 /// A thread per four values, which it moves in words of 16 bytes; 20 B per value.
 __global__ void extrapolate_quads(STARSEM_KERNEL_ARGUMENT MakeextScalar<float> op) {
   const std::size_t quad = gpu::thread_index();
@@ -56,6 +52,7 @@ void tuned_scalar(const MakeextScalar<float>& op, const Launch& launch) {
 
 const Registration registration([](Registry& registry) {
   add_reference<MakeextVectorReference, Gpu>(registry);
+  add_reference<MakeextVectorFp16Reference, Gpu>(registry);
   add_reference<MakeextScalarReference, Gpu>(registry);
   registry.add({.name = "tuned", .device = Device::gpu}, tuned_vector);
   registry.add({.name = "tuned", .device = Device::gpu}, tuned_scalar);

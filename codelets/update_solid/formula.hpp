@@ -26,9 +26,9 @@ struct NodeMotion {
   STARSEM_INLINE Vec3<Real> acceleration(Real dt) const { return (1 / dt) * velocity_change; }
 };
 
-/// Δv = δ − E (δ + 2v) solves (M + ½Δt C) a = F − C v. `op` has the views of UpdateSolid.
-template <template <class> class Operation, class Real>
-STARSEM_INLINE NodeMotion<Real> motion_of(const Operation<Real>& op, std::size_t node) {
+/// Δv = δ − E (δ + 2v) solves (M + ½Δt C) a = F − C v.
+template <class Real>
+STARSEM_INLINE NodeMotion<Real> motion_of(const UpdateSolid<Real>& op, std::size_t node) {
   const std::size_t from_end = op.displacement.size - node;
   const Impulse<Real> impulse = op.impulse[node];
   const Vec3<Real> velocity = op.velocity[op.velocity.size - from_end];

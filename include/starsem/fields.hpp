@@ -29,7 +29,8 @@ struct alignas(2 * sizeof(T)) Moduli {
 };
 
 /// The sum of Δt·F at a node. With the inverse mass it fills one aligned word of four lanes, which
-/// a GPU adds to with a single atomic instruction. No operation changes the inverse mass.
+/// a GPU adds to with a single atomic instruction. No operation changes the inverse mass,
+/// which is 0 at a node that is held fixed.
 template <class Real>
 struct alignas(4 * sizeof(Real)) Impulse {
   Vec3<Real> sum;

@@ -39,6 +39,11 @@ __device__ void atomic_add(Vec3<Real>& sum, const Vec3<Real>& term) {
   atomicAdd(&sum.z, term.z);
 }
 
+template <class Real>
+__device__ void atomic_add(Real& sum, const Real& term) {
+  atomicAdd(&sum, term);
+}
+
 __device__ inline void atomic_add(Impulse<float>& impulse, const Vec3<float>& term) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   atomicAdd(reinterpret_cast<float4*>(&impulse), make_float4(term.x, term.y, term.z, 0));

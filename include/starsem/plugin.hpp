@@ -2,10 +2,16 @@
 #pragma once
 
 #include "starsem/operations/assemble.hpp"
+#include "starsem/operations/force_acoustic.hpp"
 #include "starsem/operations/force_elastic.hpp"
+#include "starsem/operations/force_viscoelastic.hpp"
+#include "starsem/operations/kernel_acoustic.hpp"
 #include "starsem/operations/kernel_elastic.hpp"
 #include "starsem/operations/kernel_inertia.hpp"
+#include "starsem/operations/kernel_strain.hpp"
 #include "starsem/operations/makeext.hpp"
+#include "starsem/operations/strain.hpp"
+#include "starsem/operations/update_fluid.hpp"
 #include "starsem/operations/update_solid.hpp"
 #include "starsem/variant.hpp"
 

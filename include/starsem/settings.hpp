@@ -22,6 +22,7 @@ struct Settings {
   Precision precision = Precision::fp32;
   bool deterministic = false;
   bool quiet = true;
+  Storage storage = Storage::native;
 };
 
 }  // namespace starsem

@@ -15,6 +15,7 @@ struct Traces {
   std::string name;
   std::vector<Vec3<double>> displacement, velocity, acceleration;
   std::vector<double> pressure;
+  std::vector<Sym3<double>> strain;
 };
 
 struct Result {

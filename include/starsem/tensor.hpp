@@ -52,6 +52,11 @@ STARSEM_INLINE Vec3<To> cast(const Vec3<From>& a) {
 template <class T>
 struct Sym3 {
   T xx, yy, zz, yz, xz, xy;
+
+  STARSEM_INLINE T& operator[](int i) {
+    return i == 0 ? xx : i == 1 ? yy : i == 2 ? zz : i == 3 ? yz : i == 4 ? xz : xy;
+  }
+  STARSEM_INLINE const T& operator[](int i) const { return const_cast<Sym3&>(*this)[i]; }
 };
 
 template <class T>
@@ -65,10 +70,69 @@ STARSEM_INLINE T trace(const Sym3<T>& s) {
   return s.xx + s.yy + s.zz;
 }
 
-/// One vector for each reference direction ξ, η and ζ of an element.
+template <class Scalar, class T>
+STARSEM_INLINE Sym3<T> operator*(const Scalar& f, const Sym3<T>& s) {
+  return {f * s.xx, f * s.yy, f * s.zz, f * s.yz, f * s.xz, f * s.xy};
+}
+
 template <class T>
-struct Frame {
-  Vec3<T> xi, eta, zeta;
+STARSEM_INLINE Sym3<T> operator+(const Sym3<T>& a, const Sym3<T>& b) {
+  return {a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.yz + b.yz, a.xz + b.xz, a.xy + b.xy};
+}
+
+/// a : b, over all nine entries.
+template <class T>
+STARSEM_INLINE T dot(const Sym3<T>& a, const Sym3<T>& b) {
+  return a.xx * b.xx + a.yy * b.yy + a.zz * b.zz + 2 * (a.yz * b.yz + a.xz * b.xz + a.xy * b.xy);
+}
+
+/// (abᵀ + baᵀ)/2.
+template <class T>
+STARSEM_INLINE Sym3<T> outer(const Vec3<T>& a, const Vec3<T>& b) {
+  return {a.x * b.x,
+          a.y * b.y,
+          a.z * b.z,
+          (a.y * b.z + a.z * b.y) / 2,
+          (a.x * b.z + a.z * b.x) / 2,
+          (a.x * b.y + a.y * b.x) / 2};
+}
+
+/// The value times I.
+template <class T>
+STARSEM_INLINE Sym3<T> isotropic(const T& value) {
+  return {value, value, value, T{}, T{}, T{}};
+}
+
+template <class To, class From>
+STARSEM_INLINE Sym3<To> cast(const Sym3<From>& s) {
+  return {static_cast<To>(s.xx), static_cast<To>(s.yy), static_cast<To>(s.zz),
+          static_cast<To>(s.yz), static_cast<To>(s.xz), static_cast<To>(s.xy)};
+}
+
+/// One value for each reference direction ξ, η and ζ of an element.
+template <class Value>
+struct Directions {
+  Value xi, eta, zeta;
 };
+
+template <class T>
+using Frame = Directions<Vec3<T>>;
+
+/// These let one loop serve fields of scalars and of vectors.
+template <class Value>
+inline constexpr int components_of = 1;
+template <class T>
+inline constexpr int components_of<Vec3<T>> = 3;
+template <class T>
+inline constexpr int components_of<const Vec3<T>> = 3;
+
+template <class Value>
+STARSEM_INLINE auto& component(Value& value, [[maybe_unused]] int c) {
+  if constexpr (components_of<Value> == 3) {
+    return value[c];
+  } else {
+    return value;
+  }
+}
 
 }  // namespace starsem

@@ -19,6 +19,8 @@ namespace starsem {
 
 enum class Device : std::uint8_t { cpu, gpu };
 enum class Precision : std::uint8_t { fp32, fp64 };
+/// How the arrays that tolerate rounding are stored.
+enum class Storage : std::uint8_t { native, fp16 };
 
 template <class Real>
 inline constexpr Precision precision_of =
@@ -75,10 +77,10 @@ struct Variant : VariantInfo {
 
 class Registry {
  public:
-  template <template <class> class Operation, class Real>
-  void add(VariantInfo info, RunFunction<Operation<Real>> run,
-           std::type_identity_t<PrepareFunction<Operation<Real>>> prepare = nullptr) {
-    variants_.push_back({std::move(info), Operation<Real>::name, precision_of<Real>,
+  template <template <class...> class Operation, class Real, class... Stored>
+  void add(VariantInfo info, RunFunction<Operation<Real, Stored...>> run,
+           std::type_identity_t<PrepareFunction<Operation<Real, Stored...>>> prepare = nullptr) {
+    variants_.push_back({std::move(info), Operation<Real, Stored...>::name, precision_of<Real>,
                          reinterpret_cast<void (*)()>(run), reinterpret_cast<void (*)()>(prepare)});
   }
 

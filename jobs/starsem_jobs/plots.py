@@ -125,11 +125,11 @@ def seismogram_figure(folder: Path) -> Figure | None:
 
 
 def kernel_figure(path: Path) -> Figure:
-    """A vertical and a horizontal slice, through the weighted middle of the S-wave kernel."""
+    """A vertical and a horizontal slice, through the weighted middle of the speeds' kernels."""
     figure = Figure((12, 7), layout="constrained")
     with h5py.File(path) as file:
         x = file["coordinates"][:] / 1000
-        weights = file["weights"][:] * np.abs(file["beta"][:])
+        weights = file["weights"][:] * (np.abs(file["beta"][:]) + np.abs(file["alpha"][:]))
         centre = np.average(x, axis=0, weights=weights if weights.any() else None)
         for row, (normal, up) in enumerate([(1, 2), (2, 1)]):
             level = x[np.abs(x[:, normal] - centre[normal]).argmin(), normal]

@@ -17,6 +17,32 @@ using waves::RunKind;
 
 constexpr double check_tolerance = 1e-3;
 
+struct Workload {
+  std::string_view name;
+  RunKind kind;
+  std::string_view material, moment;
+};
+
+constexpr std::string_view rock = "density = 2700, vp = 6000, vs = 3500";
+constexpr std::string_view fault =
+    "xx = -0.6e15, yy = -0.4e15, zz = 1e15, xy = -0.5e15, xz = -0.7e15, yz = -0.3e15";
+constexpr std::array workloads{
+    Workload{"elastic", RunKind::forward, rock, fault},
+    Workload{"attenuation", RunKind::forward,
+             "density = 2700, vp = 6000, vs = 3500, q_mu = 50, q_kappa = 200", fault},
+    Workload{"acoustic", RunKind::forward, "density = 1000, vp = 1500, vs = 0",
+             "xx = 1e12, yy = 1e12, zz = 1e12"},
+    Workload{"adjoint", RunKind::adjoint, rock, fault}};
+
+const Workload& workload_of(const Invocation& call) {
+  const std::string name = call.argument().value_or("elastic");
+  const auto* found = std::ranges::find(workloads, name, &Workload::name);
+  if (found != workloads.end()) return *found;
+  std::vector<std::string_view> names(workloads.size());
+  std::ranges::transform(workloads, names.begin(), &Workload::name);
+  throw InputError(fmt::format("'{}' is not a workload; {}", name, io::suggestion(name, names)));
+}
+
 mesh::GridIndex grid_of(const Invocation& call) {
   const std::optional<mesh::GridIndex> per_rank = grid_option(call, "elements-per-rank");
   if (!per_rank) return grid_option(call, "elements").value_or(mesh::GridIndex{16, 16, 16});
@@ -25,7 +51,7 @@ mesh::GridIndex grid_of(const Invocation& call) {
 }
 
 /// Elements of a kilometre, five absorbing faces, a moment source and four receivers.
-io::Case benchmark_case(const Invocation& call) {
+io::Case benchmark_case(const Invocation& call, const Workload& workload) {
   const mesh::GridIndex grid = grid_of(call);
   const auto at = [&](double x, double y, double z) {
     return fmt::format("[{}, {}, {}]", 1000 * x * static_cast<double>(grid[0]),
@@ -34,17 +60,18 @@ io::Case benchmark_case(const Invocation& call) {
   };
   const std::string text = fmt::format(
       R"(mesh = {{ size = {}, elements = [{}] }}
-material = [{{ density = 2700, vp = 6000, vs = 3500 }}]
+material = [{{ {} }}]
 boundary.absorbing = ["xmin", "xmax", "ymin", "ymax", "zmin"]
 time = {{ steps = {}, start = 0 }}
 receiver = [{{ name = "XX.S1", position = {} }}, {{ name = "XX.S2", position = {} }},
             {{ name = "XX.S3", position = {} }}, {{ name = "XX.S4", position = {} }}]
 [[source]]
 position = {}
-moment = {{ xx = -0.6e15, yy = -0.4e15, zz = 1e15, xy = -0.5e15, xz = -0.7e15, yz = -0.3e15 }}
+moment = {{ {} }}
 wavelet = {{ type = "ricker", frequency = 1, delay = 1.2 }})",
-      at(1, 1, 1), fmt::join(grid, ", "), call.number("steps", 1).value_or(200), at(0.72, 0.61, 1),
-      at(0.26, 0.21, 1), at(0.48, 0.77, 0.71), at(0.77, 0.33, 0.3), at(0.39, 0.46, 0.53));
+      at(1, 1, 1), fmt::join(grid, ", "), workload.material, call.number("steps", 1).value_or(200),
+      at(0.72, 0.61, 1), at(0.26, 0.21, 1), at(0.48, 0.77, 0.71), at(0.77, 0.33, 0.3),
+      at(0.39, 0.46, 0.53), workload.moment);
   io::Case input = io::parse_case(text, "the benchmark", call.all("set"));
   input.problem = waves::roughened(input.problem, input.box);
   return input;
@@ -58,25 +85,28 @@ struct Timing {
 
 template <class Real>
 Timing time_workload(const Invocation& call, const runtime::Engine& engine, const io::Case& input,
-                     RunKind kind) {
+                     const Workload& workload) {
+  const RunKind kind = workload.kind;
   const Simulation<Real> simulation(engine, input, kind);
-  const auto& [solid, limit, axis] = simulation;
+  const auto& [body, limit, axis] = simulation;
   announce(call, simulation);
-  Timing timing;
   waves::ForwardResult forward;
+  std::optional<io::AdjointSummary> kernels;
   if (kind == RunKind::adjoint) {
-    const waves::AdjointResult result = waves::run_adjoint(
-        solid, axis, waves::benchmark_misfit(),
-        {.memory = call.bytes("memory"), .initial = waves::benchmark_displacement});
+    waves::AdjointOptions options = kernel_settings(call);
+    options.initial = waves::benchmark_field();
+    const waves::AdjointResult result =
+        waves::run_adjoint(body, axis, waves::benchmark_misfit(), options);
     forward = result.forward;
-    timing.summary = summarise(call, simulation, "adjoint", forward.loop);
-    timing.summary.adjoint = io::summarise(result);
+    kernels = io::summarise(result);
   } else {
-    forward = waves::run_forward(solid, axis, waves::benchmark_displacement);
-    timing.summary = summarise(call, simulation, "elastic", forward.loop);
+    forward = waves::run_forward(body, axis, waves::benchmark_field());
   }
+  Timing timing;
+  timing.summary = summarise(call, simulation, std::string(workload.name), forward);
+  timing.summary.adjoint = kernels;
   timing.loop = forward.loop;
-  timing.fingerprint = waves::fingerprint(solid, axis, kind);
+  timing.fingerprint = waves::fingerprint(body, axis, kind);
   timing.fingerprint.back() = waves::early_norm(call.world(), forward.seismograms);
   return timing;
 }
@@ -88,7 +118,7 @@ double check_error(runtime::Engine engine, const io::Case& input, RunKind kind,
   engine.selection = codelets::Selection(codelets::builtin_variants(), {"reference"});
   engine.shows_progress = false;
   const std::vector<double> expected =
-      waves::fingerprint(waves::Solid<Real>(engine, input.problem), timing.summary.axis, kind);
+      waves::fingerprint(waves::Body<Real>(engine, input.problem), timing.summary.axis, kind);
   double error = 0;
   for (std::size_t i = 0; i < expected.size(); ++i) {
     if (timing.fingerprint[i] == expected[i]) continue;
@@ -109,25 +139,19 @@ double check_error(runtime::Engine engine, const io::Case& input, RunKind kind,
 void bench(Invocation& call) {
   const Options own{{"elements", "AxBxC", "in the whole mesh (16x16x16)"},
                     {"elements-per-rank", "AxBxC", "or in each rank's part, for weak scaling"},
-                    {"steps", "N", "time steps (200)"},
-                    {"memory", "SIZE", "for the replay of 'adjoint', per rank"}};
-  if (!call.parse({own, output_options(), case_options(), device_options(), task_options(),
-                   scheduling_options()}))
+                    {"steps", "N", "time steps (200)"}};
+  if (!call.parse({own, kernel_options(), output_options(), case_options(), device_options(),
+                   task_options(), scheduling_options()}))
     return;
-  const std::string workload = call.argument().value_or("elastic");
-  if (workload != "elastic" && workload != "adjoint") {
-    throw InputError(fmt::format("'{}' is not a workload; {}", workload,
-                                 io::suggestion(workload, {"elastic", "adjoint"})));
-  }
-  const RunKind kind = workload == "adjoint" ? RunKind::adjoint : RunKind::forward;
+  const Workload& workload = workload_of(call);
 
   with_precision(call, [&]<class Real>(Real) {
-    const io::Case input = benchmark_case(call);
+    const io::Case input = benchmark_case(call, workload);
     const auto output =
         call.has("output") || call.has("trace") ? std::optional(claim_output(call)) : std::nullopt;
     const Workers machine(call);
-    Timing timing = time_workload<Real>(call, machine.engine(), input, kind);
-    const double error = check_error<Real>(machine.engine(), input, kind, timing);
+    Timing timing = time_workload<Real>(call, machine.engine(), input, workload);
+    const double error = check_error<Real>(machine.engine(), input, workload.kind, timing);
     timing.summary.check_error = error;
     if (output) {
       call.world().on_root([&] { output->clear(); });

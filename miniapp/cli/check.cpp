@@ -21,20 +21,40 @@ std::string table(const std::string& heading, const Rows& rows) {
 
 template <class Real>
 std::string memory_text(const Simulation<Real>& simulation, waves::RunKind kind) {
-  const auto [host, gpu] = waves::estimate_memory(waves::hardware_of(simulation.solid.engine()),
-                                                  simulation.solid.subdomain().problem,
+  const auto [host, gpu] = waves::estimate_memory(waves::hardware_of(simulation.body.engine()),
+                                                  simulation.body.subdomain().problem,
                                                   precision_of<Real>, kind, simulation.axis.steps);
   return fmt::format("about {} per rank on the host{}", waves::bytes_text(host),
                      gpu > 0 ? ", and " + waves::bytes_text(gpu) + " on GPUs" : "");
 }
 
+/// How well the solids fit each Q.
+void add_attenuation(Rows& rows, const io::Case& input) {
+  std::set<double, std::greater<>> losses;
+  for (const io::Material& material : input.materials)
+    losses.insert({material.medium.loss.kappa, material.medium.loss.mu});
+  losses.erase(0);
+  if (losses.empty()) return;
+  const waves::Attenuation& attenuation = input.problem.attenuation;
+  const auto [low, high, reference, solids] = attenuation.settings();
+  rows.emplace_back("Attenuation",
+                    fmt::format("{} solids from {:.3g} to {:.3g} Hz; the speeds hold at {:.3g} Hz",
+                                solids, low, high, reference));
+  for (const double q : losses) {
+    const auto [least, most] = attenuation.realised_q(q);
+    rows.emplace_back(
+        "", fmt::format("Q = {:.6g} is fitted by {:.4g} to {:.4g}, within {:.1f}%", 1 / q, least,
+                        most, 100 * std::max(1 - least * q, most * q - 1)));
+  }
+}
+
 template <class Real>
-std::string report(const Simulation<Real>& simulation) {
-  const waves::Subdomain& subdomain = simulation.solid.subdomain();
+std::string report(const io::Case& input, const Simulation<Real>& simulation) {
+  const waves::Subdomain& subdomain = simulation.body.subdomain();
   const waves::Problem& problem = subdomain.problem;
   const waves::TimeAxis& axis = simulation.axis;
   const auto [worst, shortest_period] = waves::report_mesh(subdomain);
-  const Rows rows{
+  Rows rows{
       {"Mesh", fmt::format("{} elements of degree {}, {:.0f} nodes", problem.mesh->element_count(),
                            problem.degree, waves::count_nodes(subdomain))},
       {"Mesh quality", fmt::format("edges from {:.4g} to {:.4g} m, scaled Jacobian at least {:.3f}",
@@ -45,10 +65,11 @@ std::string report(const Simulation<Real>& simulation) {
                                 waves::default_time_step(simulation.stability_limit))},
       {"Time", fmt::format("{} steps of {} s, from {:.6g} to {:.6g} s", axis.steps, axis.dt,
                            axis.start, axis.at(axis.steps - 1))},
-      {"Shortest period", fmt::format("{:.3g} s ({:.3g} Hz), at five points per S wavelength",
+      {"Shortest period", fmt::format("{:.3g} s ({:.3g} Hz), at five points per wavelength",
                                       shortest_period, 1 / shortest_period)},
       {"Memory for run", memory_text(simulation, waves::RunKind::forward)},
       {"Memory for adjoint", memory_text(simulation, waves::RunKind::adjoint) + ", plus --memory"}};
+  add_attenuation(rows, input);
   return table(problem.origin + " is valid.", rows);
 }
 
@@ -59,18 +80,20 @@ std::string share_report(const Invocation& call, int ranks) {
   const mesh::GlobalId elements = input.problem.mesh->element_count();
   const double points = std::pow(input.problem.degree + 1, 3) * static_cast<double>(elements);
   const auto memory_on = [&](Device device) {
-    const waves::Hardware hardware{
-        ranks, {device == Device::cpu, device == Device::gpu}, settings.deterministic};
+    const waves::Hardware hardware{ranks,
+                                   {device == Device::cpu, device == Device::gpu},
+                                   settings.deterministic,
+                                   settings.storage};
     return waves::estimate_memory(hardware, input.problem, settings.precision,
                                   waves::RunKind::forward, input.time.steps)[device];
   };
-  if (blocks < ranks || blocks > elements) {
+  const auto [fewest, most] = waves::block_limits(input.problem, ranks);
+  if (blocks < ranks || blocks > most) {
     throw InputError(
-        fmt::format("--ranks {}: give each rank a block, and each block some of the {} elements",
-                    ranks, elements));
+        fmt::format("--ranks {}: give each rank a block; these {} elements make at most {}", ranks,
+                    elements, most));
   }
-  if (2 * points / blocks > mesh::max_block_points ||
-      16 * points / ranks > static_cast<double>(runtime::free_host_memory())) {
+  if (blocks < fewest || 16 * points / ranks > static_cast<double>(runtime::free_host_memory())) {
     throw InputError(fmt::format(
         "--ranks {}: one rank's share is too large to plan here; raise --ranks or --blocks",
         ranks));
@@ -101,7 +124,8 @@ void check(Invocation& call) {
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = load_case(call);
     const Workers machine(call);
-    call.console.say(report(Simulation<Real>(machine.engine(), input, waves::RunKind::forward)));
+    call.console.say(
+        report(input, Simulation<Real>(machine.engine(), input, waves::RunKind::forward)));
   });
 }
 

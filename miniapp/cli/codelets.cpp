@@ -23,7 +23,7 @@ std::string listing(const Registry& variants) {
     precisions[{v.operation, v.name, v.device, v.lowest_degree, v.highest_degree, v.deterministic}]
         .emplace_back(codelets::to_string(v.precision));
   }
-  constexpr const char* line = "{:<17}{:<14}{:<8}{:<9}{:<12}{}\n";
+  constexpr const char* line = "{:<26}{:<14}{:<8}{:<9}{:<12}{}\n";
   std::string text =
       fmt::format(line, "operation", "variant", "device", "degrees", "precisions", "deterministic");
   for (const auto& [row, names] : precisions) {

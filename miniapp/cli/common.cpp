@@ -14,7 +14,20 @@ namespace starsem::cli {
 
 Options case_options() {
   return {{"set", "KEY=VALUE", "override a key of the case, as in time.steps=100; repeatable"},
-          precision_option};
+          precision_option,
+          {"storage", "native|fp16", "how the arrays that tolerate it are stored (native)"}};
+}
+
+Options kernel_options() {
+  return {{"memory", "SIZE", "for replay, per rank, such as 20G (most of what is free)"},
+          {"kernel-every", "N", "add to the kernels at every N-th step only (1)"},
+          {"anisotropic-kernels", nullptr, "give those of anisotropy for an isotropic model too"}};
+}
+
+waves::AdjointOptions kernel_settings(const Invocation& call) {
+  return {.memory = call.bytes("memory"),
+          .stride = call.number("kernel-every", 1).value_or(1),
+          .wants_anisotropy = call.has("anisotropic-kernels")};
 }
 
 Options output_options() {
@@ -53,7 +66,8 @@ Settings settings_of(const Invocation& call) {
           .codelets = call.all("codelet"),
           .precision = static_cast<Precision>(call.choice("precision", {"fp32", "fp64"})),
           .deterministic = call.has("deterministic"),
-          .quiet = call.has("quiet")};
+          .quiet = call.has("quiet"),
+          .storage = static_cast<Storage>(call.choice("storage", {"native", "fp16"}))};
 }
 
 std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::string& option) {
@@ -78,6 +92,15 @@ io::Case load_case(const Invocation& call) {
     input = file ? io::read_case(*file, call.all("set"))
                  : io::parse_case(io::builtin_case_text(), "the built-in case", call.all("set"));
   });
+  const auto has_halves = [](const io::Material& material) {
+    return material.medium.loss.any() || material.medium.anisotropy;
+  };
+  if (settings_of(call).storage == Storage::fp16 &&
+      input.problem.scheme == waves::Scheme::newmark &&
+      std::ranges::none_of(input.materials, has_halves)) {
+    input.warnings.emplace_back(
+        "--storage fp16 changes nothing without attenuation, anisotropy or stormer3.");
+  }
   for (const std::string& warning : input.warnings) call.console.warn(warning);
   return input;
 }

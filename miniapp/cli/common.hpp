@@ -20,6 +20,9 @@ Options device_options();
 Options task_options();
 Options scheduling_options();
 
+Options kernel_options();
+waves::AdjointOptions kernel_settings(const Invocation& call);
+
 Settings settings_of(const Invocation& call);
 
 /// Three counts, such as 64x64x64.
@@ -47,9 +50,11 @@ void announce(const Invocation& call, const Simulation<Real>& simulation) {
 
 template <class Real>
 io::Summary summarise(const Invocation& call, const Simulation<Real>& simulation,
-                      std::string workload, const runtime::LoopRecord& loop) {
-  return io::summarise(std::move(workload), simulation.solid.subdomain(), precision_of<Real>,
-                       simulation.axis, loop, call.start);
+                      std::string workload, const waves::ForwardResult& result) {
+  io::Summary summary = io::summarise(std::move(workload), simulation.body.subdomain(),
+                                      precision_of<Real>, simulation.axis, result.loop, call.start);
+  summary.resumed_after = result.resumed_after;
+  return summary;
 }
 
 /// Writes the trace if there is one, and last the summary, which so vouches for the rest.

@@ -18,8 +18,8 @@ std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<wave
     return static_cast<double>(crc.checksum());
   };
   double sum = 0;
-  for (const auto& [receiver, component, values] : data) {
-    sum += checksum(3 * subdomain.receivers[receiver].index + component, values);
+  for (const auto& [receiver, component, values, windows] : data) {
+    sum += checksum(4 * subdomain.receivers[receiver].index + component, values);
   }
   for (const waves::Site& source : subdomain.sources) {
     sum += checksum(source.index, subdomain.problem.sources[source.index].wavelet.samples);
@@ -39,7 +39,8 @@ Restarts::Restarts(const Invocation& call, std::string_view command, const io::O
                    io::Case& input)
     : call_(call),
       output_(output),
-      label_{fmt::format("{} in {}", command, codelets::to_string(settings_of(call).precision)),
+      label_{fmt::format("{} in {}{}", command, codelets::to_string(settings_of(call).precision),
+                         settings_of(call).storage == Storage::fp16 ? " with --storage fp16" : ""),
              input.text, 0, 0},
       every_(call.number("checkpoint-every", 1).value_or(0)) {
   if (!call.has("resume")) return;

@@ -12,9 +12,8 @@
 namespace starsem::cli {
 namespace {
 
-void finish(const Invocation& call, const io::OutputFolder& output, io::Summary summary,
-            const runtime::LoopRecord& loop, const waves::Restart& restart) {
-  summary.resumed_after = restart.first_step();
+void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary,
+            const runtime::LoopRecord& loop) {
   write_reports(call, output, summary, loop);
   call.console.say(io::summary_table(summary) + "Results are in " + output.root.string() + "\n");
 }
@@ -22,16 +21,37 @@ void finish(const Invocation& call, const io::OutputFolder& output, io::Summary 
 template <class Real>
 void write_forward_results(const io::OutputFolder& output, const io::Case& input,
                            const Simulation<Real>& simulation, const waves::ForwardResult& result) {
-  const runtime::World& world = simulation.solid.engine().world();
+  const runtime::World& world = simulation.body.engine().world();
   world.on_root([&] {
     output.clear();
     std::filesystem::create_directories(output.seismograms());
     io::write_text(output.resolved_case(), io::resolved_case(input, simulation.axis));
   });
   world.together([&] {
-    io::write_seismograms(output.seismograms(), simulation.solid.subdomain(), result.seismograms,
+    io::write_seismograms(output.seismograms(), simulation.body.subdomain(), result.seismograms,
                           simulation.axis, input.fields, precision_of<Real>);
   });
+}
+
+std::string_view observed_extension(const Invocation& call, const io::Path& folder) {
+  const bool has_only_pressure =
+      !io::has_traces(folder, ".semd") && io::has_traces(folder, ".semp");
+  return call.text("misfit") == "pressure" || has_only_pressure ? ".semp" : ".semd";
+}
+
+/// As the benchmarks are named.
+const char* workload_of(const waves::Kinds& kinds) {
+  if (kinds.has_attenuation()) return "attenuation";
+  return kinds.has(waves::Phase::solid) ? "elastic" : "acoustic";
+}
+
+/// What a resumed run must have in common with the stopped one, beside the case.
+std::string adjoint_command(const Invocation& call, const waves::AdjointOptions& options) {
+  std::string text = call.has("observed") ? "adjoint --observed" : "adjoint --adjoint-sources";
+  if (const auto misfit = call.text("misfit"); misfit && misfit != "waveform")
+    text += " --misfit " + *misfit;
+  if (options.stride > 1) text += fmt::format(" --kernel-every {}", options.stride);
+  return options.wants_anisotropy ? text + " --anisotropic-kernels" : text;
 }
 
 /// Observed data often cover more stations than a case; an adjoint source is never skipped.
@@ -41,7 +61,8 @@ io::TraceFolder find_data(const Invocation& call, const io::Case& input,
   const io::Path folder = call.text(is_observed ? "observed" : "adjoint-sources").value_or("");
   io::TraceFolder data;
   call.world().together([&] {
-    data = io::find_traces(folder, is_observed ? ".semd" : ".adj", input.problem.receivers);
+    data = io::find_traces(folder, is_observed ? observed_extension(call, folder) : ".adj",
+                           input.problem.receivers);
     std::error_code missing;
     if (is_observed && std::filesystem::equivalent(folder, output.seismograms(), missing)) {
       throw InputError(folder.string() +
@@ -72,56 +93,59 @@ void run(Invocation& call) {
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
     announce(call, simulation);
-    const waves::Restart restart = restarts.plan(simulation.solid.subdomain(), simulation.axis.dt);
-    const waves::ForwardResult result =
-        waves::run_forward(simulation.solid, simulation.axis, {}, restart);
+    const waves::Subdomain& subdomain = simulation.body.subdomain();
+    const waves::ForwardResult result = waves::run_forward(
+        simulation.body, simulation.axis, {}, restarts.plan(subdomain, simulation.axis.dt));
     write_forward_results(output, input, simulation, result);
-    finish(call, output, summarise(call, simulation, "elastic", result.loop), result.loop, restart);
+    finish(call, output, summarise(call, simulation, workload_of(subdomain.kinds), result),
+           result.loop);
   });
 }
 
 void adjoint(Invocation& call) {
   const Options own{
       {"adjoint-sources", "DIR", "NET.STA.CHA.adj files, in forward time"},
-      {"observed", "DIR", "or NET.STA.CHA.semd files, to compare the displacement with"},
-      {"misfit", "waveform", "how they are compared"},
-      {"memory", "SIZE", "for replay, per rank, such as 20G (most of what is free)"}};
-  if (!call.parse({own, output_options(), case_options(), device_options(), task_options(),
-                   scheduling_options(), restart_options()}))
+      {"observed", "DIR", "or NET.STA.CHA.semd or .semp files, to compare the traces with"},
+      {"misfit", "NAME", "how they are compared: waveform, pressure or traveltime (waveform)"}};
+  if (!call.parse({own, kernel_options(), output_options(), case_options(), device_options(),
+                   task_options(), scheduling_options(), restart_options()}))
     return;
   runtime::catch_stop_signals();
   if (call.has("observed") == call.has("adjoint-sources")) {
     throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
   }
   if (call.has("misfit") && !call.has("observed")) throw InputError("--misfit needs --observed");
-  call.choice("misfit", {"waveform"});
-  waves::AdjointOptions options{.memory = call.bytes("memory")};
+  const std::array misfits{waves::waveform_misfit, waves::waveform_misfit,
+                           waves::traveltime_misfit};
+  const auto misfit = call.has("observed")
+                          ? misfits[call.choice("misfit", {"waveform", "pressure", "traveltime"})]
+                          : waves::linear_misfit;
+  waves::AdjointOptions options = kernel_settings(call);
 
   with_precision(call, [&]<class Real>(Real) {
     io::Case input = load_case(call);
     const io::OutputFolder output = claim_output(call);
-    const Restarts restarts(
-        call, call.has("observed") ? "adjoint --observed" : "adjoint --adjoint-sources", output,
-        input);
+    const Restarts restarts(call, adjoint_command(call, options), output, input);
     if (restarts.is_finished()) return;
-    const io::TraceFolder data = find_data(call, input, output);
+    io::TraceFolder data = find_data(call, input, output);
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::adjoint);
     std::vector<waves::Trace> traces;
-    call.world().together(
-        [&] { traces = io::read_traces(data, simulation.solid.subdomain(), simulation.axis); });
-    const auto misfit = call.has("observed") ? waves::waveform_misfit : waves::linear_misfit;
+    call.world().together([&] {
+      io::assign_windows(data, input.windows, simulation.axis);
+      traces = io::read_traces(data, simulation.body.subdomain(), simulation.axis);
+    });
 
     announce(call, simulation);
-    options.restart = restarts.plan(simulation.solid.subdomain(), simulation.axis.dt, traces);
-    const waves::AdjointResult result =
-        waves::run_adjoint(simulation.solid, simulation.axis, misfit(std::move(traces)), options);
+    options.restart = restarts.plan(simulation.body.subdomain(), simulation.axis.dt, traces);
+    const waves::AdjointResult result = waves::run_adjoint(
+        simulation.body, simulation.axis, misfit(std::move(traces)), std::move(options));
     const io::AdjointSummary kernels = io::summarise(result);
     write_forward_results(output, input, simulation, result.forward);
     io::write_kernels(output, result.kernels);
-    io::Summary summary = summarise(call, simulation, "adjoint", result.forward.loop);
+    io::Summary summary = summarise(call, simulation, "adjoint", result.forward);
     summary.adjoint = kernels;
-    finish(call, output, summary, result.forward.loop, options.restart);
+    finish(call, output, summary, result.forward.loop);
   });
 }
 

@@ -32,7 +32,7 @@ void verify(Invocation& call) {
   const std::vector<Check> checks = chosen_checks(call.argument());
   const Workers machine(call, /*most_cpus=*/4);
 
-  constexpr const char* line = "{:<12}{:<8}{:<48}{:>9}{:>11}  {}\n";
+  constexpr const char* line = "{:<17}{:<8}{:<51}{:>9}{:>11}  {}\n";
   call.console.say(
       fmt::format(line, "check", "device", "compares", "error", "tolerance", "result"));
   int failures = 0;

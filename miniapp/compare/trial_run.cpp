@@ -77,7 +77,7 @@ Results TrialRun::results() {
   run_once();
   Results results;
   for (const Slot& slot : slots_) {
-    if (slot.role == Role::read) continue;
+    if (slot.role == Role::read || slot.role == Role::unjudged) continue;
     const auto widen = variant_.precision == Precision::fp32 ? widened<float> : widened<double>;
     results.push_back(widen(slot.array.download()));
   }
@@ -93,7 +93,7 @@ double TrialRun::seconds(int repeats) {
 double TrialRun::bytes() const {
   std::size_t total = 0;
   for (const Slot& slot : slots_)
-    total += slot.contents.size() * (slot.role == Role::modified ? 2 : 1);
+    total += slot.contents.size() * (slot.role >= Role::modified ? 2 : 1);
   return static_cast<double>(total);
 }
 

@@ -47,6 +47,9 @@ Machine::Machine(const runtime::World& world, const Settings& settings,
       engine_{runtime_,
               codelets::Selection(variants_, settings.codelets, settings.deterministic,
                                   tuner(runtime_, variants_)),
-              runtime_.workers(), settings.blocks, !settings.quiet} {}
+              runtime_.workers(),
+              settings.blocks,
+              !settings.quiet,
+              settings.storage} {}
 
 }  // namespace starsem::driver

@@ -23,16 +23,16 @@ std::string counted(std::int64_t count, std::string_view noun) {
 template <class Real>
 Simulation<Real>::Simulation(const runtime::Engine& engine, const io::Case& input,
                              waves::RunKind kind)
-    : solid(engine, fitting_problem(engine, input, precision_of<Real>, kind)),
-      stability_limit(waves::stability_limit(solid)),
+    : body(engine, fitting_problem(engine, input, precision_of<Real>, kind)),
+      stability_limit(waves::stability_limit(body)),
       axis(io::time_axis(input, stability_limit)) {
   waves::require_trace_memory(engine, input.problem, kind, axis.steps);
 }
 
 template <class Real>
 std::string Simulation<Real>::description() const {
-  const waves::Subdomain& subdomain = solid.subdomain();
-  const runtime::Engine& engine = solid.engine();
+  const waves::Subdomain& subdomain = body.subdomain();
+  const runtime::Engine& engine = body.engine();
   return fmt::format("{} in {}, {} of {} s\nOn {} of {}: {}\n",
                      counted(subdomain.problem.mesh->element_count(), "element"),
                      counted(subdomain.dealing.blocks, "block"), counted(axis.steps, "step"),

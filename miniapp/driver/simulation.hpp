@@ -1,8 +1,8 @@
 #pragma once
 
 #include "miniapp/io/case.hpp"
+#include "miniapp/waves/body.hpp"
 #include "miniapp/waves/memory.hpp"
-#include "miniapp/waves/solid.hpp"
 
 namespace starsem::driver {
 
@@ -20,7 +20,7 @@ struct Simulation {
   /// What is about to run, and where.
   std::string description() const;
 
-  waves::Solid<Real> solid;
+  waves::Body<Real> body;
   double stability_limit;
   waves::TimeAxis axis;
 };

@@ -25,6 +25,7 @@ std::vector<Traces> traces_of(const waves::Subdomain& subdomain, const waves::Fo
       traces.velocity.push_back(sample.velocity);
       traces.acceleration.push_back(sample.acceleration);
       traces.pressure.push_back(sample.pressure);
+      traces.strain.push_back(sample.strain);
     }
   }
   return receivers;
@@ -56,9 +57,9 @@ Result Solver::run(const std::filesystem::path& case_file,
   }
   return driver::with_precision(state_->precision, [&]<class Real>(Real) {
     const driver::Simulation<Real> simulation(engine, input, waves::RunKind::forward);
-    const auto& [solid, limit, axis] = simulation;
+    const auto& [body, limit, axis] = simulation;
     return Result{axis.start, axis.dt,
-                  traces_of(solid.subdomain(), waves::run_forward(solid, axis), axis.steps),
+                  traces_of(body.subdomain(), waves::run_forward(body, axis), axis.steps),
                   input.warnings};
   });
 }

@@ -5,6 +5,7 @@
 
 #include "mesh/box.hpp"
 #include "miniapp/waves/problem.hpp"
+#include "miniapp/waves/window.hpp"
 
 namespace starsem::io {
 
@@ -14,6 +15,7 @@ inline constexpr std::int64_t max_steps = 100'000'000;
 struct Material {
   waves::Medium medium;
   double lowest_z, highest_z;  ///< of the centres of its elements
+  std::string place;           ///< for messages
 
   bool holds(double z) const { return lowest_z <= z && z <= highest_z; }
 };
@@ -26,12 +28,22 @@ struct TimeSettings {
   std::string dt_place;  ///< for messages
 };
 
-enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure };
+enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure, strain };
+
+/// A window of the misfit, and the traces that it is for.
+struct WindowRule {
+  waves::Window window;
+  std::optional<std::size_t> receiver;  ///< by default all
+  std::set<int> components;
+  std::string place;  ///< for messages
+};
 
 struct Case {
   mesh::Box box;
   waves::Problem problem;
+  std::vector<Material> materials;  ///< those in use
   TimeSettings time;
+  std::vector<WindowRule> windows;
   std::set<Field> fields;
   std::vector<std::string> warnings;
   std::string text;  ///< TOML, with the overrides and defaults filled in

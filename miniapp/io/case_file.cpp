@@ -58,8 +58,8 @@ void read_time(const Entry& entry, Case& input) {
 void read_output(const Entry& entry, Case& input) {
   const Section output(entry, {"fields", "formats"});
   for (const Entry& field : output.get("fields", toml::array{"displacement"}).list()) {
-    input.fields.insert(
-        static_cast<Field>(field.choice({"displacement", "velocity", "acceleration", "pressure"})));
+    input.fields.insert(static_cast<Field>(
+        field.choice({"displacement", "velocity", "acceleration", "pressure", "strain"})));
   }
   const Entry formats = output.get("formats", toml::array{"ascii"});
   if (formats.list().empty()) formats.refuse("name a format, or leave the key out");
@@ -75,16 +75,20 @@ Case parse_case(std::string_view text, const Path& origin,
   if (document["format"].value_or(case_format) > case_format) {
     throw InputError(origin.string() + ": its format is that of a later StarSEM; upgrade");
   }
-  const Section root({document, origin.string(), ""}, {"format", "mesh", "material", "boundary",
-                                                       "time", "source", "receiver", "output"});
+  const Section root({document, origin.string(), ""},
+                     {"format", "mesh", "material", "attenuation", "ocean", "boundary", "time",
+                      "source", "receiver", "window", "output"});
   root.get("format", case_format).integer(1, case_format);
 
   Case input;
   input.problem.origin = origin.string();
   read_mesh(root["mesh"], root.get("boundary", toml::table{}), input);
   read_materials(root["material"], input);
+  read_attenuation(root, input);
+  if (const std::optional<Entry> ocean = root.find("ocean")) read_ocean(*ocean, input);
   read_sources(root["source"], origin.parent_path(), input);
   read_receivers(root.get("receiver", toml::array{}), input);
+  if (const std::optional<Entry> windows = root.find("window")) read_windows(*windows, input);
   read_time(root["time"], input);
   read_output(root.get("output", toml::table{}), input);
   input.text = text_of(document);

@@ -17,8 +17,15 @@ void read_mesh(const Entry& mesh_entry, const Entry& boundary_entry, Case& input
 /// Follows read_mesh.
 void read_materials(const Entry& list, Case& input);
 
+/// These two follow read_materials.
+void read_attenuation(const Section& root, Case& input);
+void read_ocean(const Entry& entry, Case& input);
+
 void read_sources(const Entry& list, const Path& folder, Case& input);
 
 void read_receivers(const Entry& list, Case& input);
+
+/// Follows read_receivers.
+void read_windows(const Entry& list, Case& input);
 
 }  // namespace starsem::io

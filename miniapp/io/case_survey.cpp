@@ -1,4 +1,4 @@
-// The sources and receivers.
+// The sources, the receivers, and the windows on their traces.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -83,6 +83,34 @@ void read_receivers(const Entry& list, Case& input) {
   if (names.empty()) {
     input.warnings.push_back(input.problem.origin +
                              ": there is no [[receiver]], so there will be no seismograms.");
+  }
+}
+
+void read_windows(const Entry& list, Case& input) {
+  std::map<std::string, std::size_t> receivers;
+  for (const waves::Receiver& receiver : input.problem.receivers)
+    receivers.emplace(receiver.name, receivers.size());
+  for (const Entry& entry : list.list()) {
+    const Section section(entry, {"range", "taper", "receiver", "components"});
+    const std::vector<Entry> range = section["range"].list(2);
+    WindowRule rule{{range[0].number(), range[1].number(), section.get("taper", 0.1).number()},
+                    {},
+                    {},
+                    entry.place()};
+    if (rule.window.first >= rule.window.last)
+      section["range"].refuse("put the earlier time first");
+    if (rule.window.taper < 0 || rule.window.taper > 0.5)
+      section["taper"].refuse("must be from 0 to 0.5");
+    if (const std::optional<Entry> name = section.find("receiver")) {
+      if (!receivers.contains(name->text()))
+        name->refuse("the case has no receiver " + name->text());
+      rule.receiver = receivers[name->text()];
+    }
+    for (const Entry& component :
+         section.get("components", toml::array{"X", "Y", "Z", "P"}).list()) {
+      rule.components.insert(component.choice({"X", "Y", "Z", "P"}));
+    }
+    input.windows.push_back(rule);
   }
 }
 

@@ -15,14 +15,15 @@ constexpr int kernel_format = 1;
 
 /// Viewers get each element as degree³ small hexahedra.
 struct Counts {
-  explicit Counts(const waves::Subdomain& subdomain)
-      : degree(subdomain.problem.degree),
+  Counts(const waves::Subdomain& subdomain, int kernel_count)
+      : kernels(kernel_count),
+        degree(subdomain.problem.degree),
         element_points(subdomain.basis.points_per_element()),
         element_cells(std::size_t{1} * degree * degree * degree),
         points(subdomain.problem.mesh->element_count() * element_points),
         cells(subdomain.problem.mesh->element_count() * element_cells) {}
 
-  int degree;
+  int kernels, degree;
   std::size_t element_points, element_cells, points, cells;
 };
 
@@ -32,8 +33,8 @@ void create_tables(Hdf5File& file, const Counts& counts) {
   file.create_table<double>("coordinates", counts.points, 3);
   file.create_table<double>("weights", counts.points, 1);
   file.create_table<std::int64_t>("cells", counts.cells, 8);
-  for (const std::string_view name : kernel::names) {
-    file.create_table<double>(std::string(name), counts.points, 1);
+  for (int k = 0; k < counts.kernels; ++k) {
+    file.create_table<double>(kernel::name(k), counts.points, 1);
   }
 }
 
@@ -60,15 +61,15 @@ void write_run(Hdf5File& file, const waves::Kernels& kernels, const Counts& coun
     for (const auto& [position, volume, values] : kernels.of_element(block, element)) {
       coordinates.insert(coordinates.end(), {position.x, position.y, position.z});
       weights.push_back(volume);
-      for (int k = 0; k < kernel::count; ++k) columns[k].push_back(values[k]);
+      for (int k = 0; k < counts.kernels; ++k) columns[k].push_back(values[k]);
     }
   }
   const std::size_t first_point = run[0].id * counts.element_points;
   file.write_rows<double>("coordinates", first_point, coordinates);
   file.write_rows<double>("weights", first_point, weights);
   file.write_rows<std::int64_t>("cells", run[0].id * counts.element_cells, cells);
-  for (int k = 0; k < kernel::count; ++k) {
-    file.write_rows<double>(std::string(kernel::names[k]), first_point, columns[k]);
+  for (int k = 0; k < counts.kernels; ++k) {
+    file.write_rows<double>(kernel::name(k), first_point, columns[k]);
   }
 }
 
@@ -79,7 +80,8 @@ std::string xdmf_index(const std::string& file, const Counts& counts) {
         type, shape, file, name);
   };
   std::string attributes;
-  for (const std::string_view name : kernel::names) {
+  for (int k = 0; k < counts.kernels; ++k) {
+    const std::string name = kernel::name(k);
     attributes += fmt::format("<Attribute Name=\"{}\" Center=\"Node\">{}</Attribute>\n", name,
                               data(name, "Float", fmt::format("{}", counts.points)));
   }
@@ -97,7 +99,7 @@ std::string xdmf_index(const std::string& file, const Counts& counts) {
 
 void write_kernels(const OutputFolder& folder, const waves::Kernels& kernels) {
   const runtime::World& world = kernels.subdomain().engine.world();
-  const Counts counts(kernels.subdomain());
+  const Counts counts(kernels.subdomain(), kernels.count());
   world.in_turn([&] {
     Hdf5File file(folder.kernels(),
                   world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);

@@ -12,12 +12,21 @@
 namespace starsem::io {
 namespace {
 
-constexpr std::array<std::string_view, 4> extension_of_field{".semd", ".semv", ".sema", ".semp"};
+constexpr std::array<std::string_view, 5> extension_of_field{".semd", ".semv", ".sema", ".semp",
+                                                             ".seme"};
 
 double value_of(const codelets::Sample<double>& sample, Field field, std::size_t component) {
   if (field == Field::pressure) return sample.pressure;
+  if (field == Field::strain) return sample.strain[static_cast<int>(component)];
   const std::array vectors{sample.displacement, sample.velocity, sample.acceleration};
   return vectors[static_cast<int>(field)][static_cast<int>(component)];
+}
+
+/// Their last two letters.
+std::vector<std::string_view> channels_of(Field field) {
+  if (field == Field::pressure) return {"XP"};
+  if (field == Field::strain) return {"XX", "YY", "ZZ", "YZ", "XZ", "XY"};
+  return {"XX", "XY", "XZ"};
 }
 
 std::string upper_case(std::string text) {
@@ -41,11 +50,11 @@ std::set<Path> files_in(const Path& folder, std::string_view extension) {
 }
 
 int component_of(const Path& path) {
-  const std::size_t found = std::string_view("XYZEN").find(upper_case(path.stem()).back());
+  const std::size_t found = std::string_view("XYZPEN").find(upper_case(path.stem()).back());
   if (found == std::string_view::npos) {
-    throw InputError(path.string() + ": the channel must end in X or E, Y or N, or Z");
+    throw InputError(path.string() + ": the channel must end in X or E, Y or N, Z, or P");
   }
-  return static_cast<int>(found % 3);
+  return static_cast<int>(found % 4);
 }
 
 }  // namespace
@@ -67,10 +76,10 @@ void write_seismograms(const Path& folder, const waves::Subdomain& subdomain,
   for (std::size_t r = 0; r < seismograms.size(); ++r) {
     const std::string& station = subdomain.problem.receivers[subdomain.receivers[r].index].name;
     for (const Field field : fields) {
-      const std::string_view components = field == Field::pressure ? "P" : "XYZ";
+      const std::vector<std::string_view> components = channels_of(field);
       for (std::size_t c = 0; c < components.size(); ++c) {
         const std::string name =
-            fmt::format("{}.{}X{}{}", station, band_code(axis.dt), components[c],
+            fmt::format("{}.{}{}{}", station, band_code(axis.dt), components[c],
                         extension_of_field[static_cast<int>(field)]);
         std::ranges::transform(seismograms[r], values.begin(),
                                [&](const auto& sample) { return value_of(sample, field, c); });
@@ -109,11 +118,37 @@ TraceFolder find_traces(const Path& folder, std::string_view extension,
     }
   }
   if (found.files.empty()) {
-    throw InputError(fmt::format("{}: has no file for any receiver; name them as in {}.HXZ{}",
+    throw InputError(fmt::format("{}: has no file for any receiver; name them as in {}.HX{}{}",
                                  folder.string(), receivers.empty() ? "NET.STA" : receivers[0].name,
-                                 extension));
+                                 extension == ".semp" ? 'P' : 'Z', extension));
   }
   return found;
+}
+
+bool has_traces(const Path& folder, std::string_view extension) {
+  return !files_in(folder, extension).empty();
+}
+
+void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
+                    const waves::TimeAxis& axis) {
+  if (rules.empty()) return;
+  for (const auto& [window, receiver, components, place] : rules) {
+    if (std::min(window.last, axis.at(axis.steps - 1)) - std::max(window.first, axis.start) <
+        2 * axis.dt) {
+      throw InputError(
+          fmt::format("{}: holds next to nothing of the run, which goes from {:.6g} to {:.6g} s; "
+                      "change its range",
+                      place, axis.start, axis.at(axis.steps - 1)));
+    }
+    for (TraceFile& file : folder.files) {
+      if (receiver.value_or(file.receiver) == file.receiver && components.contains(file.component))
+        file.windows.push_back(window);
+    }
+  }
+  std::erase_if(folder.files, [](const TraceFile& file) { return file.windows.empty(); });
+  if (folder.files.empty())
+    throw InputError(rules[0].place +
+                     ": no window is for a trace that was found; check receiver and components");
 }
 
 std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,
@@ -123,7 +158,7 @@ std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Su
     const auto site = std::ranges::find(subdomain.receivers, file.receiver, &waves::Site::index);
     if (site == subdomain.receivers.end()) continue;
     traces.push_back({static_cast<std::size_t>(site - subdomain.receivers.begin()), file.component,
-                      read_series_on(file.path, axis)});
+                      read_series_on(file.path, axis), file.windows});
   }
   return traces;
 }

@@ -22,6 +22,7 @@ struct TraceFile {
   Path path;
   std::size_t receiver;  ///< position in the problem's list
   int component;
+  std::vector<waves::Window> windows{};
 };
 
 struct TraceFolder {
@@ -32,6 +33,12 @@ struct TraceFolder {
 /// The files NET.STA.CHA + `extension`. Throws InputError if none belongs to a receiver.
 TraceFolder find_traces(const Path& folder, std::string_view extension,
                         const std::vector<waves::Receiver>& receivers);
+
+bool has_traces(const Path& folder, std::string_view extension);
+
+/// If there are any rules, only the traces that get a window are kept.
+void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
+                    const waves::TimeAxis& axis);
 
 /// Reads those that belong to this rank's receivers.
 std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,

@@ -50,9 +50,9 @@ void add_rank(Summary& summary, const Json& rank) {
 }
 
 void add_adjoint(Json& json, const AdjointSummary& adjoint) {
-  for (int k = 0; k < waves::kernel::count; ++k) {
-    json["kernels"][waves::kernel::names[k]] = {{"integral", adjoint.integrals[k]},
-                                                {"norm", adjoint.norms[k]}};
+  for (int k = 0; k < adjoint.kernels; ++k) {
+    json["kernels"][waves::kernel::name(k)] = {{"integral", adjoint.integrals[k]},
+                                               {"norm", adjoint.norms[k]}};
   }
   json["misfit"] = adjoint.misfit;
   json["replay"] = {{"memory_bytes", adjoint.replay.bytes},
@@ -80,8 +80,9 @@ Summary summarise(std::string workload, const waves::Subdomain& subdomain, Preci
   Summary summary;
   summary.workload = std::move(workload);
   summary.precision = precision;
+  summary.storage = engine.storage;
   summary.elements = subdomain.problem.mesh->element_count();
-  summary.unknowns = 3 * waves::count_nodes(subdomain);
+  summary.unknowns = waves::count_unknowns(subdomain);
   summary.axis = axis;
   summary.ranks = world.size();
   summary.policy = engine.runtime.policy();
@@ -103,8 +104,8 @@ Summary summarise(std::string workload, const waves::Subdomain& subdomain, Preci
 }
 
 AdjointSummary summarise(const waves::AdjointResult& result) {
-  const AdjointSummary summary{result.misfit, result.kernels.integrals(), result.kernels.norms(),
-                               result.replay};
+  const AdjointSummary summary{result.misfit, result.kernels.count(), result.kernels.integrals(),
+                               result.kernels.norms(), result.replay};
   if (!std::ranges::all_of(summary.norms, [](double norm) { return std::isfinite(norm); })) {
     throw NumericalError(
         "the kernels are not finite; scale the source down, or use --precision fp64");
@@ -117,6 +118,7 @@ std::string summary_json(const Summary& summary) {
             {"version", version()},
             {"workload", summary.workload},
             {"precision", codelets::to_string(summary.precision)},
+            {"storage", summary.storage == Storage::fp16 ? "fp16" : "native"},
             {"elements", summary.elements},
             {"steps", summary.axis.steps},
             {"resumed_after", summary.resumed_after},

@@ -8,6 +8,7 @@ namespace starsem::io {
 
 struct AdjointSummary {
   double misfit;
+  int kernels;
   waves::KernelValues integrals, norms;
   waves::ReplayRecord replay;
 };
@@ -16,6 +17,7 @@ struct AdjointSummary {
 struct Summary {
   std::string workload;
   Precision precision = Precision::fp32;
+  Storage storage = Storage::native;
   std::int64_t elements = 0;
   double unknowns = 0;
   waves::TimeAxis axis;

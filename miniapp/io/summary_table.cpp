@@ -8,8 +8,8 @@ namespace {
 
 std::string kernel_rows(const AdjointSummary& adjoint) {
   std::string text = fmt::format("\n{:<14}{:>14}{:>14}\n", "kernel", "integral", "norm");
-  for (int k = 0; k < waves::kernel::count; ++k) {
-    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", waves::kernel::names[k], adjoint.integrals[k],
+  for (int k = 0; k < adjoint.kernels; ++k) {
+    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", waves::kernel::name(k), adjoint.integrals[k],
                         adjoint.norms[k]);
   }
   const waves::ReplayRecord& replay = adjoint.replay;
@@ -22,20 +22,20 @@ std::string kernel_rows(const AdjointSummary& adjoint) {
 /// A share is of all the workers' time in the loop.
 std::string task_rows(const Summary& summary) {
   const double available = summary.loop_seconds * (summary.workers.cpu + summary.workers.gpu);
-  std::string text = fmt::format("\n{:<19}{:<8}{:<12}{:>9}{:>11}{:>12}{:>8}\n", "task", "device",
+  std::string text = fmt::format("\n{:<26}{:<8}{:<12}{:>9}{:>11}{:>12}{:>8}\n", "task", "device",
                                  "variant", "count", "seconds", "us per task", "share");
   double idle = available;
   for (const auto& [name, by_device] : summary.tasks) {
     for (const Device device : {Device::cpu, Device::gpu}) {
       const auto& [variant, count, seconds] = by_device[device];
       if (count == 0) continue;
-      text += fmt::format("{:<19}{:<8}{:<12}{:>9}{:>11.3f}{:>12.1f}{:>7.1f}%\n", name,
+      text += fmt::format("{:<26}{:<8}{:<12}{:>9}{:>11.3f}{:>12.1f}{:>7.1f}%\n", name,
                           runtime::device_kind_name(device), variant, count, seconds,
                           1e6 * seconds / static_cast<double>(count), 100 * seconds / available);
       idle -= seconds;
     }
   }
-  return text + fmt::format("{:<48}{:>11.3f}{:>19.1f}%\n", "idle", idle, 100 * idle / available);
+  return text + fmt::format("{:<55}{:>11.3f}{:>19.1f}%\n", "idle", idle, 100 * idle / available);
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ class Array : public Buffer {
   explicit Array(std::span<const T> items) : Buffer(std::as_bytes(items)), size_(items.size()) {}
 
   std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
 
   /// The contents after the tasks submitted so far. Submission can go on meanwhile.
   std::future<std::vector<T>> download_later() const {

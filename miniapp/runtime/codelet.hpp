@@ -33,14 +33,15 @@ struct Preparation {
 template <class Operation>
 class Codelet;
 
-template <template <class> class Operation, class Real>
-class Codelet<Operation<Real>> {
+template <template <class...> class Template, class Real, class... Stored>
+class Codelet<Template<Real, Stored...>> {
  public:
+  using Operation = Template<Real, Stored...>;
   Codelet(const codelets::Selection& selection, std::span<const Worker> workers, int degree) {
     for (const Worker& worker : workers) {
       const Variant*& variant = variants_[worker.device];
       if (variant != nullptr) continue;
-      variant = &selection.pick({Operation<Real>::name, worker.device, precision_of<Real>, degree});
+      variant = &selection.pick({Operation::name, worker.device, precision_of<Real>, degree});
       signature_ = 31 * signature_ + std::hash<std::string>{}(variant->name);
     }
   }
@@ -50,7 +51,7 @@ class Codelet<Operation<Real>> {
   std::uint32_t signature() const { return signature_; }
 
   /// `on_host` has views of the elements and their material in host memory.
-  Preparation prepare(const Operation<Real>& on_host, const std::vector<Device>& devices) const {
+  Preparation prepare(const Operation& on_host, const std::vector<Device>& devices) const {
     Preparation preparation;
     for (const Device device : devices) preparation.add(device, variant(device).prepare(on_host));
     return preparation;

@@ -11,6 +11,7 @@ struct Engine {
   std::vector<Worker> workers;
   std::optional<int> blocks;  ///< in the whole mesh; by default chosen from the workers
   bool shows_progress = false;
+  Storage storage = Storage::native;
 
   const World& world() const { return runtime.world(); }
   Graph& graph() const { return runtime.graph(); }

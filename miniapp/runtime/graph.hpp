@@ -16,7 +16,7 @@ struct TaskTotals {
 
 using TaskTable = std::map<std::string, PerDevice<TaskTotals>>;
 
-/// Urgent tasks go first, because other blocks wait for them.
+/// Urgent tasks go first, because other blocks wait for them or their arrays are still in a cache.
 enum class Priority : std::uint8_t { normal, urgent };
 
 /// Where a task is meant to run.

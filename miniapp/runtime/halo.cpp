@@ -3,10 +3,13 @@
 namespace starsem::runtime {
 namespace {
 
-/// Sums of one term each, which copy the items of a part.
-mesh::Gather copy_of(LocalId items) {
+/// Sums of one term each, which copy the items of a part. All blocks use the first of them, so the
+/// tables stay in a cache.
+mesh::Gather copy_for(const mesh::HaloPlan& plan) {
+  std::size_t most = 0;
+  for (const mesh::Gather& sums : plan.sums) most = std::max(most, sums.first_term.size() - 1);
   mesh::Gather gather;
-  for (LocalId item = 0; item < items; ++item) {
+  for (LocalId item = 0; item < static_cast<LocalId>(most); ++item) {
     gather.terms.push_back({0, item});
     gather.first_term.push_back(item + 1);
   }
@@ -22,11 +25,11 @@ Halo<Real>::Halo(const Engine& engine, const mesh::HaloPlan& plan,
       codelet_(codelet),
       components_(components),
       stride_(stride),
-      channel_(engine.graph().open_channel()) {
+      channel_(engine.graph().open_channel()),
+      copy_(copy_for(plan)) {
   for (const mesh::Gather& sums : plan.sums) {
     const std::size_t nodes = sums.first_term.size() - 1;
     boxes_.emplace_back(nodes * components);
-    copies_.emplace_back(copy_of(static_cast<LocalId>(nodes)));
     sums_.emplace_back(sums);
   }
   for (const mesh::Peer& peer : plan.peers) {
@@ -39,13 +42,14 @@ Halo<Real>::Halo(const Engine& engine, const mesh::HaloPlan& plan,
 template <class Real>
 void Halo<Real>::add(Task& task, const Tables& tables, const std::vector<View<const Real>>& parts,
                      int part_stride, View<Real> sums, int sum_stride) const {
-  task.run(codelet_, {.components = components_,
-                      .part_stride = part_stride,
-                      .sum_stride = sum_stride,
-                      .parts = view_of(parts),
-                      .first_term = task.read(tables.first_term),
-                      .terms = task.read(tables.terms),
-                      .sums = sums});
+  task.run(codelet_,
+           {.components = components_,
+            .part_stride = part_stride,
+            .sum_stride = sum_stride,
+            .parts = view_of(parts),
+            .first_term = task.read(tables.first_term).slice(0, sums.size / sum_stride + 1),
+            .terms = task.read(tables.terms),
+            .sums = sums});
 }
 
 template <class Real>
@@ -59,7 +63,7 @@ void Halo<Real>::add_boxes(Task& task, const Tables& tables, View<Real> sums,
 
 template <class Real>
 void Halo<Real>::publish(Task& task, std::size_t block, View<const Real> shared) {
-  add(task, copies_[block], {shared}, stride_, task.write(boxes_[block]), components_);
+  add(task, copy_, {shared}, stride_, task.write(boxes_[block]), components_);
 }
 
 template <class Real>

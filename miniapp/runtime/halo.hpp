@@ -48,7 +48,8 @@ class Halo {
   int components_, stride_;
   std::int64_t channel_;
   std::vector<Array<Real>> boxes_;  ///< the outboxes, then the inboxes
-  std::vector<Tables> copies_, sums_;
+  Tables copy_;
+  std::vector<Tables> sums_;
   std::vector<Message> messages_;
   WaitForTasks wait_;
 };

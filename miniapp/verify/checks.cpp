@@ -3,8 +3,21 @@
 namespace starsem::verification {
 
 std::vector<Check> all_checks() {
-  return {{"stokes", stokes},     {"reflection", reflection}, {"energy", energy}, {"order", order},
-          {"gradient", gradient}, {"hessian", hessian},       {"replay", replay}};
+  return {{"stokes", stokes},
+          {"reflection", reflection},
+          {"fluid", fluid},
+          {"anisotropy", anisotropy},
+          {"attenuation", attenuation},
+          {"surfaces", surfaces},
+          {"energy", energy},
+          {"order", order},
+          {"gradient", gradient},
+          {"marine-gradient", marine_gradient},
+          {"traveltime", traveltime},
+          {"hessian", hessian},
+          {"replay", replay},
+          {"strain", strain},
+          {"storage", storage}};
 }
 
 Findings run_check(const Check& check, runtime::Engine engine) {

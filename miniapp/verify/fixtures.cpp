@@ -29,6 +29,32 @@ Problem small_problem(Scheme scheme) {
   return problem;
 }
 
+Problem marine_problem(Scheme scheme) {
+  Problem problem = small_problem(scheme);
+  problem.model = [base = problem.model](const mesh::Element& element, const Point& x) {
+    const double variation = 1 + 0.1 * std::sin((x.x + 2 * x.y) / 1700);
+    if (element.shape.centre.z > 2000)
+      return waves::Medium{variation * water.density, water.kappa / variation, 0};
+    waves::Medium medium = element.id % 4 < 2 ? base(element, x) : shale;
+    if (element.id % 2 == 0) medium.loss = {variation / 60, variation / 25};
+    return medium;
+  };
+  problem.attenuation = {{0.2, 5}, 1.0 / 20};
+  problem.sources[0].wavelet = {.delay = 0.8, .frequency = 1.5};
+  problem.receivers = {{"XX.ROCK", {marine_receivers_x, 1700, 1600}},
+                       {"XX.SEA", {marine_receivers_x, 1300, 2350}}};
+  return problem;
+}
+
+std::vector<waves::Trace> traces_of(const std::vector<waves::Seismogram>& seismograms,
+                                    const std::vector<int>& components) {
+  std::vector<waves::Trace> traces;
+  for (std::size_t r = 0; r < seismograms.size(); ++r) {
+    for (const int c : components) traces.push_back({r, c, waves::component_of(seismograms[r], c)});
+  }
+  return traces;
+}
+
 runtime::Engine with_default_variants(runtime::Engine engine) {
   engine.selection = codelets::Selection(codelets::builtin_variants());
   return engine;

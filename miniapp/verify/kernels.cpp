@@ -1,76 +1,28 @@
-// Checks of the adjoint run, all in FP64.
+// Identities of the adjoint run.
 #include <algorithm>
-#include <numbers>
+#include <numeric>
 
 #include "miniapp/verify/fixtures.hpp"
+#include "starsem/operations/strain.hpp"
 
 namespace starsem::verification {
 namespace {
 
 namespace kernel = waves::kernel;
-using waves::Medium;
 
-/// A smooth relative change of the model that vanishes on the faces of small_problem().
-double bump(const Point& x) {
-  const auto arch = [](double s) { return std::sin(std::numbers::pi * s / 3000); };
-  return arch(x.x) * arch(x.y) * arch(x.z) * (1 + x.x / 3000);
-}
-
-/// Multiplies the parameter behind a kernel by `factor`, and holds the other two of its set.
-Medium scaled(const Medium& m, kernel::Index parameter, double factor) {
-  const auto by = [&](kernel::Index k) { return k == parameter ? factor : 1; };
-  if (parameter <= kernel::mu) {
-    return {by(kernel::rho) * m.density, by(kernel::kappa) * m.kappa, by(kernel::mu) * m.mu};
+/// Drives the first receiver's z with a wavelet.
+waves::Misfit driven_by(const waves::Wavelet& wavelet, double factor,
+                        const waves::Subdomain& subdomain, const TimeAxis& axis) {
+  std::vector<waves::Trace> sources;
+  for (std::size_t r = 0; r < subdomain.receivers.size(); ++r) {
+    if (subdomain.receivers[r].index != 0) continue;
+    sources.push_back({r, 2, sample(wavelet, axis)});
+    for (double& value : sources.back().values) value *= factor;
   }
-  return Medium::from_speeds(by(kernel::rhop) * m.density, by(kernel::alpha) * m.vp(),
-                             by(kernel::beta) * m.vs());
+  return waves::linear_misfit(sources);
 }
 
-Problem perturbed(Problem problem, kernel::Index parameter, double size) {
-  problem.model = [=, base = problem.model](const mesh::Element& element, const Point& x) {
-    return scaled(base(element, x), parameter, 1 + size * bump(x));
-  };
-  return problem;
-}
-
-/// The waveform misfit against the seismograms of a model that differs by a tenth.
-waves::Misfit misfit_against_other_model(const runtime::Engine& engine, const Problem& problem) {
-  const Solid<double> other(engine, perturbed(problem, kernel::beta, -0.1));
-  const std::vector<waves::Seismogram> data = waves::run_forward(other, small_axis).seismograms;
-  std::vector<waves::Trace> observed;
-  for (std::size_t r = 0; r < data.size(); ++r) {
-    for (int c = 0; c < 3; ++c) {
-      waves::Trace& trace = observed.emplace_back(r, c);
-      for (const auto& sample : data[r]) trace.values.push_back(sample.displacement[c]);
-    }
-  }
-  return waves::waveform_misfit(std::move(observed));
-}
-
-/// The largest over the six kernels, against central differences.
-double gradient_error(const runtime::Engine& engine, Scheme scheme) {
-  const Problem problem = small_problem(scheme);
-  const waves::Misfit misfit = misfit_against_other_model(engine, problem);
-  const Solid<double> solid(engine, problem);
-  const waves::KernelValues predicted =
-      waves::run_adjoint(solid, small_axis, misfit).kernels.integrate([](const Point& x, double k) {
-        return k * bump(x);
-      });
-
-  constexpr double step = 1e-5;
-  double error = 0;
-  for (int k = kernel::rho; k <= kernel::beta; ++k) {
-    const auto misfit_at = [&](double size) {
-      const Solid<double> changed(engine, perturbed(problem, static_cast<kernel::Index>(k), size));
-      return total_misfit(changed.subdomain(),
-                          misfit(waves::run_forward(changed, small_axis).seismograms, small_axis));
-    };
-    const double above = misfit_at(step);
-    const double slope = (above - misfit_at(-step)) / (2 * step);
-    error = std::max(std::abs(predicted[k] / slope - 1), error);
-  }
-  return error;
-}
+const waves::Wavelet late_pulse{.delay = 0.8, .frequency = 3};
 
 /// The kernels at the centre of an element, on all ranks.
 std::vector<double> kernels_at_centre(const waves::Kernels& kernels, std::size_t receiver) {
@@ -95,64 +47,48 @@ double difference(const waves::Kernels& got, const waves::Kernels& expected) {
       for (std::size_t i = 0; i < points.size() * kernel::count; ++i) {
         const std::size_t k = i % kernel::count;
         const double value = expected_points[i / kernel::count].values[k];
-        gap[k] = std::max(std::abs(points[i / kernel::count].values[k] - value), gap[k]);
+        gap[k] = worse(std::abs(points[i / kernel::count].values[k] - value), gap[k]);
         size[k] = std::max(std::abs(value), size[k]);
       }
     }
   }
   const runtime::World& world = subdomain.engine.world();
-  for (int k = 0; k < kernel::count; ++k) gap[k] /= world.max(size[k]);
-  return world.max(std::ranges::max(gap));
+  double largest = 0;
+  for (int k = 0; k < got.count(); ++k) largest = worse(gap[k] / world.max(size[k]), largest);
+  return world.max(largest);
 }
 
-double replay_error(const runtime::Engine& engine, Scheme scheme) {
-  const Problem problem = small_problem(scheme);
-  const waves::Misfit misfit = misfit_against_other_model(engine, problem);
-  const Solid<double> solid(engine, problem);
+double replay_error(const runtime::Engine& engine, const Problem& problem) {
+  const Body<double> body(engine, problem);
+  const TimeAxis axis{0.2, 0.008, 100};
   const auto kernels = [&](std::int64_t segment_steps, std::int64_t checkpoints) {
-    const waves::ReplayPlan plan{small_axis.steps, segment_steps, checkpoints};
-    return waves::run_adjoint(solid, small_axis, misfit, {.plan = plan}).kernels;
+    const waves::ReplayPlan plan{axis.steps, segment_steps, checkpoints};
+    return waves::run_adjoint(body, axis, driven_by(late_pulse, 1, body.subdomain(), axis),
+                              {.plan = plan})
+        .kernels;
   };
-  const waves::Kernels stored = kernels(small_axis.steps, 0);
-  const double once = difference(kernels(25, 4), stored);
+  const waves::Kernels stored = kernels(axis.steps, 0);
+  const double once = difference(kernels(24, 4), stored);
   return std::max(once, difference(kernels(7, 3), stored));
 }
 
-}  // namespace
-
-Findings gradient(const runtime::Engine& engine) {
-  const runtime::Engine fp64 = with_default_variants(engine);
-  // stormer3's accelerations are filtered, so its density kernel is not exact.
-  return {
-      {"six kernels with differences, under newmark", gradient_error(fp64, Scheme::newmark), 1e-6},
-      {"six kernels with differences, under stormer3", gradient_error(fp64, Scheme::stormer3),
-       3e-3}};
-}
-
 /// The adjoint field is also the forward field of the reversed adjoint source, so both Hessians
-/// follow from accelerations recorded at a node.
-Findings hessian(const runtime::Engine& engine) {
-  const runtime::Engine fp64 = with_default_variants(engine);
+/// follow from accelerations recorded at a node. The source is three times that field's.
+double hessian_error(const runtime::Engine& engine, Problem problem, mesh::GlobalId element) {
   const TimeAxis axis = small_axis;
-  const Problem problem = small_problem();
-  const waves::Wavelet wavelet{.delay = 0.8, .frequency = 3};
-  const Solid<double> solid(fp64, problem);
-  std::vector<waves::Trace> sources;
-  for (std::size_t r = 0; r < solid.subdomain().receivers.size(); ++r) {
-    if (solid.subdomain().receivers[r].index == 0) sources.push_back({r, 2, sample(wavelet, axis)});
-  }
+  problem.receivers[1].position = problem.mesh->element(element).shape.centre;
+  const Body<double> body(engine, problem);
   const waves::AdjointResult result =
-      waves::run_adjoint(solid, axis, waves::linear_misfit(sources));
+      waves::run_adjoint(body, axis, driven_by(late_pulse, 3, body.subdomain(), axis));
 
-  Problem reversed = problem;
-  reversed.sources = {
-      {.position = problem.receivers[0].position, .force = {0, 0, 1}, .wavelet = wavelet}};
-  reversed.sources[0].wavelet.delay = axis.at(axis.steps - 1) - wavelet.delay;
-  const Solid<double> reversed_solid(fp64, reversed);
+  problem.sources = {
+      {.position = problem.receivers[0].position, .force = {0, 0, 1}, .wavelet = late_pulse}};
+  problem.sources[0].wavelet.delay = axis.at(axis.steps - 1) - late_pulse.delay;
+  const Body<double> reversed(engine, problem);
   constexpr Quantity acceleration = &codelets::Sample<double>::acceleration;
-  const Signal a = signal_at(solid, result.forward, axis, 1, acceleration);
+  const Signal a = signal_at(body, result.forward, axis, 1, acceleration);
   const Signal a_adjoint =
-      signal_at(reversed_solid, waves::run_forward(reversed_solid, axis), axis, 1, acceleration);
+      signal_at(reversed, waves::run_forward(reversed, axis), axis, 1, acceleration);
 
   double mixed = 0;
   double squared = 0;
@@ -161,16 +97,111 @@ Findings hessian(const runtime::Engine& engine) {
     squared += axis.dt * dot(a_adjoint[k], a_adjoint[k]);
   }
   const std::vector<double> values = kernels_at_centre(result.kernels, 1);
-  return {{"hess with recorded accelerations", std::abs(values[kernel::hess] / mixed - 1), 1e-10},
-          {"hess_adjoint with recorded accelerations",
-           std::abs(values[kernel::hess_adjoint] / squared - 1), 1e-10}};
+  return worse(std::abs(values[kernel::hess] / (3 * mixed) - 1),
+               std::abs(values[kernel::hess_adjoint] / (9 * squared) - 1));
+}
+
+/// Of the strain task, on the deformed elements of a body.
+double strain_error(const Body<double>& body, const waves::Initial& field,
+                    const Sym3<double>& expected) {
+  waves::Wavefield<double> state(body, {.scheme = Scheme::newmark, .dt = 1, .initial = field});
+  const waves::Chosen<Strain<double>> codelet(body.subdomain());
+  const std::array split{trace(expected),
+                         expected.xx - trace(expected) / 3,
+                         expected.yy - trace(expected) / 3,
+                         expected.yz,
+                         expected.xz,
+                         expected.xy};
+  const int points = body.subdomain().basis.points_per_element();
+  double error = 0;
+  for (std::size_t b = 0; b < body.blocks().size(); ++b) {
+    for (const waves::ElementRun<double>& run : body.blocks()[b].runs) {
+      runtime::Array<Pair<double>> strain(strain_planes * run.plane_items());
+      body.engine().graph().submit("strain", body.blocks()[b].place, [&](runtime::Task& task) {
+        task.run(codelet,
+                 {run.elements(task), task.read(state.block(b).solid.field).as<const Point>(),
+                  task.write(strain)});
+      });
+      const std::vector<Pair<double>> pairs = strain.download();
+      for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (static_cast<int>(i % plane_size(points)) >= points) continue;
+        const double* wanted = &split[i / plane_size(points) % strain_planes * 2];
+        error = worse(std::hypot(pairs[i].first - wanted[0], pairs[i].second - wanted[1]), error);
+      }
+    }
+  }
+  return body.engine().world().max(error);
+}
+
+}  // namespace
+
+Findings hessian(const runtime::Engine& engine) {
+  const runtime::Engine fp64 = with_default_variants(engine);
+  return {{"both with accelerations recorded in a solid", hessian_error(fp64, small_problem(), 13),
+           1e-10},
+          {"both with accelerations recorded in a fluid", hessian_error(fp64, marine_problem(), 22),
+           1e-10}};
 }
 
 Findings replay(const runtime::Engine& engine) {
   const runtime::Engine fp64 = with_default_variants(engine);
-  return {
-      {"replayed with stored steps, under newmark", replay_error(fp64, Scheme::newmark), 1e-12},
-      {"replayed with stored steps, under stormer3", replay_error(fp64, Scheme::stormer3), 1e-12}};
+  return {{"replayed with stored steps, under newmark",
+           replay_error(fp64, marine_problem(Scheme::newmark)), 1e-12},
+          {"replayed with stored steps, under stormer3",
+           replay_error(fp64, marine_problem(Scheme::stormer3)), 1e-12}};
+}
+
+Findings strain(const runtime::Engine& engine) {
+  const Problem problem = small_problem();
+  const runtime::Engine fp64 = with_default_variants(engine);
+  const Body<double> body(fp64, problem);
+  const waves::Initial linear{[](const Point& x) {
+    return Point{x.x + 0.2 * x.y - 0.6 * x.z, 0.4 * x.x - 0.5 * x.y, 0.8 * x.y + 0.3 * x.z};
+  }};
+  const Sym3<double> expected{1, -0.5, 0.3, 0.4, -0.3, 0.3};
+  const Sym3<double> gap =
+      share_seismogram(body.subdomain(), waves::run_forward(body, {0, 0.001, 1}, linear), 0, 1)[0]
+          .strain +
+      -1 * expected;
+
+  const waves::Kernels kernels =
+      waves::run_adjoint(body, small_axis, driven_by(late_pulse, 1, body.subdomain(), small_axis),
+                         {.wants_anisotropy = true})
+          .kernels;
+  const std::vector<double> k = kernels_at_centre(kernels, 1);
+  const waves::Stiffness c =
+      problem.model(problem.mesh->element(13), problem.receivers[1].position).stiffness();
+  const double sum = std::inner_product(c.begin(), c.end(), &k[kernel::c11], 0.0);
+  return {{"the strain task on u = Ax with sym A", strain_error(body, linear, expected), 1e-12},
+          {"a receiver's strain of u = Ax with sym A", std::sqrt(dot(gap, gap)), 1e-12},
+          {"the sum of K_IJ c_IJ with K_kappa + K_mu",
+           std::abs(sum / (k[kernel::kappa] + k[kernel::mu]) - 1), 1e-12}};
+}
+
+/// All that can be is in halves: every solid attenuates, and the scheme has histories. Only the
+/// bottom absorbs, so the waves last through the run.
+Findings storage(const runtime::Engine& engine) {
+  Problem problem = marine_problem(Scheme::stormer3);
+  problem.absorbing = {4};
+  problem.model = [base = problem.model](const mesh::Element& element, const Point& x) {
+    waves::Medium medium = base(element, x);
+    if (medium.mu > 0) medium.loss = {1.0 / 200, 1.0 / 50};
+    return medium;
+  };
+  const TimeAxis axis{0, 0.008, 2000};
+  runtime::Engine in_halves = engine;
+  in_halves.storage = Storage::fp16;
+  const Body<float> whole(engine, problem);
+  const Body<float> halves(in_halves, problem);
+  const waves::Misfit misfit =
+      driven_by({.delay = 4, .frequency = 1.5}, 1, whole.subdomain(), axis);
+  const waves::AdjointResult expected = waves::run_adjoint(whole, axis, misfit, {.stride = 4});
+  const waves::AdjointResult got = waves::run_adjoint(halves, axis, misfit, {.stride = 4});
+  const double error = relative_error(signal_at(halves, got.forward, axis, 0),
+                                      signal_at(whole, expected.forward, axis, 0));
+  return {{"seismograms in fp16 with those in fp32", error, 3e-3},
+          {"kernels in fp16 with those in fp32", difference(got.kernels, expected.kernels), 3e-3},
+          {"1e-6 with that error, which must be larger", 1e-6 / error, 1}};
 }
 
 }  // namespace starsem::verification

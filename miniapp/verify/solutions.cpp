@@ -40,13 +40,13 @@ Findings stokes(const runtime::Engine& engine) {
   problem.receivers = {{"XX.S1", source.position + offset}};
   const TimeAxis axis{-1.2, 0.01, 300};
 
-  const Solid<float> solid(engine, problem);
+  const Body<float> body(engine, problem);
   Signal expected(axis.steps);
   for (std::int64_t n = 0; n < axis.steps; ++n) {
     expected[n] = stokes_displacement(source, offset, axis.at(n));
   }
   return {{"a point force with Stokes' solution",
-           relative_error(signal_at(solid, waves::run_forward(solid, axis), axis, 0), expected),
+           relative_error(signal_at(body, waves::run_forward(body, axis), axis, 0), expected),
            1e-2}};
 }
 
@@ -60,12 +60,12 @@ Findings reflection(const runtime::Engine& engine) {
   problem.receivers = {{"XX.S1", {500, 500, middle}}};
   const TimeAxis axis{0, 0.01, 900};
 
-  const Solid<float> solid(engine, problem);
+  const Body<float> body(engine, problem);
   const auto pulse = [](const Point& x) {
     const double height = 2 * std::exp(-std::pow((x.z - middle) / width, 2));
     return Point{height, 0, height};
   };
-  const Signal u = signal_at(solid, waves::run_forward(solid, axis, pulse), axis, 0);
+  const Signal u = signal_at(body, waves::run_forward(body, axis, {pulse}), axis, 0);
   Point echo{};
   for (std::int64_t n = 0; n < axis.steps; ++n) {
     if (axis.at(n) < 5 * width / rock.vs()) continue;

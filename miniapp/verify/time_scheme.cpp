@@ -8,7 +8,7 @@ namespace {
 
 template <class Real>
 struct State {
-  std::vector<Vec3<Real>> displacement, velocity;
+  std::vector<Real> displacement, velocity;
 };
 
 /// The parts of the balance over step n, on this rank.
@@ -19,20 +19,22 @@ struct Balance {
 
 /// E^{n+½} = ½ v·Mv + ½ u^{n+1}·K u^n, with v at n + ½. `impulse` is −K u^n.
 template <class Real>
-void add_block(Balance& balance, const waves::SolidBlock<Real>& block, const State<Real>& before,
-               const State<Real>& after, const std::vector<Impulse<Real>>& impulse, double dt) {
+void add_block(Balance& balance, const waves::NodalConstants<Real>& block,
+               const State<Real>& before, const State<Real>& after,
+               const std::vector<Real>& impulse, double dt) {
   const std::vector<std::uint8_t> owns_shared = block.owns_shared.download();
   const codelets::Ownership ownership{block.nodes() - block.shared_nodes(), view_of(owns_shared)};
+  const auto vector = [](const std::vector<Real>& reals, std::size_t first) {
+    return Point{reals[first], reals[first + 1], reals[first + 2]};
+  };
   for (std::size_t node = 0; node < block.nodes(); ++node) {
     if (!ownership.owns(node)) continue;
-    const Point v = cast<double>(after.velocity[node]);
-    balance.energy +=
-        0.5 * block.mass[node] * dot(v, v) -
-        0.5 * dot(cast<double>(after.displacement[node]), cast<double>(impulse[node].sum));
-    if (const std::size_t from_end = block.nodes() - node; from_end <= block.damping.size()) {
-      const Vec3<Real> mean = Real{0.5} * (before.velocity[node] + after.velocity[node]);
-      balance.absorbed += dt * dot(mean, block.damping[block.damping.size() - from_end] * mean);
-    }
+    const Point v = vector(after.velocity, 3 * node);
+    balance.energy += 0.5 * block.mass[node] * dot(v, v) -
+                      0.5 * dot(vector(after.displacement, 3 * node), vector(impulse, 4 * node));
+    if (node < block.first_tracked()) continue;
+    const Point mean = 0.5 * (vector(before.velocity, 3 * node) + v);
+    balance.absorbed += dt * dot(mean, cast<double>(block.surface(node).damping) * mean);
   }
 }
 
@@ -40,35 +42,39 @@ void add_block(Balance& balance, const waves::SolidBlock<Real>& block, const Sta
 template <class Real>
 double energy_defect(const runtime::Engine& engine) {
   Problem problem = small_problem();
+  problem.model = [base = problem.model](const mesh::Element& element, const Point& x) {
+    return element.id % 2 == 0 ? shale : base(element, x);
+  };
   const waves::Source source = problem.sources[0];
   problem.receivers = {{"XX.SOURCE", source.position}};
   const TimeAxis axis = small_axis;
-  const Solid<Real> solid(engine, problem);
-  const Signal velocity = signal_at(solid, waves::run_forward(solid, axis), axis, 0,
-                                    &codelets::Sample<double>::velocity);
+  const Body<Real> body(engine, problem);
+  const Signal velocity =
+      signal_at(body, waves::run_forward(body, axis), axis, 0, &codelets::Sample<double>::velocity);
   const std::vector<double> amplitude = waves::sample(source.wavelet, axis);
 
-  const waves::Sources<Real> sources(solid, waves::point_sources(solid.subdomain(), axis));
-  waves::Wavefield<Real> field(solid, Scheme::newmark, axis.dt, waves::Tracking::all_nodes);
-  waves::Wavefield<Real> probe(solid, Scheme::newmark, 1, waves::Tracking::all_nodes);
+  const waves::Sources<Real> sources(body, axis);
+  waves::Wavefield<Real> field(body, {Scheme::newmark, axis.dt, waves::Tracking::all_nodes});
+  waves::Wavefield<Real> probe(body, {Scheme::newmark, 1, waves::Tracking::all_nodes});
   const auto state_of = [&](std::size_t b) {
-    return State<Real>{field.block(b).displacement.download(), field.block(b).velocity.download()};
+    return State<Real>{field.block(b).solid.field.download(),
+                       field.block(b).solid.velocity.download()};
   };
   double supplied = 0;
   double defect = 0;
   double largest = 0;
   for (std::int64_t n = 0; n < axis.steps; ++n) {
     std::vector<State<Real>> before;
-    for (std::size_t b = 0; b < solid.blocks().size(); ++b) {
-      probe.block(b).displacement.upload(before.emplace_back(state_of(b)).displacement);
+    for (std::size_t b = 0; b < body.blocks().size(); ++b) {
+      probe.block(b).solid.field.upload(before.emplace_back(state_of(b)).displacement);
     }
     probe.submit_recombine(1, 0, 0);
     probe.submit_force();
     field.submit_step({.number = n, .sources = &sources});
     Balance own;
     for (std::size_t b = 0; b < before.size(); ++b) {
-      add_block(own, solid.blocks()[b], before[b], state_of(b), probe.block(b).impulse.download(),
-                axis.dt);
+      add_block(own, body.blocks()[b].solid, before[b], state_of(b),
+                probe.block(b).solid.impulse.download(), axis.dt);
     }
     const std::vector<double> total = engine.world().sum({own.energy, own.absorbed});
     supplied += axis.dt * amplitude[n] * dot(source.force, velocity[n]) - total[1];
@@ -83,11 +89,11 @@ double observed_order(const runtime::Engine& engine, Scheme scheme) {
   Problem problem = small_problem(scheme);
   problem.absorbing = {};
   problem.sources[0].wavelet = {.delay = 0.9, .frequency = 2};
-  const Solid<double> solid(engine, problem);
+  const Body<double> body(engine, problem);
   constexpr int samples = 180;
   const auto run = [&](int refinement) {
     const TimeAxis axis{0, 0.008 / refinement, std::int64_t{samples} * refinement};
-    const Signal fine = signal_at(solid, waves::run_forward(solid, axis), axis, 0);
+    const Signal fine = signal_at(body, waves::run_forward(body, axis), axis, 0);
     Signal coarse;
     for (std::size_t n = 0; n < fine.size(); n += refinement) coarse.push_back(fine[n]);
     return coarse;

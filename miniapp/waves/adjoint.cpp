@@ -6,6 +6,7 @@
 
 #include "miniapp/waves/kernel_sums.hpp"
 #include "miniapp/waves/memory.hpp"
+#include "miniapp/waves/replay.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::waves {
@@ -14,123 +15,124 @@ namespace {
 using Action = ReplayAction::Kind;
 
 /// The plan is the same on every rank, because they exchange halos at every replayed step.
-template <class Real>
-ReplayRecord plan_within_budget(const Solid<Real>& solid, std::int64_t steps,
-                                const AdjointOptions& options) {
-  const runtime::World& world = solid.engine().world();
-  double field_bytes = 0;
-  for (const SolidBlock<Real>& block : solid.blocks()) {
-    field_bytes += static_cast<double>(block.nodes() * sizeof(Vec3<Real>));
-  }
-  field_bytes = world.max(field_bytes);
-  const double free = free_memory(solid.engine());
-  const double budget =
-      options.memory ? std::min(static_cast<double>(*options.memory), 0.95 * free) : 0.8 * free;
-
-  const int checkpoint_fields =
-      Wavefield<Real>::checkpoint_fields(solid.subdomain().problem.scheme);
-  const std::optional<ReplayPlan> plan =
-      options.plan
-          ? options.plan
-          : plan_replay(steps, static_cast<std::int64_t>(budget / field_bytes), checkpoint_fields);
-  if (!plan) {
-    throw InputError(fmt::format(
-        "--memory: replaying {} steps needs at least {} per rank, but has {}; raise --memory, or "
-        "use more nodes",
-        steps,
-        bytes_text(field_bytes * static_cast<double>(fewest_fields(steps, checkpoint_fields))),
-        bytes_text(budget)));
-  }
-  std::int64_t forward_steps = 0;
-  for (const ReplayAction& action : replay_actions(*plan)) {
-    forward_steps += action.last - action.first;
-  }
-  return {*plan, static_cast<std::size_t>(field_bytes) * plan->fields(checkpoint_fields),
-          forward_steps};
+ReplayPlan plan_within_budget(const runtime::Engine& engine, std::int64_t snapshots,
+                              const ReplayCosts& costs, std::optional<std::size_t> memory) {
+  const double free = free_memory(engine);
+  const double budget = memory ? std::min(static_cast<double>(*memory), 0.95 * free) : 0.8 * free;
+  if (const auto plan = plan_replay(snapshots, static_cast<std::int64_t>(budget), costs))
+    return *plan;
+  throw InputError(fmt::format(
+      "--memory: replaying {} steps needs at least {} per rank, but has {}; raise --memory, or "
+      "use more nodes",
+      snapshots, bytes_text(static_cast<double>(fewest_bytes(snapshots, costs))),
+      bytes_text(budget)));
 }
 
-/// A power of two that makes the adjoint velocity of order one. Residuals are often so small that
-/// products of the unscaled field would underflow in FP32.
+/// Multiplies the sources by a power of two that makes the adjoint velocity of order one, and
+/// returns it. Residuals are often so small that products of the unscaled field would underflow in
+/// FP32.
 template <class Real>
-double adjoint_scale(const Solid<Real>& solid, const std::vector<Trace>& sources, double dt) {
-  double force = 0;
-  for (const Trace& trace : sources) {
-    for (const double value : trace.values) force = std::max(force, std::abs(value));
+double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, double dt) {
+  constexpr double impedance = 1e6;  // of water, roughly: what turns χ̈ into a velocity
+  double velocity = 0;
+  for (const NodalSource& source : sources) {
+    double acceleration = 0;
+    for (std::size_t a = 0; a < source.nodes.size(); ++a) {
+      acceleration = std::max(acceleration,
+                              mesh::length(source.loads[a]) /
+                                  body.blocks()[source.block][source.phase].mass[source.nodes[a]]);
+    }
+    for (const double amplitude : source.amplitudes) {
+      velocity = std::max(velocity, std::abs(amplitude) * acceleration *
+                                        (source.phase == Phase::solid ? dt : 1 / impedance));
+    }
   }
-  double mass = 0;
-  for (const SolidBlock<Real>& block : solid.blocks()) {
-    mass = std::max<double>(mass, std::ranges::max(block.mass));
+  velocity = body.engine().world().max(velocity);
+  const double scale = velocity > 0 ? std::exp2(-std::round(std::log2(velocity))) : 1;
+  for (NodalSource& source : sources) {
+    for (double& amplitude : source.amplitudes) amplitude *= scale;
   }
-  force = solid.engine().world().max(force);
-  mass = solid.engine().world().max(mass);
-  return force > 0 ? std::exp2(std::round(std::log2(mass / (dt * force)))) : 1;
+  return scale;
 }
 
 template <class Real>
 class AdjointRun {
  public:
-  AdjointRun(const Solid<Real>& solid, const TimeAxis& axis, const Misfit& misfit,
-             const AdjointOptions& options)
-      : solid_(solid),
+  AdjointRun(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
+             AdjointOptions options)
+      : body_(body),
         axis_(axis),
         misfit_(misfit),
-        restart_(options.restart),
-        steps_done_(restart_.first_step()),
-        scheme_(solid.subdomain().problem.scheme),
-        forward_(solid, scheme_, axis.dt, Tracking::all_nodes, options.initial),
-        adjoint_(solid, scheme_, axis.dt, Tracking::all_nodes, options.initial),
-        sources_(solid, point_sources(solid.subdomain(), axis)),
-        recorder_(solid, axis.steps),
-        sums_(solid),
-        adjoint_snapshot_(solid) {
-    if (restart_.from && steps_done_ > 0) {
-      adjoint_.restore_from(*restart_.from);
-      sums_.restore_from(*restart_.from);
-      recorder_.resume(restart_.from->seismograms, axis.steps);
+        options_(std::move(options)),
+        steps_done_(options_.restart.first_step()),
+        forward_(body, {body.problem().scheme, axis.dt, Tracking::all_nodes, options_.initial}),
+        adjoint_(body, {body.problem().scheme, axis.dt, Tracking::all_nodes, options_.initial}),
+        sources_(body, axis),
+        recorder_(body, axis),
+        sums_(body, options_.wants_anisotropy),
+        adjoint_snapshot_(body, /*is_forward=*/false) {
+    if (const std::optional<SavedState> state = std::exchange(options_.restart.from, {});
+        state && steps_done_ > 0) {
+      adjoint_.exchange_with(Archive<Real>::restoring(body, *state));
+      sums_.exchange_with(Archive<Real>::restoring(body, *state));
+      recorder_.resume(state->seismograms, axis.steps);
       measure();
     }
     runtime::Graph::wait();
   }
 
-  AdjointResult run(const ReplayRecord& replay) {
-    allocate(replay.plan);
-    runtime::Pacer pacer(solid_.engine(), replay.forward_steps + replay.plan.steps,
-                         solid_.subdomain().dealing.blocks,
-                         solid_.subdomain().problem.mesh->element_count(),
-                         [&] { return submit_health_check(); });
-    for (const auto& [kind, slot, first, last] : replay_actions(replay.plan)) {
-      if (kind == Action::save) forward_.submit_save(checkpoints_[slot]);
-      if (kind == Action::restore) forward_.submit_restore(checkpoints_[slot]);
-      for (std::int64_t n = first; n < last; ++n) {
-        step_forward(n, kind == Action::reverse ? &snapshots_[n - first] : nullptr);
-        pacer.step_submitted();
-        if (pacer.should_stop()) checkpoint(true);
-      }
-      if (kind != Action::reverse) continue;
-      if (!adjoint_sources_) measure();
-      for (std::int64_t n = last - 1; n >= first; --n) {
-        step_adjoint(n, snapshots_[n - first]);
-        pacer.step_submitted();
-        if (pacer.should_stop() || restart_.is_due(steps_done_)) checkpoint(pacer.should_stop());
-      }
+  /// A step of the plan is `stride` steps, of which the first has a snapshot.
+  AdjointResult run() {
+    const std::int64_t resumed_after = steps_done_;
+    const std::int64_t steps = axis_.steps - resumed_after;
+    const std::int64_t stride = options_.stride;
+    const ReplayCosts costs = ReplayStore<Real>::costs(body_, forward_);
+    const ReplayPlan plan =
+        options_.plan
+            ? *options_.plan
+            : plan_within_budget(body_.engine(), 1 + (steps - 1) / stride, costs, options_.memory);
+    std::vector<ReplayAction> actions = replay_actions(plan);
+    ReplayRecord replay{plan, static_cast<std::size_t>(plan.bytes(costs)), 0};
+    for (ReplayAction& action : actions) {
+      action.first *= stride;
+      action.last = std::min(action.last * stride, steps);
+      replay.forward_steps += action.last - action.first;
     }
-    runtime::LoopRecord loop = pacer.finish();
-    checkpoints_.clear();
-    snapshots_.clear();
-    return {{std::move(seismograms_), std::move(loop)},
+    runtime::LoopRecord loop = play(actions, plan, replay.forward_steps + steps);
+    return {{std::move(seismograms_), std::move(loop), resumed_after},
             misfit_value_,
-            sums_.download(axis_.dt, scale_),
+            sums_.download(axis_.dt, stride, scale_),
             replay};
   }
 
  private:
-  void allocate(const ReplayPlan& plan) {
-    checkpoints_.resize(plan.checkpoints);
-    for (std::vector<NodalField<Real>>& checkpoint : checkpoints_) {
-      std::generate_n(std::back_inserter(checkpoint), Wavefield<Real>::checkpoint_fields(scheme_),
-                      [&] { return allocate_field(solid_); });
+  runtime::LoopRecord play(const std::vector<ReplayAction>& actions, const ReplayPlan& plan,
+                           std::int64_t all_steps) {
+    ReplayStore<Real> store(body_, forward_, plan);
+    runtime::Pacer pacer =
+        pacer_for(body_.subdomain(), all_steps, [&] { return submit_health_check(); });
+    for (const ReplayAction& action : actions) {
+      if (action.kind == Action::save) store.submit_save(action.slot);
+      if (action.kind == Action::restore) store.submit_restore(action.slot);
+      const auto snapshot_at = [&](std::int64_t n) {
+        const bool has_one = action.kind == Action::reverse && n % options_.stride == 0;
+        return has_one ? &store.snapshot((n - action.first) / options_.stride) : nullptr;
+      };
+      for (std::int64_t n = action.first; n < action.last; ++n) {
+        step_forward(n, snapshot_at(n));
+        pacer.step_submitted();
+        if (pacer.should_stop()) checkpoint(true);
+      }
+      if (action.kind != Action::reverse) continue;
+      if (!adjoint_sources_) measure();
+      for (std::int64_t n = action.last - 1; n >= action.first; --n) {
+        step_adjoint(n, snapshot_at(n));
+        pacer.step_submitted();
+        if (pacer.should_stop() || options_.restart.is_due(steps_done_))
+          checkpoint(pacer.should_stop());
+      }
     }
-    for (std::int64_t n = 0; n < plan.segment_steps; ++n) snapshots_.emplace_back(solid_);
+    return pacer.finish();
   }
 
   /// The first sweep goes through all the steps in order, and records them.
@@ -142,33 +144,35 @@ class AdjointRun {
   }
 
   /// Adjoint step N − n meets forward step n, where N is the last.
-  void step_adjoint(std::int64_t n, const Snapshot<Real>& forward) {
+  void step_adjoint(std::int64_t n, const Snapshot<Real>* forward) {
     adjoint_.submit_step({.number = axis_.steps - 1 - n,
                           .sources = adjoint_sources_.get(),
-                          .snapshot = &adjoint_snapshot_});
-    sums_.submit_step(forward, adjoint_snapshot_);
+                          .snapshot = forward != nullptr ? &adjoint_snapshot_ : nullptr});
+    if (forward != nullptr) sums_.submit_step(*forward, adjoint_snapshot_);
     ++steps_done_;
   }
 
   /// The forward field is not saved: a resumed run replays the steps that are still to be met.
-  void checkpoint(bool stops) const {
-    if (!restart_.save || steps_done_ == axis_.steps) return;
+  void checkpoint(bool stops) {
+    if (!options_.restart.save || steps_done_ == axis_.steps) return;
     SavedState state;
     if (steps_done_ > 0) {
       state = {steps_done_, seismograms_, axis_.steps};
-      adjoint_.save_to(state);
-      sums_.save_to(state);
+      adjoint_.exchange_with(Archive<Real>::saving(body_, state));
+      sums_.exchange_with(Archive<Real>::saving(body_, state));
     }
-    restart_.checkpoint(solid_.engine().world(), state, stops);
+    options_.restart.checkpoint(body_.engine().world(), state, stops);
   }
 
   void measure() {
+    const Subdomain& subdomain = body_.subdomain();
     seismograms_ = std::move(recorder_.seismograms());
     const Measurement measurement = misfit_(seismograms_, axis_);
-    misfit_value_ = total_misfit(solid_.subdomain(), measurement);
-    scale_ = adjoint_scale(solid_, measurement.adjoint_sources, axis_.dt);
-    adjoint_sources_ = std::make_unique<Sources<Real>>(
-        solid_, reversed_sources(solid_.subdomain(), measurement.adjoint_sources, scale_));
+    misfit_value_ = total_misfit(subdomain, measurement);
+    std::vector<NodalSource> sources = nodal_sources(
+        subdomain, reversed_sources(subdomain, measurement.adjoint_sources, axis_.dt), axis_.dt);
+    scale_ = normalise(body_, sources, axis_.dt);
+    adjoint_sources_ = std::make_unique<Sources<Real>>(body_, sources);
   }
 
   std::future<bool> submit_health_check() {
@@ -178,20 +182,17 @@ class AdjointRun {
     });
   }
 
-  const Solid<Real>& solid_;
+  const Body<Real>& body_;
   TimeAxis axis_;
   const Misfit& misfit_;
-  const Restart& restart_;
+  AdjointOptions options_;
   std::int64_t steps_done_;  ///< by the adjoint field
-  Scheme scheme_;
   Wavefield<Real> forward_, adjoint_;
   Sources<Real> sources_;
   std::unique_ptr<Sources<Real>> adjoint_sources_;
   Recorder<Real> recorder_;
   KernelSums<Real> sums_;
   Snapshot<Real> adjoint_snapshot_;
-  std::vector<Snapshot<Real>> snapshots_;
-  std::vector<std::vector<NodalField<Real>>> checkpoints_;
   std::vector<Seismogram> seismograms_;
   double misfit_value_ = 0;
   double scale_ = 1;
@@ -201,15 +202,14 @@ class AdjointRun {
 }  // namespace
 
 template <class Real>
-AdjointResult run_adjoint(const Solid<Real>& solid, const TimeAxis& axis, const Misfit& misfit,
-                          const AdjointOptions& options) {
-  AdjointRun<Real> run(solid, axis, misfit, options);
-  return run.run(plan_within_budget(solid, axis.steps - options.restart.first_step(), options));
+AdjointResult run_adjoint(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
+                          AdjointOptions options) {
+  return AdjointRun<Real>(body, axis, misfit, std::move(options)).run();
 }
 
-template AdjointResult run_adjoint(const Solid<float>&, const TimeAxis&, const Misfit&,
-                                   const AdjointOptions&);
-template AdjointResult run_adjoint(const Solid<double>&, const TimeAxis&, const Misfit&,
-                                   const AdjointOptions&);
+template AdjointResult run_adjoint(const Body<float>&, const TimeAxis&, const Misfit&,
+                                   AdjointOptions);
+template AdjointResult run_adjoint(const Body<double>&, const TimeAxis&, const Misfit&,
+                                   AdjointOptions);
 
 }  // namespace starsem::waves

@@ -11,7 +11,9 @@ struct AdjointOptions {
   /// Bytes per rank for checkpoints and snapshots; by default most of what is free.
   std::optional<std::size_t> memory{};
   std::optional<ReplayPlan> plan{};  ///< overrides the budget
-  Displacement initial{};            ///< of both fields
+  Initial initial{};                 ///< of both fields
+  std::int64_t stride = 1;           ///< the kernels take the steps whose number it divides
+  bool wants_anisotropy = false;     ///< its kernels, even for an isotropic body
   Restart restart{};
 };
 
@@ -30,7 +32,7 @@ struct AdjointResult {
 
 /// Runs the forward and adjoint problems, and gives the misfit's kernels.
 template <class Real>
-AdjointResult run_adjoint(const Solid<Real>& solid, const TimeAxis& axis, const Misfit& misfit,
-                          const AdjointOptions& options = {});
+AdjointResult run_adjoint(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
+                          AdjointOptions options = {});
 
 }  // namespace starsem::waves

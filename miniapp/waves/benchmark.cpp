@@ -17,20 +17,27 @@ double undulation(double x) {
 Problem roughened(Problem problem, const mesh::Box& box) {
   problem.mesh = std::make_shared<mesh::BoxMesh>(box, mesh::ripple(box));
   problem.model = [base = problem.model](const mesh::Element& element, const Point& x) {
-    const Medium medium = base(element, x);
+    Medium medium = base(element, x);
     const double a = undulation(dot(x, Point{3.1e-4, 2.3e-4, 4.7e-4}));
     const double b = undulation(dot(x, Point{-1.9e-4, 5.3e-4, 2.9e-4}));
-    return Medium{medium.density * (1 + 0.05 * a * b), medium.kappa * (1 + 0.1 * a),
-                  medium.mu * (1 + 0.1 * b)};
+    medium.density *= 1 + 0.05 * a * b;
+    medium.kappa *= 1 + 0.1 * a;
+    medium.mu *= 1 + 0.1 * b;
+    medium.loss = {medium.loss.kappa * (0.9 + 0.1 * b), medium.loss.mu * (0.9 + 0.1 * a)};
+    return medium;
   };
   return problem;
 }
 
-Point benchmark_displacement(const Point& position) {
-  const auto wave = [&](const Point& direction) {
-    return 1e-3 * (1.1 + undulation(dot(position, direction)));
+Initial benchmark_field() {
+  const auto displacement = [](const Point& position) {
+    const auto wave = [&](const Point& direction) {
+      return 1e-3 * (1.1 + undulation(dot(position, direction)));
+    };
+    return Point{wave({7e-4, 5e-4, 3e-4}), wave({-4e-4, 8e-4, 5e-4}), wave({6e-4, -3e-4, 7e-4})};
   };
-  return {wave({7e-4, 5e-4, 3e-4}), wave({-4e-4, 8e-4, 5e-4}), wave({6e-4, -3e-4, 7e-4})};
+  return {displacement,
+          [displacement](const Point& position) { return 1e6 * displacement(position).x; }};
 }
 
 Misfit benchmark_misfit() {
@@ -54,27 +61,27 @@ double early_norm(const runtime::World& world, const std::vector<Seismogram>& se
 }
 
 template <class Real>
-std::vector<double> fingerprint(const Solid<Real>& solid, TimeAxis axis, RunKind kind) {
+std::vector<double> fingerprint(const Body<Real>& body, TimeAxis axis, RunKind kind) {
   axis.steps = std::min(axis.steps, fingerprint_steps);
-  const runtime::World& world = solid.engine().world();
+  const runtime::World& world = body.engine().world();
   if (kind == RunKind::adjoint) {
     const AdjointResult result =
-        run_adjoint(solid, axis, benchmark_misfit(), {.initial = benchmark_displacement});
+        run_adjoint(body, axis, benchmark_misfit(), {.initial = benchmark_field()});
     const KernelValues kernels = result.kernels.norms();
-    std::vector<double> norms(kernels.begin(), kernels.end());
+    std::vector<double> norms(kernels.begin(), kernels.begin() + result.kernels.count());
     norms.push_back(early_norm(world, result.forward.seismograms));
     return norms;
   }
-  Wavefield<Real> field(solid, solid.subdomain().problem.scheme, axis.dt, Tracking::needed_nodes,
-                        benchmark_displacement);
-  const ForwardResult result = run_forward(solid, axis, field);
+  Wavefield<Real> field(
+      body, {.scheme = body.problem().scheme, .dt = axis.dt, .initial = benchmark_field()});
+  const ForwardResult result = run_forward(body, axis, field);
   field.submit_force();
   const codelets::Products products = field.products();
   return {std::sqrt(products.displacement), std::sqrt(products.impulse),
           early_norm(world, result.seismograms)};
 }
 
-template std::vector<double> fingerprint(const Solid<float>&, TimeAxis, RunKind);
-template std::vector<double> fingerprint(const Solid<double>&, TimeAxis, RunKind);
+template std::vector<double> fingerprint(const Body<float>&, TimeAxis, RunKind);
+template std::vector<double> fingerprint(const Body<double>&, TimeAxis, RunKind);
 
 }  // namespace starsem::waves

@@ -12,7 +12,7 @@ namespace starsem::waves {
 Problem roughened(Problem problem, const mesh::Box& box);
 
 /// An initial field that is nowhere zero.
-Point benchmark_displacement(const Point& position);
+Initial benchmark_field();
 
 /// Drives every component of every receiver.
 Misfit benchmark_misfit();
@@ -23,7 +23,7 @@ inline constexpr std::int64_t fingerprint_steps = 4;
 /// Norms of the whole field, or of the kernels, after the first steps of a benchmark; and last,
 /// the norm of those steps' seismograms. All ranks call it.
 template <class Real>
-std::vector<double> fingerprint(const Solid<Real>& solid, TimeAxis axis, RunKind kind);
+std::vector<double> fingerprint(const Body<Real>& body, TimeAxis axis, RunKind kind);
 
 /// The last entry of a fingerprint. All ranks call it.
 double early_norm(const runtime::World& world, const std::vector<Seismogram>& seismograms);

@@ -1,43 +1,76 @@
 #pragma once
 
 #include "codelets/auxiliary/field_operations.hpp"
-#include "codelets/auxiliary/point_operations.hpp"
-#include "miniapp/runtime/engine.hpp"
-#include "starsem/operations/assemble.hpp"
+#include "codelets/auxiliary/receivers.hpp"
+#include "codelets/auxiliary/sources.hpp"
+#include "codelets/auxiliary/surfaces.hpp"
+#include "miniapp/waves/subdomain.hpp"
+#include "starsem/operations/force_acoustic.hpp"
 #include "starsem/operations/force_elastic.hpp"
-#include "starsem/operations/kernel_elastic.hpp"
-#include "starsem/operations/kernel_inertia.hpp"
 #include "starsem/operations/makeext.hpp"
-#include "starsem/operations/update_solid.hpp"
 
 namespace starsem::waves {
 
 using runtime::Array;
 using runtime::Task;
 
-/// The operations of the wave solver, each with its chosen variants.
+/// An operation with its variants. None is chosen, nor tuned, for one that is not needed.
+template <class Operation>
+struct Chosen : runtime::Codelet<Operation> {
+  explicit Chosen(const Subdomain& subdomain, bool is_needed = true)
+      : runtime::Codelet<Operation>(subdomain.engine.selection,
+                                    std::span(subdomain.engine.workers)
+                                        .first(is_needed ? subdomain.engine.workers.size() : 0),
+                                    subdomain.problem.degree) {}
+};
+
+/// An operation that has a form for each storage.
+template <template <class, class> class Operation, class Real>
+class ChosenByStorage {
+ public:
+  ChosenByStorage(const Subdomain& subdomain, bool is_needed)
+      : in_halves_(subdomain.engine.storage == Storage::fp16),
+        native_(subdomain, is_needed && !in_halves_),
+        halves_(subdomain, is_needed && in_halves_) {}
+
+  /// Calls body(codelet, Stored{}) with the one in use.
+  template <class Function>
+  auto use(const Function& body) const {
+    return in_halves_ ? body(halves_, Half{}) : body(native_, Real{});
+  }
+
+ private:
+  bool in_halves_;
+  Chosen<Operation<Real, Real>> native_;
+  Chosen<Operation<Real, Half>> halves_;
+};
+
+/// The operations of the time step.
 template <class Real>
 struct Codelets {
-  template <template <class> class Operation>
-  struct Chosen : runtime::Codelet<Operation<Real>> {
-    explicit Chosen(const Codelets& all)
-        : runtime::Codelet<Operation<Real>>(all.engine.selection, all.engine.workers, all.degree) {}
-  };
+  const Subdomain& of;
+  bool has_solid = of.kinds.has(Phase::solid);
+  bool has_fluid = of.kinds.has(Phase::fluid);
 
-  const runtime::Engine& engine;
-  int degree;
-
-  Chosen<ForceElastic> force{*this};
-  Chosen<Assemble> assemble{*this};
-  Chosen<MakeextVector> makeext{*this};
-  Chosen<UpdateSolid> update{*this};
-  Chosen<KernelElastic> kernel_elastic{*this};
-  Chosen<KernelInertia> kernel_inertia{*this};
-  Chosen<codelets::AddSources> add_sources{*this};
-  Chosen<codelets::Record> record{*this};
-  Chosen<codelets::Copy> copy{*this};
-  Chosen<codelets::InnerProducts> inner_products{*this};
-  Chosen<codelets::Recombine> recombine{*this};
+  Chosen<ForceElastic<Real>> force_elastic{of, of.kinds.has(Kind::elastic)};
+  ChosenByStorage<ForceViscoelastic, Real> force_viscoelastic{
+      of, of.kinds.has_attenuation() || of.kinds.has_anisotropy()};
+  Chosen<ForceAcoustic<Real>> force_acoustic{of, has_fluid};
+  Chosen<Assemble<Real>> assemble{of};
+  Chosen<MakeextVector<Real>> makeext_vector{of, has_solid};
+  Chosen<MakeextVectorFp16<Real>> makeext_vector_fp16{of, has_solid};
+  Chosen<MakeextScalar<Real>> makeext_scalar{of, has_fluid};
+  Chosen<UpdateSolid<Real>> update_solid{of, has_solid};
+  Chosen<UpdateFluid<Real>> update_fluid{of, has_fluid};
+  Chosen<codelets::CoupleFluid<Real>> couple_fluid{of};
+  Chosen<codelets::CoupleSolid<Real>> couple_solid{of};
+  Chosen<codelets::AddOcean<Real>> add_ocean{of};
+  Chosen<codelets::AddSources<Real>> add_sources{of};
+  Chosen<codelets::Record<Real, UpdateSolid<Real>>> record_solid{of};
+  Chosen<codelets::Record<Real, UpdateFluid<Real>>> record_fluid{of};
+  Chosen<codelets::Copy<Real>> copy{of};
+  Chosen<codelets::InnerProducts<Real>> inner_products{of};
+  Chosen<codelets::Recombine<Real>> recombine{of};
 };
 
 }  // namespace starsem::waves

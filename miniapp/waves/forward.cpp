@@ -17,34 +17,33 @@ Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& res
 }
 
 template <class Real>
-ForwardResult run_forward(const Solid<Real>& solid, const TimeAxis& axis, Wavefield<Real>& field,
-                          const Restart& restart) {
-  const Sources<Real> sources(solid, point_sources(solid.subdomain(), axis));
-  Recorder<Real> recorder(solid, axis.steps);
+ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
+                          Restart restart) {
+  const Sources<Real> sources(body, axis);
+  Recorder<Real> recorder(body, axis);
+  const std::int64_t first = restart.first_step();
   if (restart.from) {
-    field.restore_from(*restart.from);
-    recorder.resume(restart.from->seismograms, restart.first_step());
+    field.exchange_with(Archive<Real>::restoring(body, *restart.from));
+    recorder.resume(restart.from->seismograms, first);
+    restart.from.reset();
   }
-  const Subdomain& subdomain = solid.subdomain();
-  runtime::Pacer pacer(solid.engine(), axis.steps - restart.first_step(), subdomain.dealing.blocks,
-                       subdomain.problem.mesh->element_count(),
-                       [&] { return field.submit_health_check(); });
-  for (std::int64_t n = restart.first_step(); n < axis.steps; ++n) {
+  runtime::Pacer pacer =
+      pacer_for(body.subdomain(), axis.steps - first, [&] { return field.submit_health_check(); });
+  for (std::int64_t n = first; n < axis.steps; ++n) {
     field.submit_step({.number = n, .sources = &sources, .recorder = &recorder});
     pacer.step_submitted();
     if (restart.save && n + 1 < axis.steps && (pacer.should_stop() || restart.is_due(n + 1))) {
       SavedState state{n + 1, recorder.seismograms(), n + 1};
-      field.save_to(state);
-      restart.checkpoint(solid.engine().world(), state, pacer.should_stop());
+      field.exchange_with(Archive<Real>::saving(body, state));
+      restart.checkpoint(body.engine().world(), state, pacer.should_stop());
     }
   }
   runtime::LoopRecord loop = pacer.finish();
-  return {std::move(recorder.seismograms()), std::move(loop)};
+  return {std::move(recorder.seismograms()), std::move(loop), first};
 }
 
-template ForwardResult run_forward(const Solid<float>&, const TimeAxis&, Wavefield<float>&,
-                                   const Restart&);
-template ForwardResult run_forward(const Solid<double>&, const TimeAxis&, Wavefield<double>&,
-                                   const Restart&);
+template ForwardResult run_forward(const Body<float>&, const TimeAxis&, Wavefield<float>&, Restart);
+template ForwardResult run_forward(const Body<double>&, const TimeAxis&, Wavefield<double>&,
+                                   Restart);
 
 }  // namespace starsem::waves

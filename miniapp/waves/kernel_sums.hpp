@@ -1,7 +1,10 @@
 #pragma once
 
+#include "miniapp/waves/archive.hpp"
 #include "miniapp/waves/kernels.hpp"
-#include "miniapp/waves/wavefield.hpp"
+#include "miniapp/waves/snapshot.hpp"
+#include "starsem/operations/kernel_strain.hpp"
+#include "starsem/operations/strain.hpp"
 
 namespace starsem::waves {
 
@@ -9,29 +12,44 @@ namespace starsem::waves {
 template <class Real>
 class KernelSums {
  public:
-  explicit KernelSums(const Solid<Real>& solid);
+  /// The kernels of anisotropy are computed in any case if the body has some.
+  KernelSums(const Body<Real>& body, bool wants_anisotropy);
 
   /// Adds the products of forward step n and adjoint step N − n.
   void submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint);
 
-  /// `adjoint_scale` is the factor by which the adjoint sources were multiplied.
-  Kernels download(double dt, double adjoint_scale) const;
+  /// Every `stride`-th step was added, of an adjoint field whose sources were `adjoint_scale` times
+  /// too large.
+  Kernels download(double dt, std::int64_t stride, double adjoint_scale) const;
 
-  void save_to(SavedState& state) const;
-  void restore_from(const SavedState& state);
+  void exchange_with(Archive<Real> archive);
 
  private:
   struct Run {
-    const ElementRun<Real>* elements;
-    Array<StrainProducts<Real>> sums;
+    Array<Real> solid_products, fluid_products, anisotropic_products;
+    Array<Pair<Real>> strain, adjoint_strain;  ///< of the step, where its products need them
   };
 
   struct Block {
     std::vector<Run> runs;
-    Array<InertiaProducts<Real>> inertia;
+    Array<Real> inertia;
   };
 
-  const Solid<Real>& solid_;
+  /// Submits one task, which calls add(task, run, sums, r) for the runs that `takes`.
+  template <class Takes, class Add>
+  void submit_for_runs(const char* name, std::size_t b, const Takes& takes, const Add& add);
+  void submit_solid(std::size_t b, const typename Snapshot<Real>::Block& forward,
+                    const typename Snapshot<Real>::Block& adjoint);
+
+  const Body<Real>& body_;
+  const Subdomain& of_ = body_.subdomain();
+  bool has_anisotropy_;
+  Chosen<Strain<Real>> strain_{of_, has_anisotropy_ || of_.kinds.has_attenuation()};
+  Chosen<KernelElastic<Real>> elastic_{of_, of_.kinds.has(Phase::solid)};
+  Chosen<KernelInertia<Real>> inertia_{of_, of_.kinds.has(Phase::solid)};
+  Chosen<KernelAcoustic<Real>> acoustic_{of_, of_.kinds.has(Phase::fluid)};
+  Chosen<KernelAnisotropic<Real>> anisotropic_{of_, has_anisotropy_};
+  ChosenByStorage<KernelViscoelastic, Real> viscoelastic_{of_, of_.kinds.has_attenuation()};
   std::vector<Block> blocks_;
   runtime::WaitForTasks wait_;
 };

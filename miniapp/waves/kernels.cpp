@@ -1,45 +1,47 @@
 #include "miniapp/waves/kernels.hpp"
 
+#include <algorithm>
+
 #include "mesh/quadrature.hpp"
 
 namespace starsem::waves {
-namespace {
-
-KernelValues kernels_at(const Medium& medium, const StrainProducts<double>& strain,
-                        const InertiaProducts<double>& inertia) {
-  using namespace kernel;
-  const double ratio = 4 * medium.mu / (3 * medium.kappa);
-  KernelValues k{};
-  k[rho] = -medium.density * inertia.displacement;
-  k[kappa] = -medium.kappa * strain.dilatation;
-  k[mu] = -2 * medium.mu * strain.deviator;
-  k[rhop] = k[rho] + k[kappa] + k[mu];
-  k[alpha] = 2 * (1 + ratio) * k[kappa];
-  k[beta] = 2 * (k[mu] - ratio * k[kappa]);
-  k[hess] = inertia.acceleration;
-  k[hess_adjoint] = inertia.adjoint_acceleration;
-  return k;
-}
-
-}  // namespace
 
 std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t element) const {
+  const Problem& problem = subdomain_->problem;
   const mesh::Element& cell = subdomain_->blocks[block].elements[element];
-  const std::span<const LocalId> nodes = subdomain_->blocks[block].nodes_of(element);
-  const KernelIntegrals& sums = blocks_[block];
+  const std::vector<LocalId> nodes = subdomain_->nodes_of(block, element);
+  const KernelIntegrals::Run& run = *std::prev(
+      std::ranges::upper_bound(blocks_[block].runs, element, {}, &KernelIntegrals::Run::first));
   std::vector<KernelPoint> points(nodes.size());
+  TransverseKernels transverse;
   mesh::for_each_volume_point(
       subdomain_->basis, cell.shape, [&](int point, const Point& position, double volume) {
+        const PointInRun at{element - run.first, point, static_cast<int>(nodes.size())};
+        const Medium medium = problem.model(cell, position);
+        if (medium.kind() == Kind::fluid) {
+          const double* sums = &run.products[4 * at.index()];
+          points[point] = {position, volume,
+                           fluid_kernels(medium, {sums[0], sums[1], sums[2], sums[3]})};
+          return;
+        }
+        const double* sums = &run.products[2 * at.index()];
         points[point] = {
             position, volume,
-            kernels_at(subdomain_->problem.model(cell, position),
-                       sums.strain[element * nodes.size() + point], sums.inertia[nodes[point]])};
+            solid_kernels(
+                medium, problem.attenuation.unrelaxed(medium), {sums[0], sums[1]},
+                view_of(blocks_[block].inertia).as<const InertiaProducts<double>>()[nodes[point]])};
+        if (count_ <= kernel::c11) return;
+        Stiffness products{};
+        for (int entry = 0; entry < stiffness_entries; ++entry)
+          products[entry] = run.anisotropic[at.index(entry, stiffness_entries)];
+        add_stiffness_kernels(points[point].values, medium, products);
+        if (count_ > kernel::vpv) transverse.add(points[point].values, medium);
       });
   return points;
 }
 
 KernelValues Kernels::integrate(
-    const std::function<double(const Point&, double)>& integrand) const {
+    const std::function<double(const mesh::Element&, const Point&, double)>& integrand) const {
   // Blocks are added in order, so the result does not depend on the ranks.
   std::vector<double> of_block(std::size_t{kernel::count} * subdomain_->dealing.blocks);
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
@@ -47,7 +49,8 @@ KernelValues Kernels::integrate(
     double* sums = &of_block[std::size_t{kernel::count} * block.id];
     for (std::size_t e = 0; e < block.elements.size(); ++e) {
       for (const auto& [position, volume, values] : of_element(b, e)) {
-        for (int k = 0; k < kernel::count; ++k) sums[k] += volume * integrand(position, values[k]);
+        for (int k = 0; k < count_; ++k)
+          sums[k] += volume * integrand(block.elements[e], position, values[k]);
       }
     }
   }
@@ -58,12 +61,14 @@ KernelValues Kernels::integrate(
 }
 
 KernelValues Kernels::integrals() const {
-  return integrate([](const Point& /*position*/, double value) { return value; });
+  return integrate([](const mesh::Element& /*element*/, const Point& /*position*/, double value) {
+    return value;
+  });
 }
 
 KernelValues Kernels::norms() const {
-  KernelValues norms =
-      integrate([](const Point& /*position*/, double value) { return value * value; });
+  KernelValues norms = integrate([](const mesh::Element& /*element*/, const Point& /*position*/,
+                                    double value) { return value * value; });
   for (double& norm : norms) norm = std::sqrt(norm);
   return norms;
 }

@@ -1,23 +1,12 @@
 #pragma once
 
-#include <string_view>
-
+#include "miniapp/waves/kernel_values.hpp"
 #include "miniapp/waves/subdomain.hpp"
-#include "starsem/operations/kernel_elastic.hpp"
-#include "starsem/operations/kernel_inertia.hpp"
 
 namespace starsem::waves {
 
-namespace kernel {
-enum Index : std::uint8_t { rho, kappa, mu, rhop, alpha, beta, hess, hess_adjoint, count };
-
-inline constexpr std::array<std::string_view, count> names{
-    "rho", "kappa", "mu", "rhop", "alpha", "beta", "hess", "hess_adjoint"};
-}  // namespace kernel
-
-using KernelValues = std::array<double, kernel::count>;
-
-/// The kernels at one point of an element. They are densities: δΨ = Σ volume · K · δln m.
+/// The kernels at one point of an element. They are densities: δΨ = Σ volume · K · δln m, or for
+/// the 21 coefficients δΨ = Σ volume · K · δc.
 struct KernelPoint {
   Point position;
   double volume;
@@ -26,27 +15,37 @@ struct KernelPoint {
 
 /// The time integrals of one block.
 struct KernelIntegrals {
-  std::vector<StrainProducts<double>> strain;    ///< per point
-  std::vector<InertiaProducts<double>> inertia;  ///< per node
+  struct Run {
+    std::size_t first;                ///< element
+    std::vector<double> products;     ///< the StrainProducts or FluidProducts of each point
+    std::vector<double> anisotropic;  ///< in planes, if they were summed
+  };
+
+  std::vector<Run> runs;
+  std::vector<double> inertia;  ///< the InertiaProducts of each node of the solid
 };
 
 /// The kernels on this rank's elements.
 class Kernels {
  public:
-  Kernels(const Subdomain& subdomain, std::vector<KernelIntegrals> blocks)
-      : subdomain_(&subdomain), blocks_(std::move(blocks)) {}
+  Kernels(const Subdomain& subdomain, int count, std::vector<KernelIntegrals> blocks)
+      : subdomain_(&subdomain), count_(count), blocks_(std::move(blocks)) {}
 
   const Subdomain& subdomain() const { return *subdomain_; }
+  /// So many of the kernels were computed; the rest are 0.
+  int count() const { return count_; }
 
   std::vector<KernelPoint> of_element(std::size_t block, std::size_t element) const;
 
   /// ∫ integrand dV over the whole mesh, for each kernel. All ranks call it.
-  KernelValues integrate(const std::function<double(const Point&, double)>& integrand) const;
+  KernelValues integrate(
+      const std::function<double(const mesh::Element&, const Point&, double)>& integrand) const;
   KernelValues integrals() const;
   KernelValues norms() const;
 
  private:
   const Subdomain* subdomain_;
+  int count_;
   std::vector<KernelIntegrals> blocks_;
 };
 

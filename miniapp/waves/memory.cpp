@@ -16,9 +16,43 @@ bool uses(const runtime::Engine& engine, Device device) {
 
 /// The sources and receivers may all be on one rank.
 double trace_bytes(const Problem& problem, RunKind kind, std::int64_t steps) {
-  const std::size_t per_receiver = kind == RunKind::adjoint ? 176 : 80;
+  const std::size_t per_receiver = kind == RunKind::adjoint ? 224 : 128;
   return static_cast<double>(steps) *
          static_cast<double>(16 * problem.sources.size() + per_receiver * problem.receivers.size());
+}
+
+runtime::PerDevice<double> element_bytes(const Hardware& hardware, const Problem& problem,
+                                         Precision precision, bool is_adjoint, Kind kind) {
+  const double real = precision == Precision::fp32 ? 4 : 8;
+  const double points = std::pow(problem.degree + 1, 3);
+  const double nodes = 1.05 * std::pow(problem.degree, 3);  // with those on the block's surface
+  const double components = kind == Kind::fluid ? 1 : 3;
+  const bool is_plain = kind == Kind::fluid || kind == Kind::elastic;
+  const double stored = hardware.storage == Storage::fp16 && !is_plain ? 2 : real;
+
+  const double material =
+      kind == Kind::fluid ? 1 : 2 + (attenuates(kind) ? 2 : 0) + (is_anisotropic(kind) ? 22 : 0);
+  const double constants = points * (4 + material * stored) + 24 * real;
+  // A wavefield has its unknown, impulse and mass, and may have a velocity and two histories.
+  const double vectors = problem.scheme == Scheme::stormer3 ? 5 : is_adjoint ? 3 : 2;
+  const double memory =
+      attenuates(kind) ? 6 * problem.attenuation.settings().solids * stored + real : 0;
+  const double wavefield = real * nodes * (vectors * components + 1) + points * memory;
+  const auto share = [&](Kind of) { return problem.kind_shares[static_cast<int>(of)]; };
+  const bool has_anisotropy = share(Kind::anisotropic) + share(Kind::attenuating_anisotropic) > 0;
+  const double sums = kind == Kind::fluid ? 4 : has_anisotropy ? 35 : attenuates(kind) ? 8 : 2;
+  const double fields =
+      is_adjoint ? 2 * wavefield + real * (3 * components * nodes + sums * points) : wavefield;
+
+  const double mesh = sizeof(mesh::Element) + 4 * points + nodes * (5 + 5 * real);
+  const double scratch_reals =
+      components * (precision == Precision::fp32 && problem.degree == 4 ? 1 : 4);
+  const double ordering =
+      hardware.is_deterministic ? points * (4 + scratch_reals * real) + 8 * nodes : 0;
+  const double results = is_adjoint ? 8 * (sums * points + 3 * nodes) : 0;
+  return {mesh + constants + results +
+              (hardware.uses.cpu ? fields + material * stored * points : 7 * real * nodes),
+          hardware.uses.gpu ? constants + fields + ordering : 0};
 }
 
 void require(const runtime::Engine& engine, const Problem& problem,
@@ -41,33 +75,21 @@ void require(const runtime::Engine& engine, const Problem& problem,
 Hardware hardware_of(const runtime::Engine& engine) {
   return {engine.world().size(),
           {uses(engine, Device::cpu), uses(engine, Device::gpu)},
-          engine.selection.is_deterministic()};
+          engine.selection.is_deterministic(),
+          engine.storage};
 }
 
 runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Problem& problem,
                                            Precision precision, RunKind kind, std::int64_t steps) {
-  const double real = precision == Precision::fp32 ? 4 : 8;
-  const double points = std::pow(problem.degree + 1, 3);
-  const double nodes = 1.05 * std::pow(problem.degree, 3);  // with those on the block's surface
-  const bool is_adjoint = kind == RunKind::adjoint;
-
-  // Per element. A wavefield has displacement and impulse, and may have velocity and two histories.
-  const double constants = points * (4 + 2 * real) + 24 * real;
-  const double wavefield_reals = problem.scheme == Scheme::stormer3 ? 16 : is_adjoint ? 10 : 7;
-  const double fields = is_adjoint ? real * (nodes * (2 * wavefield_reals + 9) + 2 * points)
-                                   : real * nodes * wavefield_reals;
-  const double mesh = sizeof(mesh::Element) + 4 * points + nodes * 5 * real;
-  const double scratch_reals = precision == Precision::fp32 && problem.degree == 4 ? 3 : 12;
-  const double ordering =
-      hardware.is_deterministic ? points * (4 + scratch_reals * real) + 8 * nodes : 0;
-  const double results = is_adjoint ? 8 * (2 * points + 3 * nodes) : 0;
-  const double host = mesh + constants + results +
-                      (hardware.uses.cpu ? fields + 2 * real * points : 7 * real * nodes);
-
-  const double ranks = hardware.ranks;
-  const double elements = static_cast<double>(problem.mesh->element_count()) / ranks;
-  return {elements * host + trace_bytes(problem, kind, steps),
-          hardware.uses.gpu ? elements * (constants + fields + ordering) : 0};
+  const double elements = static_cast<double>(problem.mesh->element_count()) / hardware.ranks;
+  runtime::PerDevice<double> total{trace_bytes(problem, kind, steps), 0};
+  for (std::size_t k = 0; k < problem.kind_shares.size(); ++k) {
+    const auto bytes =
+        element_bytes(hardware, problem, precision, kind == RunKind::adjoint, static_cast<Kind>(k));
+    total.cpu += elements * problem.kind_shares[k] * bytes.cpu;
+    total.gpu += elements * problem.kind_shares[k] * bytes.gpu;
+  }
+  return total;
 }
 
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,

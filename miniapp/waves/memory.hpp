@@ -13,6 +13,7 @@ struct Hardware {
   int ranks;
   runtime::PerDevice<bool> uses;
   bool is_deterministic;
+  Storage storage;
 };
 
 Hardware hardware_of(const runtime::Engine& engine);

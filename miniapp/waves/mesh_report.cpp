@@ -19,7 +19,8 @@ MeshReport report_mesh(const Subdomain& subdomain) {
       const double wavelength = 4 * quality.longest_edge / block.degree;
       mesh::for_each_volume_point(
           subdomain.basis, element.shape, [&](int /*point*/, const Point& x, double /*volume*/) {
-            period = std::max(period, wavelength / subdomain.problem.model(element, x).vs());
+            period =
+                std::max(period, wavelength / subdomain.problem.model(element, x).slow_speed());
           });
     }
   }
@@ -29,12 +30,26 @@ MeshReport report_mesh(const Subdomain& subdomain) {
           world.max(period)};
 }
 
-double count_nodes(const Subdomain& subdomain) {
+namespace {
+
+template <class Part>
+double distinct_nodes(const Subdomain& subdomain, const std::vector<Part>& blocks) {
   std::size_t owned = 0;
-  for (const mesh::Block& block : subdomain.blocks) {
+  for (const mesh::Nodes& block : blocks) {
     owned += block.first_shared() + std::ranges::count(mesh::owned_shared_nodes(block), 1);
   }
   return subdomain.engine.world().sum(static_cast<double>(owned));
+}
+
+}  // namespace
+
+double count_nodes(const Subdomain& subdomain) {
+  return distinct_nodes(subdomain, subdomain.blocks);
+}
+
+double count_unknowns(const Subdomain& subdomain) {
+  const double in_solids = 3 * distinct_nodes(subdomain, subdomain.nodes.solid);
+  return in_solids + distinct_nodes(subdomain, subdomain.nodes.fluid);
 }
 
 }  // namespace starsem::waves

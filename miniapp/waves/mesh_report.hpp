@@ -7,7 +7,7 @@ namespace starsem::waves {
 
 struct MeshReport {
   mesh::Quality worst;
-  /// The S wave of this period has five points per wavelength in the coarsest element.
+  /// The slowest wave of this period has five points per wavelength in the coarsest element.
   double shortest_period;
 };
 
@@ -16,5 +16,7 @@ MeshReport report_mesh(const Subdomain& subdomain);
 
 /// The distinct nodes of the whole mesh. All ranks call it.
 double count_nodes(const Subdomain& subdomain);
+/// Three for each node of a solid, and one for each of a fluid.
+double count_unknowns(const Subdomain& subdomain);
 
 }  // namespace starsem::waves

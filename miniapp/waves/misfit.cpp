@@ -1,11 +1,99 @@
 #include "miniapp/waves/misfit.hpp"
 
+#include <algorithm>
+#include <numbers>
 #include <numeric>
 
+#include "miniapp/waves/time_shift.hpp"
+
 namespace starsem::waves {
+namespace {
+
+using Series = std::vector<double>;
+
+std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxis& axis) {
+  if (windows.empty()) return {Series(axis.steps, 1)};
+  std::vector<Series> all;
+  for (const auto& [first, last, taper] : windows) {
+    Series& weights = all.emplace_back(axis.steps);
+    const double ramp = taper * (last - first);
+    for (std::int64_t n = 0; n < axis.steps; ++n) {
+      const double inside = std::min(axis.at(n) - first, last - axis.at(n));
+      if (inside >= 0)
+        weights[n] = inside >= ramp ? 1 : (1 - std::cos(std::numbers::pi * inside / ramp)) / 2;
+    }
+  }
+  return all;
+}
+
+/// Returns one window's misfit, and adds its adjoint source.
+using Measure = double (*)(const Series& synthetic, const Series& data, const Series& weights,
+                           double dt, Series& source);
+
+Misfit misfit_by(Measure measure, std::vector<Trace> data) {
+  return [measure, data = std::move(data)](const std::vector<Seismogram>& synthetic,
+                                           const TimeAxis& axis) {
+    Measurement result{Series(synthetic.size()), {}};
+    for (const auto& [receiver, component, values, windows] : data) {
+      const Series own = component_of(synthetic[receiver], component);
+      Series source(values.size());
+      for (const Series& weights : weights_of(windows, axis)) {
+        result.misfits[receiver] += measure(own, values, weights, axis.dt, source);
+      }
+      result.adjoint_sources.push_back({receiver, component, std::move(source)});
+    }
+    return result;
+  };
+}
+
+double measure_waveform(const Series& synthetic, const Series& data, const Series& weights,
+                        double dt, Series& source) {
+  double misfit = 0;
+  for (std::size_t n = 0; n < data.size(); ++n) {
+    const double residual = synthetic[n] - data[n];
+    source[n] += weights[n] * residual;
+    misfit += dt / 2 * weights[n] * residual * residual;
+  }
+  return misfit;
+}
+
+/// The adjoint source is −ΔT w ṡ/(Δt Σ w ṡ²).
+double measure_traveltime(const Series& synthetic, const Series& data, const Series& weights,
+                          double dt, Series& source) {
+  Series rate(data.size());
+  double norm = 0;
+  for (std::size_t n = 1; n + 1 < data.size(); ++n) {
+    rate[n] = (synthetic[n + 1] - synthetic[n - 1]) / (2 * dt);
+    norm += dt * weights[n] * rate[n] * rate[n];
+  }
+  if (norm == 0) return 0;
+  const double delay = dt * time_shift(synthetic, data, weights);
+  for (std::size_t n = 0; n < data.size(); ++n) source[n] -= delay * weights[n] * rate[n] / norm;
+  return delay * delay / 2;
+}
+
+double measure_linear(const Series& synthetic, const Series& data, const Series& weights, double dt,
+                      Series& source) {
+  double misfit = 0;
+  for (std::size_t n = 0; n < data.size(); ++n) {
+    source[n] += weights[n] * data[n];
+    misfit += dt * weights[n] * data[n] * synthetic[n];
+  }
+  return misfit;
+}
+
+}  // namespace
+
+Series component_of(const Seismogram& seismogram, int component) {
+  Series values(seismogram.size());
+  std::ranges::transform(seismogram, values.begin(), [&](const auto& sample) {
+    return component == pressure_component ? sample.pressure : sample.displacement[component];
+  });
+  return values;
+}
 
 double total_misfit(const Subdomain& subdomain, const Measurement& measurement) {
-  std::vector<double> all(subdomain.problem.receivers.size());
+  Series all(subdomain.problem.receivers.size());
   for (std::size_t r = 0; r < measurement.misfits.size(); ++r) {
     all[subdomain.receivers[r].index] = measurement.misfits[r];
   }
@@ -14,41 +102,36 @@ double total_misfit(const Subdomain& subdomain, const Measurement& measurement) 
 }
 
 Misfit waveform_misfit(std::vector<Trace> observed) {
-  return [observed = std::move(observed)](const std::vector<Seismogram>& synthetic,
-                                          const TimeAxis& axis) {
-    Measurement result{std::vector<double>(synthetic.size()), observed};
-    for (auto& [receiver, component, values] : result.adjoint_sources) {
-      for (std::size_t n = 0; n < values.size(); ++n) {
-        values[n] = synthetic[receiver][n].displacement[component] - values[n];
-        result.misfits[receiver] += 0.5 * axis.dt * values[n] * values[n];
-      }
-    }
-    return result;
-  };
+  return misfit_by(measure_waveform, std::move(observed));
+}
+
+Misfit traveltime_misfit(std::vector<Trace> observed) {
+  return misfit_by(measure_traveltime, std::move(observed));
 }
 
 Misfit linear_misfit(std::vector<Trace> adjoint_sources) {
-  return [traces = std::move(adjoint_sources)](const std::vector<Seismogram>& synthetic,
-                                               const TimeAxis& axis) {
-    Measurement result{std::vector<double>(synthetic.size()), traces};
-    for (const auto& [receiver, component, values] : traces) {
-      for (std::size_t n = 0; n < values.size(); ++n) {
-        result.misfits[receiver] +=
-            axis.dt * values[n] * synthetic[receiver][n].displacement[component];
-      }
-    }
-    return result;
-  };
+  return misfit_by(measure_linear, std::move(adjoint_sources));
 }
 
+/// A displacement's transpose is a force. The pressure is −κ θ − (c′: I/3) : ε, with θ filtered by
+/// any attenuation, and each term's transpose is a moment.
 std::vector<PointSource> reversed_sources(const Subdomain& subdomain,
-                                          const std::vector<Trace>& adjoint_sources, double scale) {
+                                          const std::vector<Trace>& adjoint_sources, double dt) {
   std::vector<PointSource> sources;
-  for (const auto& [receiver, component, values] : adjoint_sources) {
-    PointSource source{
-        subdomain.receivers[receiver].location, {}, {}, {values.rbegin(), values.rend()}};
-    source.force[component] = 1;
-    for (double& amplitude : source.amplitudes) amplitude *= scale;
+  for (const Trace& trace : adjoint_sources) {
+    PointSource source{subdomain.receivers[trace.receiver].location,
+                       {},
+                       {},
+                       {trace.values.rbegin(), trace.values.rend()}};
+    if (trace.component == pressure_component) {
+      const Medium medium = subdomain.medium_at(source.location);
+      if (medium.anisotropy)
+        sources.push_back({source.location, {}, -1 * medium.anisotropic_bulk(), source.amplitudes});
+      source.moment = isotropic(-medium.kappa);
+      subdomain.problem.attenuation.filter(source.amplitudes, medium.loss.kappa, dt);
+    } else {
+      source.force[trace.component] = 1;
+    }
     sources.push_back(std::move(source));
   }
   return sources;

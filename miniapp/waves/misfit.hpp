@@ -3,15 +3,22 @@
 
 #include "miniapp/waves/recorder.hpp"
 #include "miniapp/waves/sources.hpp"
+#include "miniapp/waves/window.hpp"
 
 namespace starsem::waves {
+
+/// Follows the three components of the displacement.
+inline constexpr int pressure_component = 3;
 
 /// One component at one receiver, in forward time, with a value per step.
 struct Trace {
   std::size_t receiver;  ///< position in Subdomain::receivers
   int component;
   std::vector<double> values;
+  std::vector<Window> windows{};  ///< each is one measurement; by default the whole trace is
 };
+
+std::vector<double> component_of(const Seismogram& seismogram, int component);
 
 struct Measurement {
   std::vector<double> misfits;  ///< of each of this rank's receivers
@@ -24,14 +31,17 @@ double total_misfit(const Subdomain& subdomain, const Measurement& measurement);
 
 using Misfit = std::function<Measurement(const std::vector<Seismogram>&, const TimeAxis&)>;
 
-/// Ψ = ½ Δt Σ (u − observed)², over the observed components.
+/// Ψ = ½ Δt Σ w (s − observed)², over the observed components s.
 Misfit waveform_misfit(std::vector<Trace> observed);
 
-/// Ψ = Δt Σ f · u, whose adjoint sources are the given f.
+/// Ψ = ½ Σ ΔT², with ΔT how much later s is than the observed trace, by cross-correlation.
+Misfit traveltime_misfit(std::vector<Trace> observed);
+
+/// Ψ = Δt Σ f · s, whose adjoint sources are the given f.
 Misfit linear_misfit(std::vector<Trace> adjoint_sources);
 
-/// Point forces at the receivers, reversed in time and multiplied by `scale`.
+/// The transposes of the receivers, reversed in time.
 std::vector<PointSource> reversed_sources(const Subdomain& subdomain,
-                                          const std::vector<Trace>& adjoint_sources, double scale);
+                                          const std::vector<Trace>& adjoint_sources, double dt);
 
 }  // namespace starsem::waves

@@ -6,28 +6,18 @@
 #include <set>
 #include <string>
 
-#include "mesh/mesh.hpp"
+#include "miniapp/waves/attenuation.hpp"
 #include "miniapp/waves/wavelet.hpp"
 
 namespace starsem::waves {
 
-using mesh::Point;
-
-struct Medium {
-  double density, kappa, mu;
-
-  static Medium from_speeds(double density, double vp, double vs) {
-    return {density, density * (vp * vp - 4 * vs * vs / 3), density * vs * vs};
-  }
-  double vp() const { return std::sqrt((kappa + 4 * mu / 3) / density); }
-  double vs() const { return std::sqrt(mu / density); }
-};
-
-/// The medium at a position within an element. Several threads call it at once.
+/// The medium at a position within an element. Several threads call it at once. The kind of medium
+/// is the same throughout an element.
 using Model = std::function<Medium(const mesh::Element&, const Point&)>;
 
 enum class Scheme : std::uint8_t { newmark, stormer3 };
 
+/// A force or a moment.
 struct Source {
   Point position{};
   Point force{};
@@ -40,12 +30,23 @@ struct Receiver {
   Point position;
 };
 
+/// Water that is not meshed, and weighs on the solid at some boundaries.
+struct Ocean {
+  std::set<int> boundaries{};
+  std::function<double(const Point&)> mass_per_area{};
+};
+
 struct Problem {
   std::string origin{};  ///< where it came from, for messages
   std::shared_ptr<const mesh::Mesh> mesh;
   int degree = 4;
   Model model;
-  std::set<int> absorbing{};  ///< boundaries of the mesh; the others are free
+  /// The share of the elements of each kind, for estimates that come before the mesh is built.
+  std::array<double, 5> kind_shares{1};
+  bool is_transverse = true;  ///< no medium has less symmetry than that about its axis
+  Attenuation attenuation{};
+  std::set<int> absorbing{}, rigid{};  ///< boundaries of the mesh; the others are free
+  Ocean ocean{};
   Scheme scheme = Scheme::newmark;
   std::vector<Source> sources{};
   std::vector<Receiver> receivers{};

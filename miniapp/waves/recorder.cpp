@@ -1,51 +1,56 @@
 #include "miniapp/waves/recorder.hpp"
 
+#include <algorithm>
+
 namespace starsem::waves {
+namespace {
 
-template <class Real>
-Recorder<Real>::Recorder(const Solid<Real>& solid, std::int64_t steps)
-    : solid_(solid),
-
-      blocks_(solid.blocks().size()),
-      seismograms_(solid.subdomain().receivers.size()) {
-  const Subdomain& subdomain = solid.subdomain();
-  std::vector<std::vector<codelets::Tap<Real>>> taps(blocks_.size());
-  for (std::size_t r = 0; r < subdomain.receivers.size(); ++r) {
-    const auto& [index, location] = subdomain.receivers[r];
-    const mesh::Element& element = subdomain.element_at(location);
-    const double kappa =
-        subdomain.problem.model(element, subdomain.problem.receivers[index].position).kappa;
-    const auto nodes = subdomain.blocks[location.block].nodes_of(location.element);
-    const auto functions =
-        mesh::shape_functions(subdomain.basis, element.shape, location.reference);
-    for (std::size_t a = 0; a < nodes.size(); ++a) {
-      taps[location.block].push_back({nodes[a], static_cast<Real>(functions[a].value),
-                                      cast<Real>(-kappa * functions[a].gradient)});
-    }
-    blocks_[location.block].receivers.push_back(r);
-    seismograms_[r].reserve(steps);
+/// Fills in a solid's pressure, −tr σ/3, or the change of volume in a fluid's strain.
+void complete(Seismogram& samples, const Medium& medium, const Attenuation& attenuation,
+              double dt) {
+  if (medium.kind() == Kind::fluid) {
+    for (auto& sample : samples) sample.strain = isotropic(-sample.pressure / (3 * medium.kappa));
+    return;
   }
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    blocks_[b].taps = Array<codelets::Tap<Real>>(taps[b]);
-    blocks_[b].batch = Array<codelets::Sample<Real>>(batch_steps * blocks_[b].receivers.size());
-    solid.submit_copy(b, nullptr, blocks_[b].batch);
+  std::vector<double> dilatation(samples.size());
+  std::ranges::transform(samples, dilatation.begin(),
+                         [](const auto& sample) { return trace(sample.strain); });
+  attenuation.filter(dilatation, medium.loss.kappa, dt);
+  const Sym3<double> bulk = medium.anisotropic_bulk();
+  for (std::size_t n = 0; n < samples.size(); ++n) {
+    samples[n].pressure = -medium.kappa * dilatation[n] - dot(bulk, samples[n].strain);
   }
 }
 
+}  // namespace
+
 template <class Real>
-void Recorder<Real>::record(Task& task, std::size_t block, std::int64_t step,
-                            const UpdateSolid<Real>& update) {
-  BlockReceivers& own = blocks_[block];
-  const std::size_t count = own.receivers.size();
-  if (count == 0) return;
-  task.run(solid_.codelets().record,
-           {.taps = task.read(own.taps),
-            .displacement = update.displacement,
-            .impulse = update.impulse,
-            .velocity = update.velocity,
-            .damping = update.damping,
-            .samples = task.modify(own.batch).slice(step % batch_steps * count, count),
-            .dt = update.dt});
+Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis)
+    : body_(body),
+      dt_(axis.dt),
+      groups_(2 * body.blocks().size()),
+      seismograms_(body.subdomain().receivers.size()) {
+  const Subdomain& subdomain = body.subdomain();
+  std::vector<std::vector<codelets::Tap<Real>>> taps(groups_.size());
+  for (std::size_t r = 0; r < subdomain.receivers.size(); ++r) {
+    const mesh::Location& location = subdomain.receivers[r].location;
+    const bool is_fluid = subdomain.phase_at(location) == Phase::fluid;
+    const std::size_t g = 2 * location.block + (is_fluid ? 1 : 0);
+    const double scale = is_fluid ? 1 / subdomain.medium_at(location).density : 1;
+    const std::vector<LocalId> nodes = subdomain.nodes_of(location.block, location.element);
+    const auto functions = mesh::shape_functions(
+        subdomain.basis, subdomain.element_at(location).shape, location.reference);
+    for (std::size_t a = 0; a < nodes.size(); ++a) {
+      taps[g].push_back({nodes[a], static_cast<Real>(functions[a].value),
+                         cast<Real>(scale * functions[a].gradient)});
+    }
+    groups_[g].receivers.push_back(r);
+    seismograms_[r].reserve(axis.steps);
+  }
+  for (std::size_t g = 0; g < groups_.size(); ++g) {
+    groups_[g].taps = Array<codelets::Tap<Real>>(taps[g]);
+    body.submit_zeros(g / 2, groups_[g].batch, batch_steps * groups_[g].receivers.size());
+  }
 }
 
 template <class Real>
@@ -57,36 +62,42 @@ void Recorder<Real>::step_submitted(std::int64_t step) {
 template <class Real>
 void Recorder<Real>::ship() {
   if (shipped_ == submitted_) return;
-  for (BlockReceivers& block : blocks_) {
-    if (block.receivers.empty()) continue;
+  for (Group& group : groups_) {
+    if (group.receivers.empty()) continue;
     // The batch before is further back than submission runs ahead, so this does not wait.
-    if (block.arriving.size() > 1) unpack_oldest_batch(block);
-    block.arriving.push_back({shipped_, submitted_, block.batch.download_later()});
+    if (group.arriving.size() > 1) unpack_oldest_batch(group);
+    group.arriving.push_back({shipped_, submitted_, group.batch.download_later()});
   }
   shipped_ = submitted_;
 }
 
 template <class Real>
-void Recorder<Real>::unpack_oldest_batch(BlockReceivers& block) {
-  Shipment& shipment = block.arriving.front();
+void Recorder<Real>::unpack_oldest_batch(Group& group) {
+  Shipment& shipment = group.arriving.front();
   const std::vector<codelets::Sample<Real>> batch = shipment.batch.get();
   const codelets::Sample<Real>* sample =
-      &batch[shipment.first % batch_steps * block.receivers.size()];
+      &batch[shipment.first % batch_steps * group.receivers.size()];
   for (std::int64_t step = shipment.first; step < shipment.end; ++step) {
-    for (const std::size_t receiver : block.receivers) {
-      const auto& [displacement, velocity, acceleration, pressure] = *sample++;
+    for (const std::size_t receiver : group.receivers) {
+      const auto& [displacement, velocity, acceleration, strain, pressure] = *sample++;
       seismograms_[receiver].push_back({cast<double>(displacement), cast<double>(velocity),
-                                        cast<double>(acceleration), pressure});
+                                        cast<double>(acceleration), cast<double>(strain),
+                                        pressure});
     }
   }
-  block.arriving.pop_front();
+  group.arriving.pop_front();
 }
 
 template <class Real>
 std::vector<Seismogram>& Recorder<Real>::seismograms() {
   ship();
-  for (BlockReceivers& block : blocks_) {
-    while (!block.arriving.empty()) unpack_oldest_batch(block);
+  for (Group& group : groups_) {
+    while (!group.arriving.empty()) unpack_oldest_batch(group);
+  }
+  const Subdomain& subdomain = body_.subdomain();
+  for (std::size_t r = 0; r < seismograms_.size(); ++r) {
+    complete(seismograms_[r], subdomain.medium_at(subdomain.receivers[r].location),
+             subdomain.problem.attenuation, dt_);
   }
   return seismograms_;
 }

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "miniapp/waves/solid.hpp"
+#include "miniapp/waves/body.hpp"
 
 namespace starsem::waves {
 
@@ -13,10 +13,15 @@ using Seismogram = std::vector<codelets::Sample<double>>;
 template <class Real>
 class Recorder {
  public:
-  Recorder(const Solid<Real>& solid, std::int64_t steps);
+  Recorder(const Body<Real>& body, const TimeAxis& axis);
 
   /// Within a task, samples the block's receivers from the arguments of the coming update.
-  void record(Task& task, std::size_t block, std::int64_t step, const UpdateSolid<Real>& update);
+  void record(Task& task, std::size_t block, std::int64_t step, const UpdateSolid<Real>& update) {
+    record(task, groups_[2 * block], step, update, body_.codelets().record_solid);
+  }
+  void record(Task& task, std::size_t block, std::int64_t step, const UpdateFluid<Real>& update) {
+    record(task, groups_[2 * block + 1], step, update, body_.codelets().record_fluid);
+  }
 
   /// Follows the submission of each step.
   void step_submitted(std::int64_t step);
@@ -35,20 +40,31 @@ class Recorder {
     std::future<std::vector<codelets::Sample<Real>>> batch;
   };
 
-  struct BlockReceivers {
+  /// The receivers in one phase of one block.
+  struct Group {
     std::vector<std::size_t> receivers;
     Array<codelets::Tap<Real>> taps;
     Array<codelets::Sample<Real>> batch;  ///< step by step
     std::deque<Shipment> arriving;
   };
 
-  void ship();
-  void unpack_oldest_batch(BlockReceivers& block);
+  template <class Update>
+  void record(Task& task, Group& group, std::int64_t step, const Update& update,
+              const Chosen<codelets::Record<Real, Update>>& codelet) {
+    const std::size_t count = group.receivers.size();
+    if (count == 0) return;
+    task.run(codelet, {task.read(group.taps), update,
+                       task.modify(group.batch).slice(step % batch_steps * count, count)});
+  }
 
-  const Solid<Real>& solid_;
+  void ship();
+  void unpack_oldest_batch(Group& group);
+
+  const Body<Real>& body_;
+  double dt_;
   std::int64_t submitted_ = 0;
   std::int64_t shipped_ = 0;
-  std::deque<BlockReceivers> blocks_;
+  std::deque<Group> groups_;  ///< for each block, the solid's and then the fluid's
   std::vector<Seismogram> seismograms_;
   runtime::WaitForTasks wait_;
 };

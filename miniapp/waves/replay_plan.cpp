@@ -92,10 +92,10 @@ class Scheduler {
 
 }  // namespace
 
-std::optional<ReplayPlan> plan_replay(Count steps, Count fields, int checkpoint_fields) {
-  const Count longest = std::min(steps, fields / snapshot_fields);
+std::optional<ReplayPlan> plan_replay(Count steps, Count bytes, const ReplayCosts& costs) {
+  const Count longest = std::min(steps, bytes / costs.snapshot);
   const auto most_checkpoints = [&](Count length) {
-    return std::min(steps, (fields - length * snapshot_fields) / checkpoint_fields);
+    return std::min(steps, (bytes - length * costs.snapshot) / costs.checkpoint);
   };
   double least_work = too_much;
   for (Count length = 1; length <= longest; ++length) {
@@ -110,17 +110,18 @@ std::optional<ReplayPlan> plan_replay(Count steps, Count fields, int checkpoint_
     });
     const ReplayPlan plan{steps, length, checkpoints};
     if (checkpoints <= most_checkpoints(length) &&
-        (!best || plan.fields(checkpoint_fields) < best->fields(checkpoint_fields))) {
+        (!best || plan.bytes(costs) < best->bytes(costs))) {
       best = plan;
     }
   }
   return best;
 }
 
-Count fewest_fields(Count steps, int checkpoint_fields) {
-  Count fields = snapshot_fields;
-  while (!plan_replay(steps, fields, checkpoint_fields)) ++fields;
-  return fields;
+Count fewest_bytes(Count steps, const ReplayCosts& costs) {
+  const auto suffices = [&](Count bytes) { return plan_replay(steps, bytes, costs).has_value(); };
+  Count enough = costs.snapshot;
+  while (!suffices(enough)) enough *= 2;
+  return first_where(enough / 2, enough, suffices);
 }
 
 std::vector<ReplayAction> replay_actions(const ReplayPlan& plan) { return Scheduler(plan).actions; }

@@ -11,8 +11,10 @@
 
 namespace starsem::waves {
 
-/// Memory is counted in fields: one vector per node.
-inline constexpr int snapshot_fields = 2;
+/// The bytes of one of each.
+struct ReplayCosts {
+  std::int64_t snapshot, checkpoint;
+};
 
 /// No plan runs the forward problem more often than this.
 inline constexpr int max_forward_passes = 10;
@@ -22,17 +24,17 @@ struct ReplayPlan {
   std::int64_t segment_steps;  ///< also the number of snapshots
   std::int64_t checkpoints;
 
-  std::int64_t fields(int checkpoint_fields) const {
-    return segment_steps * snapshot_fields + checkpoints * checkpoint_fields;
+  std::int64_t bytes(const ReplayCosts& costs) const {
+    return segment_steps * costs.snapshot + checkpoints * costs.checkpoint;
   }
 };
 
-/// The smallest plan within 5% of the least work that `fields` allow, if they allow any.
-std::optional<ReplayPlan> plan_replay(std::int64_t steps, std::int64_t fields,
-                                      int checkpoint_fields);
+/// The smallest plan within 5% of the least work that `bytes` allow, if they allow any.
+std::optional<ReplayPlan> plan_replay(std::int64_t steps, std::int64_t bytes,
+                                      const ReplayCosts& costs);
 
 /// The least memory for which there is a plan.
-std::int64_t fewest_fields(std::int64_t steps, int checkpoint_fields);
+std::int64_t fewest_bytes(std::int64_t steps, const ReplayCosts& costs);
 
 struct ReplayAction {
   enum class Kind : std::uint8_t {

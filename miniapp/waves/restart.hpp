@@ -19,24 +19,9 @@ struct SavedState {
   std::map<std::string, SavedTable> at_nodes{}, at_points{};
 };
 
-template <class Real, class T>
-void append_reals(std::vector<double>& reals, const Array<T>& array) {
-  const std::vector<T> items = array.download();
-  const View<const Real> view = view_of(items).template as<const Real>();
-  reals.insert(reals.end(), view.begin(), view.end());
-}
-
-/// Fills the array from the first of the reals.
-template <class Real, class T>
-void upload_reals(Array<T>& array, const double* reals) {
-  std::vector<T> items(array.size());
-  for (Real& real : view_of(items).template as<Real>()) real = static_cast<Real>(*reals++);
-  array.upload(items);
-}
-
 struct Restart {
-  std::optional<SavedState> from{};
-  std::int64_t every = 0;  ///< steps between checkpoints; 0 for none but on a signal
+  std::optional<SavedState> from{};  ///< is dropped once it has been restored
+  std::int64_t every = 0;            ///< steps between checkpoints; 0 for none but on a signal
   /// All ranks call it. Without it, a run cannot be stopped.
   std::function<void(const SavedState&)> save{};
 

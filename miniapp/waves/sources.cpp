@@ -1,8 +1,22 @@
 #include "miniapp/waves/sources.hpp"
 
 #include <map>
+#include <utility>
 
 namespace starsem::waves {
+namespace {
+
+/// From rest, as the time step does it.
+void integrate_twice(std::vector<double>& values, double dt) {
+  double rate = 0;
+  double sum = 0;
+  for (double& value : values) {
+    rate += dt * std::exchange(value, sum);
+    sum += dt * rate;
+  }
+}
+
+}  // namespace
 
 std::vector<PointSource> point_sources(const Subdomain& subdomain, const TimeAxis& axis) {
   std::vector<PointSource> sources;
@@ -13,34 +27,55 @@ std::vector<PointSource> point_sources(const Subdomain& subdomain, const TimeAxi
   return sources;
 }
 
-template <class Real>
-Sources<Real>::Sources(const Solid<Real>& solid, const std::vector<PointSource>& sources)
-    : solid_(solid) {
-  std::vector<std::vector<const PointSource*>> of_block(solid.blocks().size());
-  for (const PointSource& source : sources) of_block[source.location.block].push_back(&source);
-  for (const auto& in_block : of_block) blocks_.push_back(load_block(in_block));
+/// Node a of a solid takes f φ_a + M ∇φ_a. In a fluid the moment M₀ I injects the volume M₀/κ, and
+/// a force moves it by ∬f/ρ, so the node takes −M₀ φ_a/κ − ∬f·∇φ_a/ρ.
+std::vector<NodalSource> nodal_sources(const Subdomain& subdomain, std::vector<PointSource> sources,
+                                       double dt) {
+  std::vector<NodalSource> all;
+  for (auto& [location, force, moment, amplitudes] : sources) {
+    NodalSource source{location.block,
+                       subdomain.phase_at(location),
+                       subdomain.nodes_of(location.block, location.element),
+                       {},
+                       std::move(amplitudes)};
+    const Medium medium = subdomain.medium_at(location);
+    for (const auto& [value, gradient] : mesh::shape_functions(
+             subdomain.basis, subdomain.element_at(location).shape, location.reference)) {
+      source.loads.push_back(
+          source.phase == Phase::solid
+              ? value * force + moment * gradient
+              : Point{-moment.xx * value / medium.kappa - dot(force, gradient) / medium.density, 0,
+                      0});
+    }
+    if (source.phase == Phase::fluid && dot(force, force) > 0)
+      integrate_twice(source.amplitudes, dt);
+    all.push_back(std::move(source));
+  }
+  return all;
 }
 
-/// F_a = f φ_a + M ∇φ_a at each node a of a source's element.
 template <class Real>
-auto Sources<Real>::load_block(const std::vector<const PointSource*>& sources) const -> BlockLoads {
+Sources<Real>::Sources(const Body<Real>& body, const std::vector<NodalSource>& sources)
+    : body_(body) {
+  std::vector<PerPhase<std::vector<const NodalSource*>>> of_block(body.blocks().size());
+  for (const NodalSource& source : sources) of_block[source.block][source.phase].push_back(&source);
+  for (const auto& own : of_block)
+    blocks_.push_back({group_by_node(own.solid), group_by_node(own.fluid)});
+}
+
+template <class Real>
+auto Sources<Real>::group_by_node(const std::vector<const NodalSource*>& sources) -> Loads {
   if (sources.empty()) return {};
-  const Subdomain& subdomain = solid_.subdomain();
   const std::size_t steps = sources[0]->amplitudes.size();
   std::vector<Real> amplitudes(steps * sources.size());
   std::map<LocalId, std::vector<codelets::Load<Real>>> loads_of_node;
   for (std::size_t s = 0; s < sources.size(); ++s) {
-    const auto& [location, force, moment, values] = *sources[s];
-    for (std::size_t n = 0; n < steps; ++n) {
-      amplitudes[n * sources.size() + s] = static_cast<Real>(values[n]);
-    }
-    const auto nodes = subdomain.blocks[location.block].nodes_of(location.element);
-    const auto functions = mesh::shape_functions(
-        subdomain.basis, subdomain.element_at(location).shape, location.reference);
-    for (std::size_t a = 0; a < nodes.size(); ++a) {
-      loads_of_node[nodes[a]].push_back(
-          {cast<Real>(functions[a].value * force + moment * functions[a].gradient),
-           static_cast<LocalId>(s)});
+    const NodalSource& source = *sources[s];
+    for (std::size_t n = 0; n < steps; ++n)
+      amplitudes[n * sources.size() + s] = static_cast<Real>(source.amplitudes[n]);
+    for (std::size_t a = 0; a < source.nodes.size(); ++a) {
+      loads_of_node[source.nodes[a]].push_back(
+          {cast<Real>(source.loads[a]), static_cast<LocalId>(s)});
     }
   }
 
@@ -57,15 +92,16 @@ auto Sources<Real>::load_block(const std::vector<const PointSource*>& sources) c
 }
 
 template <class Real>
-void Sources<Real>::add(Task& task, std::size_t block, std::int64_t step,
-                        View<Impulse<Real>> impulse, Real dt) const {
-  const BlockLoads& own = blocks_[block];
+void Sources<Real>::add(Task& task, std::size_t block, Phase phase, std::int64_t step,
+                        View<Real> impulse, Real dt) const {
+  const Loads& own = blocks_[block][phase];
   if (own.sources == 0) return;
-  task.run(solid_.codelets().add_sources,
+  task.run(body_.codelets().add_sources,
            {.nodes = task.read(own.nodes),
             .first_load = task.read(own.first_load),
             .loads = task.read(own.loads),
             .amplitudes = task.read(own.amplitudes).slice(step * own.sources, own.sources),
+            .layout = layouts[phase],
             .impulse = impulse,
             .dt = dt});
 }

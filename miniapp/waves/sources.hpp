@@ -1,10 +1,10 @@
 #pragma once
 
-#include "miniapp/waves/solid.hpp"
+#include "miniapp/waves/body.hpp"
 
 namespace starsem::waves {
 
-/// A source within one of this rank's elements.
+/// A force or a moment within one of this rank's elements.
 struct PointSource {
   mesh::Location location;
   Point force;
@@ -15,28 +15,43 @@ struct PointSource {
 /// The problem's own sources on this rank.
 std::vector<PointSource> point_sources(const Subdomain& subdomain, const TimeAxis& axis);
 
-/// Point sources, as loads on the nodes of their elements.
+/// A source as the nodes of its element feel it. In a fluid a load is x alone.
+struct NodalSource {
+  std::size_t block;
+  Phase phase;
+  std::vector<LocalId> nodes;
+  std::vector<Point> loads;
+  std::vector<double> amplitudes;
+};
+
+std::vector<NodalSource> nodal_sources(const Subdomain& subdomain, std::vector<PointSource> sources,
+                                       double dt);
+
 template <class Real>
 class Sources {
  public:
-  Sources(const Solid<Real>& solid, const std::vector<PointSource>& sources);
+  Sources(const Body<Real>& body, const std::vector<NodalSource>& sources);
+  /// The problem's own.
+  Sources(const Body<Real>& body, const TimeAxis& axis)
+      : Sources(body,
+                nodal_sources(body.subdomain(), point_sources(body.subdomain(), axis), axis.dt)) {}
 
-  /// Within a task, adds Δt times the block's loads at this step to the impulse.
-  void add(Task& task, std::size_t block, std::int64_t step, View<Impulse<Real>> impulse,
+  /// Within a task, adds Δt times the loads at this step to a phase's impulse.
+  void add(Task& task, std::size_t block, Phase phase, std::int64_t step, View<Real> impulse,
            Real dt) const;
 
  private:
-  struct BlockLoads {
+  struct Loads {
     std::size_t sources = 0;
     Array<LocalId> nodes, first_load;
     Array<codelets::Load<Real>> loads;
     Array<Real> amplitudes;  ///< step by step
   };
 
-  BlockLoads load_block(const std::vector<const PointSource*>& sources) const;
+  static Loads group_by_node(const std::vector<const NodalSource*>& sources);
 
-  const Solid<Real>& solid_;
-  std::vector<BlockLoads> blocks_;
+  const Body<Real>& body_;
+  std::vector<PerPhase<Loads>> blocks_;
   runtime::WaitForTasks wait_;
 };
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "miniapp/waves/solid.hpp"
+#include "miniapp/waves/body.hpp"
 
 namespace starsem::waves {
 
-/// The largest stable time step of the problem's scheme, from the top eigenvalue of M⁻¹K.
+/// The largest stable time step of the problem's scheme, from the highest frequency of the mesh.
 /// The estimate can be up to about a percent too large, but not too small.
 template <class Real>
-double stability_limit(const Solid<Real>& solid);
+double stability_limit(const Body<Real>& body);
 
 /// The limit less a margin, cut to three digits.
 double default_time_step(double limit);

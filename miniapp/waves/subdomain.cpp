@@ -17,17 +17,15 @@ constexpr int max_blocks_per_rank = 4096;
 
 /// One block per worker, or two if a policy is to balance them, unless that makes them too small to
 /// pay for their tasks.
-int count_blocks(const runtime::Engine& engine, GlobalId elements, int points_per_element) {
+int count_blocks(const runtime::Engine& engine, const Problem& problem) {
   constexpr GlobalId least_worth_a_worker = 64;
   const GlobalId ranks = engine.world().size();
   const std::size_t wanted = engine.workers.size() * (engine.place_of(0).may_move ? 2 : 1);
   const auto workers = static_cast<GlobalId>(engine.world().max(static_cast<double>(wanted)));
-  // Blocks are not all alike, so their mean size keeps well below the limit.
-  const GlobalId fewest = 1 + elements / (mesh::max_block_points / 2 / points_per_element);
-  const GlobalId most = std::min(elements, ranks * max_blocks_per_rank);
+  const auto [fewest, most] = block_limits(problem, engine.world().size());
   if (!engine.blocks) {
-    const GlobalId per_rank =
-        std::clamp<GlobalId>(elements / ranks / least_worth_a_worker, 1, workers);
+    const GlobalId per_rank = std::clamp<GlobalId>(
+        problem.mesh->element_count() / ranks / least_worth_a_worker, 1, workers);
     return static_cast<int>(
         std::min(most, ranks * std::max(per_rank, (fewest + ranks - 1) / ranks)));
   }
@@ -45,7 +43,7 @@ std::string outside_message(const Problem& problem, const std::vector<std::strin
       problem.origin, fmt::join(lost, "; "), low.x, high.x, low.y, high.y, low.z, high.z);
 }
 
-/// Gives each point to the element with the lowest id that holds it, whichever rank has that.
+/// Gives each point to the element of lowest precedence that holds it, whichever rank has that.
 void place_points(Subdomain& subdomain) {
   const Problem& problem = subdomain.problem;
   std::vector<Point> points;
@@ -57,7 +55,7 @@ void place_points(Subdomain& subdomain) {
   const auto found = mesh::locate(subdomain.blocks, points);
   std::vector<GlobalId> holder(points.size());
   std::ranges::transform(found, holder.begin(),
-                         [](const auto& place) { return place ? place->element_id : nowhere; });
+                         [](const auto& place) { return place ? place->precedence : nowhere; });
   holder = subdomain.engine.world().min(holder);
 
   std::vector<std::string> lost;
@@ -69,56 +67,125 @@ void place_points(Subdomain& subdomain) {
                                  is_source ? fmt::format("source[{}]", index)
                                            : "receiver " + problem.receivers[index].name,
                                  points[p].x, points[p].y, points[p].z));
-    } else if (const auto& place = found[p]; place && place->element_id == holder[p]) {
+    } else if (const auto& place = found[p]; place && place->precedence == holder[p]) {
       (is_source ? subdomain.sources : subdomain.receivers).push_back({index, *place});
     }
   }
   if (!lost.empty()) throw InputError(outside_message(problem, lost));
 }
 
-NodeRanges order_nodes(Subdomain& subdomain, std::size_t b) {
-  enum Group : std::uint8_t { plain, recorded, absorbing, groups };
-  mesh::Block& block = subdomain.blocks[b];
-  std::vector<std::uint8_t> group(block.node_count, plain);
-  for (const Site& receiver : subdomain.receivers) {
-    if (receiver.location.block != b) continue;
-    for (const LocalId node : block.nodes_of(receiver.location.element)) group[node] = recorded;
+/// A fluid takes no shear.
+void require_isotropic_moments(const Subdomain& subdomain) {
+  for (const auto& [index, location] : subdomain.sources) {
+    const Sym3<double>& moment = subdomain.problem.sources[index].moment;
+    const Sym3<double> shear = moment + isotropic(-trace(moment) / 3);
+    if (subdomain.phase_at(location) == Phase::solid ||
+        dot(shear, shear) <= 1e-12 * dot(moment, moment))
+      continue;
+    throw InputError(fmt::format(
+        "{}: source[{}] is in a fluid, where a moment must be isotropic; give xx = yy = zz and no "
+        "other part, or move it into a solid",
+        subdomain.problem.origin, index));
   }
-  for (std::size_t e = 0; e < block.elements.size(); ++e) {
-    for_each_absorbing_point(subdomain, block.elements[e],
+}
+
+Kinds kinds_in_mesh(const Subdomain& subdomain) {
+  std::vector<std::int64_t> lacks(8, 1);
+  for (const mesh::Block& block : subdomain.blocks) {
+    for (const std::uint8_t kind : block.kinds) lacks[kind] = 0;
+  }
+  lacks = subdomain.engine.world().min(lacks);
+  Kinds kinds;
+  for (std::size_t kind = 0; kind < lacks.size(); ++kind)
+    kinds.bits |= (lacks[kind] == 0 ? 1U : 0U) << kind;
+  return kinds;
+}
+
+mesh::NodeSubset order_nodes(const Subdomain& subdomain, std::size_t b, Phase phase) {
+  const mesh::Block& block = subdomain.blocks[b];
+  std::vector<std::uint8_t> group(block.node_count);
+  for (std::size_t node = 0; node < group.size(); ++node) {
+    const Kinds kinds{block.kinds_at_node[node]};
+    const bool loads_solid = phase == Phase::fluid && kinds.has(Phase::solid);
+    group[node] = !kinds.has(phase) ? node_group::count
+                  : loads_solid     ? node_group::tracked
+                                    : node_group::plain;
+  }
+  for (const auto& [index, location] : subdomain.receivers) {
+    if (location.block != b || subdomain.phase_at(location) != phase) continue;
+    for (const LocalId node : block.nodes_of(location.element)) group[node] = node_group::tracked;
+  }
+  const auto mark = [&](const std::set<int>& boundaries, node_group::Index index) {
+    for (std::size_t e = 0; e < block.elements.size(); ++e) {
+      if (phase_of(subdomain.kind_of(b, e)) != phase) continue;
+      for_each_surface_point(subdomain, block.elements[e], one_of(boundaries),
                              [&](int point, const Point& /*position*/, const Point& /*area*/) {
-                               group[block.nodes_of(e)[point]] = absorbing;
+                               group[block.nodes_of(e)[point]] = index;
                              });
-  }
-  const std::vector<std::size_t> first = mesh::group_nodes(block, group, groups);
-  return {first[recorded], first[absorbing]};
+    }
+  };
+  mark(subdomain.problem.ocean.boundaries, node_group::tracked);
+  mark(subdomain.problem.absorbing, node_group::absorbing);
+  return mesh::select_nodes(block, group, node_group::count);
 }
 
 }  // namespace
+
+std::array<GlobalId, 2> block_limits(const Problem& problem, int ranks) {
+  const GlobalId elements = problem.mesh->element_count();
+  // Blocks are not all alike, so their mean size keeps well below the limit.
+  return {1 + elements / (mesh::max_block_points / 2 /
+                          mesh::gll_basis(problem.degree).points_per_element()),
+          std::min(elements, GlobalId{ranks} * max_blocks_per_rank)};
+}
 
 Subdomain::Subdomain(const runtime::Engine& where, Problem what)
     : engine(where),
       problem(std::move(what)),
       basis(mesh::gll_basis(problem.degree)),
-      dealing{count_blocks(engine, problem.mesh->element_count(), basis.points_per_element()),
-              engine.world().size()} {
+      dealing{count_blocks(engine, problem), engine.world().size()} {
   const int rank = engine.world().rank();
+  const auto classify = [&](const mesh::Element& element) {
+    return static_cast<std::uint8_t>(problem.model(element, element.shape.centre).kind());
+  };
   engine.world().together([&] {
     for (int id = dealing.first_block(rank); id < dealing.first_block(rank + 1); ++id) {
-      blocks.push_back(mesh::make_block(*problem.mesh, problem.degree, id, dealing.blocks));
+      blocks.push_back(
+          mesh::make_block(*problem.mesh, problem.degree, id, dealing.blocks, classify));
     }
   });
+  kinds = kinds_in_mesh(*this);
   place_points(*this);
-  for (std::size_t b = 0; b < blocks.size(); ++b) node_ranges.push_back(order_nodes(*this, b));
-  halo_plan = mesh::plan_halo(blocks, dealing);
+  engine.world().together([&] { require_isotropic_moments(*this); });
+  for (const Phase phase : phases) {
+    for (std::size_t b = 0; b < blocks.size(); ++b) {
+      nodes[phase].push_back(kinds.has(phase) ? order_nodes(*this, b, phase)
+                                              : mesh::NodeSubset{{}, {}, {0, 0, 0}});
+    }
+    if (kinds.has(phase)) halo_plans[phase] = mesh::plan_halo(nodes[phase], dealing);
+  }
 }
 
-void for_each_absorbing_point(const Subdomain& subdomain, const mesh::Element& element,
-                              const std::function<void(int, const Point&, const Point&)>& visit) {
+Medium Subdomain::medium_at(const mesh::Location& location) const {
+  const mesh::Element& element = element_at(location);
+  const Point& r = location.reference;
+  return problem.model(element, position(element.shape, r.x, r.y, r.z));
+}
+
+std::vector<LocalId> Subdomain::nodes_of(std::size_t block, std::size_t element) const {
+  const std::span<const LocalId> own = blocks[block].nodes_of(element);
+  const std::vector<LocalId>& renumbered = nodes[phase_of(kind_of(block, element))][block].of_node;
+  std::vector<LocalId> in_phase(own.size());
+  std::ranges::transform(own, in_phase.begin(), [&](LocalId node) { return renumbered[node]; });
+  return in_phase;
+}
+
+void for_each_surface_point(const Subdomain& subdomain, const mesh::Element& element,
+                            const std::function<bool(int)>& is_chosen,
+                            const std::function<void(int, const Point&, const Point&)>& visit) {
   for (int face = 0; face < 6; ++face) {
-    if (subdomain.problem.absorbing.contains(element.boundary[face])) {
+    if (is_chosen(element.boundary[face]))
       mesh::for_each_face_point(subdomain.basis, element.shape, face, visit);
-    }
   }
 }
 

@@ -13,140 +13,200 @@ using codelets::Products;
 
 /// E = (2M/Δt + C)⁻¹ C, by Cramer's rule.
 template <class Real>
-Sym3<Real> damping_factor(const Sym3<Real>& c, double mass, double dt) {
-  const double s = dt / (2 * mass);
-  const Point kx = s * Point{c.xx, c.xy, c.xz};
-  const Point ky = s * Point{c.xy, c.yy, c.yz};
-  const Point kz = s * Point{c.xz, c.yz, c.zz};
+Sym3<double> damping_factor(const NodalConstants<Real>& own, std::size_t node, double dt) {
+  const Sym3<double> k = (dt / 2 / own.mass[node]) * cast<double>(own.surface(node).damping);
+  const Point kx{k.xx, k.xy, k.xz};
+  const Point ky{k.xy, k.yy, k.yz};
+  const Point kz{k.xz, k.yz, k.zz};
   const Point x = kx + Point{1, 0, 0};
   const Point y = ky + Point{0, 1, 0};
   const Point z = kz + Point{0, 0, 1};
-  const auto entry = [determinant = dot(x, cross(y, z))](const Point& row, const Point& column) {
-    return static_cast<Real>(dot(row, column) / determinant);
-  };
-  return {entry(cross(y, z), kx), entry(cross(z, x), ky), entry(cross(x, y), kz),
-          entry(cross(z, x), kz), entry(cross(y, z), kz), entry(cross(y, z), ky)};
+  return (1 / dot(x, cross(y, z))) * Sym3<double>{dot(cross(y, z), kx), dot(cross(z, x), ky),
+                                                  dot(cross(x, y), kz), dot(cross(z, x), kz),
+                                                  dot(cross(y, z), kz), dot(cross(y, z), ky)};
 }
 
 template <class Real>
-Array<Sym3<Real>> damping_factors(const SolidBlock<Real>& block, double dt) {
-  const std::size_t first = block.nodes() - block.damping.size();
-  std::vector<Sym3<Real>> factors(block.damping.size());
-  for (std::size_t i = 0; i < factors.size(); ++i) {
-    factors[i] = damping_factor(block.damping[i], block.mass[first + i], dt);
+Array<Real> damping_factors(const NodalConstants<Real>& own, Phase phase, double dt) {
+  std::vector<Real> reals;
+  for (std::size_t node = own.nodes() - own.damped; node < own.nodes(); ++node) {
+    const Sym3<Real> factor = cast<Real>(damping_factor(own, node, dt));
+    for (int i = 0; i < (phase == Phase::solid ? 6 : 1); ++i) reals.push_back(factor[i]);
   }
-  return Array<Sym3<Real>>(factors);
+  return Array<Real>(reals);
+}
+
+/// B⁻¹ = (I − E)/M.
+template <class Real>
+Array<codelets::OceanNode<Real>> ocean_nodes(const NodalConstants<Real>& own, double dt) {
+  std::vector<codelets::OceanNode<Real>> nodes;
+  for (std::size_t node = own.first_tracked(); node < own.nodes(); ++node) {
+    const double water = own.surface(node).ocean_mass;
+    if (water == 0) continue;
+    const Point area = cast<double>(own.surface(node).area);
+    const Point n = (1 / mesh::length(area)) * area;
+    const double mobility = (1 - dot(n, damping_factor(own, node, dt) * n)) / own.mass[node];
+    nodes.push_back(
+        {static_cast<LocalId>(node), cast<Real>(std::sqrt(water / (1 + water * mobility)) * n)});
+  }
+  return Array<codelets::OceanNode<Real>>(nodes);
+}
+
+/// 1/M as the last of every `stride` reals.
+template <class Real>
+Array<Real> inverse_masses(const NodalConstants<Real>& own, int stride) {
+  std::vector<Real> reals(stride * own.nodes());
+  for (std::size_t node = 0; node < own.nodes(); ++node)
+    reals[stride * (node + 1) - 1] = 1 / own.mass[node];
+  return Array<Real>(reals);
 }
 
 template <class Real>
-Array<Impulse<Real>> no_impulse(const SolidBlock<Real>& block) {
-  std::vector<Impulse<Real>> impulse(block.nodes());
-  for (std::size_t i = 0; i < impulse.size(); ++i) impulse[i].inverse_mass = 1 / block.mass[i];
-  return Array<Impulse<Real>>(impulse);
-}
-
-template <class Real>
-Array<Vec3<Real>> sampled(const Displacement& displacement, const mesh::Block& block) {
-  std::vector<Vec3<Real>> values(block.node_count);
-  const std::vector<Point> positions = mesh::node_positions(block);
-  runtime::in_parallel(values.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) values[i] = cast<Real>(displacement(positions[i]));
+Array<Real> sampled(const Body<Real>& body, std::size_t b, Phase phase, const Initial& initial) {
+  const NodalConstants<Real>& own = body.blocks()[b][phase];
+  const codelets::NodalLayout layout = layouts[phase];
+  std::vector<Real> values(layout.components * own.nodes());
+  const std::vector<Point> positions = mesh::node_positions(body.subdomain().blocks[b]);
+  runtime::in_parallel(positions.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const LocalId node = body.subdomain().nodes[phase][b].of_node[i];
+      if (node == mesh::NodeSubset::absent || std::isinf(own.mass[node])) continue;
+      const Point value = phase == Phase::solid ? initial.displacement(positions[i])
+                                                : Point{initial.potential(positions[i]), 0, 0};
+      for (int c = 0; c < layout.components; ++c)
+        values[layout.in_field(node, c)] = static_cast<Real>(value[c]);
+    }
   });
-  return Array<Vec3<Real>>(values);
+  return Array<Real>(values);
+}
+
+template <class Real>
+runtime::Halo<Real> halo_for(const Body<Real>& body, Phase phase) {
+  return {body.engine(), body.subdomain().halo_plans[phase], body.codelets().assemble,
+          layouts[phase].components, layouts[phase].stride};
+}
+
+/// `field` and `impulse` are the task's views of those of `own`.
+template <class Real, class Number>
+codelets::NodalArrays<Real, Number> nodal_arrays(Task& task, const NodalConstants<Real>& constants,
+                                                 Phase phase,
+                                                 const typename Wavefield<Real>::Nodal& own,
+                                                 View<Number> field, View<Number> impulse) {
+  return {layouts[phase],
+          field,
+          impulse,
+          phase == Phase::solid ? View<const Real>(impulse.last(impulse.size - 3))
+                                : task.read(own.inverse_mass),
+          {constants.nodes() - constants.shared_nodes(), task.read(constants.owns_shared)}};
 }
 
 }  // namespace
 
 template <class Real>
-NodalField<Real> allocate_field(const Solid<Real>& solid) {
-  NodalField<Real> field;
-  for (const SolidBlock<Real>& block : solid.blocks()) {
-    field.emplace_back(block.nodes()).allocate_on(block.place.worker);
+Wavefield<Real>::Wavefield(const Body<Real>& body, const WavefieldOptions& options)
+    : body_(body),
+      scheme_(options.scheme),
+      dt_(static_cast<Real>(options.dt)),
+      relaxation_(options.relaxes ? body.problem().attenuation.template relaxation<Real>(options.dt)
+                                  : Relaxation<Real>{}),
+      blocks_(body.blocks().size()),
+      halos_{halo_for(body, Phase::solid), halo_for(body, Phase::fluid)} {
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    const BodyBlock<Real>& constants = body.blocks()[b];
+    for (const Phase phase : phases) {
+      if (constants[phase].nodes() > 0) start(b, phase, options);
+    }
+    blocks_[b].ocean = ocean_nodes(constants.solid, options.dt);
+    blocks_[b].memory.resize(constants.runs.size());
+    for (std::size_t r = 0; r < constants.runs.size(); ++r) {
+      const auto [planes, range] =
+          StoredStrains<Real>::sizes(body, constants.runs[r], relaxation_.solids);
+      body.submit_zeros(b, blocks_[b].memory[r].planes, planes);
+      body.submit_zeros(b, blocks_[b].memory[r].range, range);
+    }
   }
-  return field;
 }
 
 template <class Real>
-Wavefield<Real>::Wavefield(const Solid<Real>& solid, Scheme scheme, double dt, Tracking tracking,
-                           const Displacement& initial)
-    : solid_(solid),
-      scheme_(scheme),
-      dt_(static_cast<Real>(dt)),
-      blocks_(solid.blocks().size()),
-      halo_(solid.engine(), solid.subdomain().halo_plan, solid.codelets().assemble, 3, 4) {
-  const bool tracks_all = tracking == Tracking::all_nodes || scheme == Scheme::stormer3;
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const SolidBlock<Real>& constants = solid.blocks()[b];
-    const std::size_t nodes = constants.nodes();
-    const auto start_at_zero = [&](Array<Vec3<Real>>& array, std::size_t size) {
-      array = Array<Vec3<Real>>(size);
-      solid.submit_copy(b, nullptr, array);
-    };
+void Wavefield<Real>::start(std::size_t b, Phase phase, const WavefieldOptions& options) {
+  const NodalConstants<Real>& constants = body_.blocks()[b][phase];
+  const runtime::Worker& worker = body_.blocks()[b].place.worker;
+  const bool is_solid = phase == Phase::solid;
+  const std::size_t nodes = constants.nodes();
+  const std::size_t components = layouts[phase].components;
+  Nodal& own = blocks_[b][phase];
 
-    Block& block = blocks_[b];
-    if (initial) {
-      block.displacement = sampled<Real>(initial, solid.subdomain().blocks[b]);
-      block.displacement.allocate_on(constants.place.worker);
-    } else {
-      start_at_zero(block.displacement, nodes);
-    }
-    block.impulse = no_impulse(constants);
-    block.impulse.allocate_on(constants.place.worker);
-    start_at_zero(block.velocity,
-                  tracks_all ? nodes : nodes - solid.subdomain().node_ranges[b].first_tracked);
-    for (auto& past : block.history) start_at_zero(past, scheme == Scheme::stormer3 ? nodes : 0);
-    block.damping = damping_factors(constants, dt);
-    block.damping.allocate_on(constants.place.worker);
-    block.products = Array<Products>(1 + (nodes - 1) / codelets::InnerProducts<Real>::chunk);
+  if (is_solid ? options.initial.displacement != nullptr : options.initial.potential != nullptr) {
+    own.field = sampled(body_, b, phase, options.initial);
+    own.field.allocate_on(worker);
+  } else {
+    body_.submit_zeros(b, own.field, components * nodes);
   }
+  Array<Real>& with_mass = is_solid ? own.impulse : own.inverse_mass;
+  with_mass = inverse_masses(constants, layouts[phase].stride);
+  with_mass.allocate_on(worker);
+  if (!is_solid) body_.submit_zeros(b, own.impulse, nodes);
+
+  const bool tracks_all = options.tracking == Tracking::all_nodes || scheme_ == Scheme::stormer3;
+  body_.submit_zeros(b, own.velocity,
+                     components * (tracks_all ? nodes : constants.surfaces.size()));
+  const std::size_t history =
+      is_solid && body_.stores_halves() ? reals_for<Real, HalfVec3>(nodes) : components * nodes;
+  for (Array<Real>& past : own.history)
+    body_.submit_zeros(b, past, scheme_ == Scheme::stormer3 ? history : 0);
+  own.damping = damping_factors(constants, phase, options.dt);
+  own.damping.allocate_on(worker);
+  own.products = Array<Products>(1 + (nodes - 1) / codelets::InnerProducts<Real>::chunk);
 }
 
 template <class Real>
 void Wavefield<Real>::submit_recombine(double a, double b, double c) {
-  for (std::size_t i = 0; i < blocks_.size(); ++i) {
-    const SolidBlock<Real>& solid = solid_.blocks()[i];
-    solid_.engine().graph().submit("recombine", solid.place, [=, this, &solid](Task& task) {
-      task.run(solid_.codelets().recombine,
+  for (const Phase phase : phases) {
+    submit_for_blocks("recombine", phase, [=, this](Task& task, std::size_t i) {
+      Nodal& own = blocks_[i][phase];
+      task.run(body_.codelets().recombine,
                {static_cast<Real>(a), static_cast<Real>(b), static_cast<Real>(c),
-                task.modify(blocks_[i].displacement), task.modify(blocks_[i].impulse),
-                solid.ownership(task)});
+                nodal_arrays(task, body_.blocks()[i][phase], phase, own, task.modify(own.field),
+                             task.modify(own.impulse))});
     });
   }
 }
 
+/// The result has the products over each of this rank's blocks.
 template <class Real>
 std::future<std::vector<Products>> Wavefield<Real>::submit_products() {
-  std::vector<std::future<std::vector<Products>>> chunks;
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const SolidBlock<Real>& solid = solid_.blocks()[b];
-    Block& block = blocks_[b];
-    solid_.engine().graph().submit(
-        "inner_products", solid.place, [this, &solid, &block](Task& task) {
-          task.run(solid_.codelets().inner_products,
-                   {task.read(block.displacement), task.read(block.impulse), solid.ownership(task),
-                    task.write(block.products)});
-        });
-    chunks.push_back(block.products.download_later());
+  std::vector<std::pair<std::size_t, std::future<std::vector<Products>>>> chunks;
+  for (const Phase phase : phases) {
+    submit_for_blocks("inner_products", phase, [this, phase](Task& task, std::size_t b) {
+      Nodal& own = blocks_[b][phase];
+      task.run(body_.codelets().inner_products,
+               {nodal_arrays(task, body_.blocks()[b][phase], phase, own, task.read(own.field),
+                             task.read(own.impulse)),
+                task.write(own.products)});
+    });
+    for (std::size_t b = 0; b < blocks_.size(); ++b)
+      chunks.emplace_back(b, blocks_[b][phase].products.download_later());
   }
-  return std::async(std::launch::deferred, [chunks = std::move(chunks)]() mutable {
-    std::vector<Products> of_block;
-    for (auto& arriving : chunks) {
-      const std::vector<Products> sums = arriving.get();
-      of_block.push_back(std::accumulate(sums.begin(), sums.end(), Products{}));
-    }
-    return of_block;
-  });
+  return std::async(std::launch::deferred,
+                    [chunks = std::move(chunks), count = blocks_.size()]() mutable {
+                      std::vector<Products> of_block(count);
+                      for (auto& [b, arriving] : chunks) {
+                        const std::vector<Products> sums = arriving.get();
+                        of_block[b] = std::accumulate(sums.begin(), sums.end(), of_block[b]);
+                      }
+                      return of_block;
+                    });
 }
 
 template <class Real>
 Products Wavefield<Real>::products() {
-  const Subdomain& subdomain = solid_.subdomain();
+  const Subdomain& subdomain = body_.subdomain();
   const std::vector<Products> own = submit_products().get();
   std::vector<double> all(std::size_t{3} * subdomain.dealing.blocks);
   for (std::size_t b = 0; b < own.size(); ++b) {
     std::memcpy(&all[std::size_t{3} * subdomain.blocks[b].id], &own[b], sizeof(Products));
   }
-  all = solid_.engine().world().sum(all);
+  all = body_.engine().world().sum(all);
   const View<Products> of_block = view_of(all).as<Products>();
   return std::accumulate(of_block.begin(), of_block.end(), Products{});
 }
@@ -161,31 +221,17 @@ std::future<bool> Wavefield<Real>::submit_health_check() {
 }
 
 template <class Real>
-Array<Vec3<Real>>& Wavefield<Real>::state_field(std::size_t b, std::size_t field) {
-  Block& block = blocks_[b];
-  return field == 0 ? block.displacement : field == 1 ? block.velocity : block.history[field - 2];
-}
-
-template <class Real>
-void Wavefield<Real>::submit_save(std::span<NodalField<Real>> checkpoint) {
-  for (std::size_t field = 0; field < checkpoint.size(); ++field) {
-    for (std::size_t b = 0; b < blocks_.size(); ++b) {
-      solid_.submit_copy(b, &state_field(b, field), checkpoint[field][b]);
-    }
+std::vector<Array<Real>*> Wavefield<Real>::arrays(std::size_t b) {
+  std::vector<Array<Real>*> all;
+  for (const Phase phase : phases) {
+    Nodal& own = blocks_[b][phase];
+    all.insert(all.end(), {&own.field, &own.velocity, &own.history[0], &own.history[1]});
   }
+  for (StoredStrains<Real>& memory : blocks_[b].memory)
+    all.insert(all.end(), {&memory.planes, &memory.range});
+  return all;
 }
 
-template <class Real>
-void Wavefield<Real>::submit_restore(std::span<const NodalField<Real>> checkpoint) {
-  for (std::size_t field = 0; field < checkpoint.size(); ++field) {
-    for (std::size_t b = 0; b < blocks_.size(); ++b) {
-      solid_.submit_copy(b, &checkpoint[field][b], state_field(b, field));
-    }
-  }
-}
-
-template NodalField<float> allocate_field(const Solid<float>&);
-template NodalField<double> allocate_field(const Solid<double>&);
 template class Wavefield<float>;
 template class Wavefield<double>;
 

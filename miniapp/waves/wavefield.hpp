@@ -1,27 +1,11 @@
 #pragma once
 
 #include "miniapp/runtime/halo.hpp"
-#include "miniapp/waves/restart.hpp"
+#include "miniapp/waves/archive.hpp"
+#include "miniapp/waves/snapshot.hpp"
 #include "miniapp/waves/sources.hpp"
 
 namespace starsem::waves {
-
-/// A vector at the nodes of each of this rank's blocks.
-template <class Real>
-using NodalField = std::vector<Array<Vec3<Real>>>;
-
-/// Allocates one on the blocks' workers, with no contents yet.
-template <class Real>
-NodalField<Real> allocate_field(const Solid<Real>& solid);
-
-/// What the kernels need of one step.
-template <class Real>
-struct Snapshot {
-  explicit Snapshot(const Solid<Real>& solid)
-      : displacement(allocate_field(solid)), acceleration(allocate_field(solid)) {}
-
-  NodalField<Real> displacement, acceleration;
-};
 
 /// One step, and what takes part in it.
 template <class Real>
@@ -35,62 +19,94 @@ struct Step {
 /// Which nodes keep the force of each step apart from their momentum.
 enum class Tracking : std::uint8_t { needed_nodes, all_nodes };
 
-/// Gives the displacement at a position.
-using Displacement = std::function<Point(const Point&)>;
+/// The field at step 0, by position; zero where a function is missing.
+struct Initial {
+  std::function<Point(const Point&)> displacement{};
+  std::function<double(const Point&)> potential{};
+};
 
-/// The state of a solid between two steps, and the tasks that advance it.
+struct WavefieldOptions {
+  Scheme scheme;
+  double dt;
+  Tracking tracking = Tracking::needed_nodes;
+  Initial initial{};
+  bool relaxes = true;  ///< or else solids keep their unrelaxed moduli, and have no memory
+};
+
+/// The state of a body between two steps, and the tasks that advance it.
 template <class Real>
 class Wavefield {
  public:
-  struct Block {
-    Array<Vec3<Real>> displacement;
-    Array<Impulse<Real>> impulse;
-    Array<Vec3<Real>> velocity;  ///< of the tracked nodes
+  /// One phase of one block, as the reals of the arrays that UpdateSolid and UpdateFluid describe.
+  struct Nodal {
+    Array<Real> field, impulse;
+    Array<Real> inverse_mass;  ///< of a fluid; a solid's lies within the impulse
+    Array<Real> velocity;      ///< of the tracked nodes
     /// The impulses of the two steps before, for stormer3. Step n overwrites entry n mod 2.
-    std::array<Array<Vec3<Real>>, 2> history;
-    Array<Sym3<Real>> damping;
+    std::array<Array<Real>, 2> history;
+    Array<Real> damping;
     Array<codelets::Products> products;
   };
 
-  /// Starts at rest, with no displacement unless one is given.
-  Wavefield(const Solid<Real>& solid, Scheme scheme, double dt, Tracking tracking,
-            const Displacement& initial = {});
+  struct Block : PerPhase<Nodal> {
+    std::vector<StoredStrains<Real>> memory;  ///< of each run
+    Array<codelets::OceanNode<Real>> ocean;
+  };
+
+  /// Starts at rest.
+  Wavefield(const Body<Real>& body, const WavefieldOptions& options);
 
   void submit_step(const Step<Real>& step);
 
   /// The first half of a step: the assembled Δt (f − K u) is added to the impulse.
   void submit_force(const Step<Real>& step = {});
 
+  /// Adds scale · u·n W_s to the fluid's impulse.
+  void submit_couple_fluid(double scale);
+  /// Adds (of_change · Δt χ̈ + of_potential · χ) n W_s to the solid's.
+  void submit_couple_solid(double of_change, double of_potential);
+
   /// (u, p) ← (a u + b M⁻¹p, c M u), with p the impulse; submit_force() assembles p again.
   void submit_recombine(double a, double b, double c);
 
-  /// The inner products over each of this rank's blocks.
-  std::future<std::vector<codelets::Products>> submit_products();
   /// The inner products over the whole mesh, added in the order of the blocks.
   codelets::Products products();
   std::future<bool> submit_health_check();
 
-  /// With all nodes tracked, this many fields are the whole state.
-  static int checkpoint_fields(Scheme scheme) { return scheme == Scheme::stormer3 ? 4 : 2; }
-  void submit_save(std::span<NodalField<Real>> checkpoint);
-  void submit_restore(std::span<const NodalField<Real>> checkpoint);
+  /// With all nodes tracked, these are the whole state of a block.
+  std::vector<Array<Real>*> arrays(std::size_t b);
 
   /// Between steps, for a checkpoint on disk. Only a new wavefield can be restored.
-  void save_to(SavedState& state) const;
-  void restore_from(const SavedState& state);
+  void exchange_with(Archive<Real> archive);
 
   Block& block(std::size_t b) { return blocks_[b]; }
 
  private:
-  void add_force(Task& task, std::size_t b, const ElementRun<Real>& run, const Step<Real>& step);
-  View<Real> shared_impulse(Task& task, std::size_t b);
-  Array<Vec3<Real>>& state_field(std::size_t b, std::size_t field);
+  void start(std::size_t b, Phase phase, const WavefieldOptions& options);
+  void add_force(Task& task, std::size_t b, std::size_t r, const Step<Real>& step);
+  void submit_force(std::size_t b, Phase phase, bool on_rim, const Step<Real>& step);
+  void submit_makeext(Phase phase, std::int64_t step);
+  View<Real> shared_impulse(Task& task, std::size_t b, Phase phase);
+  UpdateSolid<Real> solid_update(Task& task, std::size_t b, Snapshot<Real>* snapshot);
+  UpdateFluid<Real> fluid_update(Task& task, std::size_t b, Snapshot<Real>* snapshot);
+  std::future<std::vector<codelets::Products>> submit_products();
+  /// Submits body(task, b) for each block that has nodes of the phase.
+  template <class Function>
+  void submit_for_blocks(const char* name, Phase phase, const Function& body) {
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      if (blocks_[b][phase].field.empty()) continue;
+      body_.engine().graph().submit(
+          name, body_.blocks()[b].place, [b, body](Task& task) { body(task, b); },
+          runtime::Priority::urgent);
+    }
+  }
 
-  const Solid<Real>& solid_;
+  const Body<Real>& body_;
   Scheme scheme_;
   Real dt_;
+  Relaxation<Real> relaxation_;
   std::vector<Block> blocks_;
-  runtime::Halo<Real> halo_;
+  PerPhase<runtime::Halo<Real>> halos_;
   runtime::WaitForTasks wait_;
 };
 

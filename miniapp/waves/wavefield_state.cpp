@@ -7,60 +7,92 @@
 namespace starsem::waves {
 namespace {
 
-constexpr std::array history_names{"even_history", "odd_history"};
+template <class Real>
+std::vector<double> motion_rows(const typename Wavefield<Real>::Nodal& own,
+                                const NodalConstants<Real>& constants,
+                                codelets::NodalLayout layout) {
+  const std::vector<Real> impulse = own.impulse.download();
+  const std::vector<Real> velocity = own.velocity.download();
+  const std::size_t first_tracked = constants.nodes() - velocity.size() / layout.components;
+  std::vector<double> rows;
+  for (std::size_t node = 0; node < constants.nodes(); ++node) {
+    const Real inverse_mass = node < first_tracked ? 1 / constants.mass[node] : 0;
+    for (int c = 0; c < layout.components; ++c) {
+      rows.push_back(node >= first_tracked ? velocity[layout.in_field(node - first_tracked, c)]
+                     : inverse_mass > 0    ? impulse[layout.in_impulse(node, c)]
+                                           : 0);
+    }
+    rows.push_back(inverse_mass);
+  }
+  return rows;
+}
+
+template <class Real>
+void set_motion(typename Wavefield<Real>::Nodal& own, const NodalConstants<Real>& constants,
+                codelets::NodalLayout layout, const std::vector<double> rows) {
+  std::vector<Real> impulse = own.impulse.download();
+  std::vector<Real> velocity;
+  const std::size_t first_tracked = constants.nodes() - own.velocity.size() / layout.components;
+  for (std::size_t node = 0; node < constants.nodes(); ++node) {
+    const double* row = &rows[node * (layout.components + 1)];
+    const double inverse_mass = row[layout.components];
+    const bool is_momentum = inverse_mass > 0;
+    for (int c = 0; c < layout.components; ++c) {
+      if (node >= first_tracked) {
+        velocity.push_back(static_cast<Real>((is_momentum ? inverse_mass : 1) * row[c]));
+      } else if (std::isfinite(constants.mass[node])) {
+        impulse[layout.in_impulse(node, c)] =
+            static_cast<Real>((is_momentum ? 1 : constants.mass[node]) * row[c]);
+      }
+    }
+  }
+  own.impulse.upload(impulse);
+  own.velocity.upload(velocity);
+}
 
 }  // namespace
 
 template <class Real>
-void Wavefield<Real>::save_to(SavedState& state) const {
-  const auto new_block = [&](const char* name, std::size_t columns) -> std::vector<double>& {
-    state.at_nodes[name].columns = columns;
-    return state.at_nodes[name].blocks.emplace_back();
-  };
-  for (const Block& block : blocks_) {
-    append_reals<Real>(new_block("displacement", 3), block.displacement);
-    std::vector<double>& motion = new_block("motion", 4);
-    append_reals<Real>(motion, block.impulse);
-    motion.resize(4 * (block.impulse.size() - block.velocity.size()));
-    for (const Vec3<Real>& v : block.velocity.download())
-      motion.insert(motion.end(), {v.x, v.y, v.z, 0});
-    for (std::size_t h = 0; h < 2 && scheme_ == Scheme::stormer3; ++h) {
-      append_reals<Real>(new_block(history_names[h], 3), block.history[h]);
-    }
-  }
-}
+void Wavefield<Real>::exchange_with(Archive<Real> archive) {
+  for (const Phase phase : phases) {
+    if (!body_.subdomain().kinds.has(phase)) continue;
+    const std::string prefix = phase == Phase::solid ? "" : "fluid_";
+    const std::size_t components = layouts[phase].components;
+    archive.at_nodes({phase == Phase::solid ? "displacement" : "potential", components}, phase,
+                     [&](std::size_t b) -> auto& { return blocks_[b][phase].field; });
 
-template <class Real>
-void Wavefield<Real>::restore_from(const SavedState& state) {
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const auto reals = [&](const char* name) { return state.at_nodes.at(name).blocks[b].data(); };
-    Block& block = blocks_[b];
-    upload_reals<Real>(block.displacement, reals("displacement"));
+    const bool in_halves = phase == Phase::solid && body_.stores_halves();
     for (std::size_t h = 0; h < 2 && scheme_ == Scheme::stormer3; ++h) {
-      upload_reals<Real>(block.history[h], reals(history_names[h]));
+      archive.at_nodes({prefix + (h == 0 ? "even_history" : "odd_history"),
+                        in_halves ? 4 : components, in_halves},
+                       phase, [&](std::size_t b) -> auto& { return blocks_[b][phase].history[h]; });
     }
 
-    std::vector<Impulse<Real>> impulse = block.impulse.download();
-    std::vector<Vec3<Real>> velocity;
-    const double* row = reals("motion");
-    for (std::size_t node = 0; node < impulse.size(); ++node, row += 4) {
-      const Point motion{row[0], row[1], row[2]};
-      const bool is_momentum = row[3] > 0;
-      if (node + block.velocity.size() >= impulse.size()) {
-        velocity.push_back(cast<Real>((is_momentum ? row[3] : 1) * motion));
+    const typename Archive<Real>::Table motion{prefix + "motion", components + 1};
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      const NodalConstants<Real>& constants = body_.blocks()[b][phase];
+      if (archive.is_saving()) {
+        archive.put_rows(motion, phase, b,
+                         motion_rows(blocks_[b][phase], constants, layouts[phase]));
       } else {
-        impulse[node].sum =
-            cast<Real>((is_momentum ? 1 : 1.0 / impulse[node].inverse_mass) * motion);
+        set_motion(blocks_[b][phase], constants, layouts[phase],
+                   archive.get_rows(motion, phase, b));
       }
     }
-    block.impulse.upload(impulse);
-    block.velocity.upload(velocity);
   }
+
+  if (!body_.subdomain().kinds.has_attenuation()) return;
+  archive.at_points(
+      {"memory", std::size_t{2} * strain_planes * relaxation_.solids, body_.stores_halves(),
+       std::size_t{strain_planes} * relaxation_.solids},
+      [&](std::size_t b, std::size_t r) -> auto& { return blocks_[b].memory[r].planes; });
+  if (!body_.stores_halves()) return;
+  archive.at_points({"memory_range", 1, false, 1}, [&](std::size_t b, std::size_t r) -> auto& {
+    return blocks_[b].memory[r].range;
+  });
 }
 
-template void Wavefield<float>::save_to(SavedState&) const;
-template void Wavefield<double>::save_to(SavedState&) const;
-template void Wavefield<float>::restore_from(const SavedState&);
-template void Wavefield<double>::restore_from(const SavedState&);
+template void Wavefield<float>::exchange_with(Archive<float>);
+template void Wavefield<double>::exchange_with(Archive<double>);
 
 }  // namespace starsem::waves

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "mesh/quadrature.hpp"
 #include "tests/mesh/turned_mesh.hpp"
@@ -59,12 +60,26 @@ TEST(BoxPartition, GivesEveryElementToOneBlock) {
   for (int blocks = 1; blocks <= 60; ++blocks) {
     GlobalId total = 0;
     for (int id = 0; id < blocks; ++id) {
-      const GridRange range = range_of_block(box.elements, id, blocks);
+      const GridRange range = GridPartition(box.elements).range_of_block(id, blocks);
       EXPECT_GT(range.size(), 0);
-      EXPECT_EQ(block_of_element(box.elements, range.low, blocks), id);
+      EXPECT_EQ(GridPartition(box.elements).block_of_element(range.low, blocks), id);
       total += range.size();
     }
     EXPECT_EQ(total, 60);
+  }
+}
+
+TEST(BoxPartition, GivesBlocksEqualCostsRatherThanEqualSizes) {
+  std::vector<int> costs(60, 2);
+  std::fill_n(costs.begin(), 20, 13);
+  const GridPartition partition({24, 24, 60}, costs);
+  for (const int blocks : {2, 3, 8}) {
+    for (int id = 0; id < blocks; ++id) {
+      const GridRange range = partition.range_of_block(id, blocks);
+      const int column = std::accumulate(&costs[range.low[2]], costs.data() + range.high[2], 0);
+      EXPECT_NEAR(range.extent(0) * range.extent(1) * column * blocks / (24.0 * 24 * 340), 1,
+                  0.08);  // One dear layer is 8% of half the cost.
+    }
   }
 }
 
@@ -72,7 +87,7 @@ TEST(BoxPartition, CutsARepeatedGridBackIntoEqualParts) {
   for (const int count : {2, 3, 12, 27, 4096}) {
     const GridIndex grid = repeated({32, 32, 32}, count);
     for (const int id : {0, count / 2, count - 1}) {
-      EXPECT_EQ(range_of_block(grid, id, count).size(), 32 * 32 * 32) << count;
+      EXPECT_EQ(GridPartition(grid).range_of_block(id, count).size(), 32 * 32 * 32) << count;
     }
   }
 }

@@ -22,6 +22,18 @@ void expect_passes(Findings (*check)(const runtime::Engine&), const runtime::Eng
 
 TEST_P(Physics, APointForceGivesStokesSolution) { expect_passes(stokes, engine()); }
 TEST_P(Physics, AbsorbingFacesReflectLittle) { expect_passes(reflection, engine()); }
+TEST_P(Physics, SoundCrossesTheSeaFloorAndSpreadsAsItShould) { expect_passes(fluid, engine()); }
+TEST_P(Physics, AnisotropicWavesHaveChristoffelsFrequencies) {
+  expect_passes(anisotropy, engine());
+}
+TEST_P(Physics, WavesDecayAndDisperseAsTheirSolidsDo) { expect_passes(attenuation, engine()); }
+TEST_P(Physics, LoadedRigidAndFreeFacesGiveTheirModes) { expect_passes(surfaces, engine()); }
+TEST_P(Physics, KernelsOfAllMediaTogetherAreTheGradient) {
+  expect_passes(marine_gradient, engine());
+}
+TEST_P(Physics, TheTraveltimeKernelIsTheDelaysGradient) { expect_passes(traveltime, engine()); }
+TEST_P(Physics, StrainAndItsKernelsObeyTheirIdentities) { expect_passes(strain, engine()); }
+TEST_P(Physics, HalvesChangeTheResultALittle) { expect_passes(storage, engine()); }
 TEST_P(Physics, EnergyBalancesWorkAndAbsorption) { expect_passes(energy, engine()); }
 TEST_P(Physics, TheSchemesAreOfOrdersTwoAndThree) { expect_passes(order, engine()); }
 TEST_P(Physics, KernelsAreTheMisfitsGradient) { expect_passes(gradient, engine()); }
@@ -30,22 +42,35 @@ TEST_P(Physics, ReplayChangesNoKernel) { expect_passes(replay, engine()); }
 
 TEST_P(Physics, TheStabilityLimitIsSharp) {
   for (const Scheme scheme : {Scheme::newmark, Scheme::stormer3}) {
-    const Solid<float> solid(engine(), small_problem(scheme));
-    const double limit = waves::stability_limit(solid);
-    EXPECT_NO_THROW(waves::run_forward(solid, {0, 0.99 * limit, 4000}));
-    EXPECT_THROW(waves::run_forward(solid, {0, 1.02 * limit, 4000}), NumericalError);
+    const Body<float> body(engine(), small_problem(scheme));
+    const double limit = waves::stability_limit(body);
+    EXPECT_NO_THROW(waves::run_forward(body, {0, 0.99 * limit, 4000}));
+    EXPECT_THROW(waves::run_forward(body, {0, 1.02 * limit, 4000}), NumericalError);
   }
 }
 
 TEST_P(Physics, APressureReceiverReadsTheBulkModulusTimesTheCompression) {
   Problem problem = rock_box({2, 2, 2});
   problem.receivers = {{"XX.S1", {700, 1200, 900}}};
-  const Solid<double> solid(engine(), problem);
+  const Body<double> body(engine(), problem);
   const auto squeeze = [](const Point& x) {
     return Point{-1e-6 * x.x + 3e-6 * x.y, 0, -2e-6 * x.z};
   };
-  const auto result = waves::run_forward(solid, {0, 0.01, 1}, squeeze);
+  const auto result = waves::run_forward(body, {0, 0.01, 1}, {squeeze});
   EXPECT_NEAR(result.seismograms[0][0].pressure, 3e-6 * rock.kappa, 1e-6);
+}
+
+/// The solid is lighter than the water that it moves.
+TEST_P(Physics, TheStabilityLimitIsSharpWhereCouplingLowersIt) {
+  Problem problem = marine_problem();
+  problem.absorbing = {};
+  problem.model = [](const mesh::Element& element, const Point&) {
+    return element.shape.centre.z > 2000 ? water : waves::Medium::from_speeds(400, 1500, 800);
+  };
+  const Body<float> body(engine(), problem);
+  const double limit = waves::stability_limit(body);
+  EXPECT_NO_THROW(waves::run_forward(body, {0, 0.99 * limit, 4000}));
+  EXPECT_THROW(waves::run_forward(body, {0, 1.02 * limit, 4000}), NumericalError);
 }
 
 struct Outcome {
@@ -56,16 +81,15 @@ struct Outcome {
 Outcome gradient_run(runtime::Engine engine, const Problem& problem, int blocks) {
   engine.blocks = blocks;
   const TimeAxis axis{0.3, 0.01, 40};
-  const Solid<double> solid(engine, problem);
+  const Body<double> body(engine, problem);
   std::vector<waves::Trace> observed;
-  observed.reserve(solid.subdomain().receivers.size());
-  for (std::size_t r = 0; r < solid.subdomain().receivers.size(); ++r) {
+  observed.reserve(body.subdomain().receivers.size());
+  for (std::size_t r = 0; r < body.subdomain().receivers.size(); ++r) {
     observed.push_back({r, 2, std::vector<double>(axis.steps)});
   }
-  const waves::AdjointResult result =
-      waves::run_adjoint(solid, axis, waves::waveform_misfit(observed),
-                         {.plan = waves::ReplayPlan{axis.steps, 25, 1}});
-  return {signal_at(solid, result.forward, axis, 0), result.kernels.norms()};
+  const waves::AdjointResult result = waves::run_adjoint(
+      body, axis, waves::waveform_misfit(observed), {.plan = waves::ReplayPlan{axis.steps, 25, 1}});
+  return {signal_at(body, result.forward, axis, 0), result.kernels.norms()};
 }
 
 TEST_P(PhysicsOnAnyRanks, NeitherBlocksNorTheElementsOrientationChangeTheResult) {
@@ -75,8 +99,23 @@ TEST_P(PhysicsOnAnyRanks, NeitherBlocksNorTheElementsOrientationChangeTheResult)
       std::make_shared<mesh::TurnedMesh>(mesh::Box{{}, {3000, 3000, 3000}, {3, 3, 3}, {}});
   const Outcome cut = gradient_run(engine(), problem, 5);
   EXPECT_LT(relative_error(cut.seismogram, whole.seismogram), 1e-11);
-  for (int k = 0; k < waves::kernel::count; ++k)
-    EXPECT_NEAR(cut.norms[k] / whole.norms[k], 1, 1e-11);
+  for (int k = 0; k < waves::kernel::c11; ++k) EXPECT_NEAR(cut.norms[k] / whole.norms[k], 1, 1e-11);
+}
+
+/// With a block for each element, every interface is a block's face, and most blocks that hold the
+/// water's nodes have no water.
+TEST_P(PhysicsOnAnyRanks, InterfacesAndOceansMayLieOnTheFacesOfBlocks) {
+  Problem problem = marine_problem(Scheme::stormer3);
+  problem.absorbing = {0, 2};
+  problem.rigid = {1};
+  problem.ocean = {{4}, [](const Point& x) { return 1e5 + 100 * x.x; }};
+  const Outcome whole = gradient_run(engine(), problem, 1);
+  for (const int blocks : {5, 27}) {
+    const Outcome cut = gradient_run(engine(), problem, blocks);
+    EXPECT_LT(relative_error(cut.seismogram, whole.seismogram), 1e-11);
+    for (int k = 0; k < waves::kernel::count; ++k)
+      EXPECT_NEAR(cut.norms[k] / whole.norms[k], 1, 1e-11);
+  }
 }
 
 }  // namespace

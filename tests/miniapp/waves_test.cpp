@@ -3,7 +3,9 @@
 #include <cmath>
 #include <map>
 
+#include "miniapp/waves/attenuation.hpp"
 #include "miniapp/waves/replay_plan.hpp"
+#include "miniapp/waves/time_shift.hpp"
 #include "miniapp/waves/wavelet.hpp"
 
 namespace starsem::waves {
@@ -33,15 +35,43 @@ void expect_reverses_every_step(const ReplayPlan& plan) {
 
 TEST(ReplayPlan, ReversesEveryStepWithinItsMemory) {
   for (const std::int64_t steps : {1, 2, 17, 1000, 20000}) {
-    const std::int64_t fewest = fewest_fields(steps, 4);
-    EXPECT_FALSE(plan_replay(steps, fewest - 1, 4));
-    for (const std::int64_t fields : {fewest, fewest + 7, 10 * fewest, 3 * steps}) {
-      const ReplayPlan plan = plan_replay(steps, fields, 4).value_or(ReplayPlan{});
+    const std::int64_t fewest = fewest_bytes(steps, {2, 4});
+    EXPECT_FALSE(plan_replay(steps, fewest - 1, {2, 4}));
+    for (const std::int64_t bytes : {fewest, fewest + 7, 10 * fewest, 3 * steps}) {
+      const ReplayPlan plan = plan_replay(steps, bytes, {2, 4}).value_or(ReplayPlan{});
       ASSERT_EQ(plan.steps, steps);
-      EXPECT_LE(plan.fields(4), fields);
+      EXPECT_LE(plan.bytes({2, 4}), bytes);
       expect_reverses_every_step(plan);
     }
   }
+}
+
+TEST(Attenuation, FitsQAsWellAsItsSolidsAllow) {
+  for (const auto& [solids, decades, bound] :
+       {std::tuple{3, 1.75, 0.023}, {3, 2.0, 0.052}, {4, 3.0, 0.066}}) {
+    const Attenuation attenuation({0.1, 0.1 * std::pow(10, decades), 1, solids}, 1.0 / 20);
+    for (const double q : {20.0, 37.0, 100.0}) {
+      for (const double realised : attenuation.realised_q(1 / q))
+        EXPECT_NEAR(realised / q, 1, bound);
+    }
+  }
+}
+
+/// The values are those that SPECFEM3D 4.1.1 used for tests/data/attenuation.
+TEST(Attenuation, StiffensTheModuliAsSpecfemDoes) {
+  const Attenuation attenuation({0.05, 2}, 1.0 / 50);
+  EXPECT_NEAR(attenuation.stiffening(1.0 / 50), 1.0271360, 3e-4);
+  EXPECT_NEAR(attenuation.stiffening(1.0 / 200), 1.0067291, 1e-4);
+}
+
+TEST(TimeShift, FindsTheDelayOfAScaledCopyThatTheWindowCuts) {
+  const TimeAxis axis{0, 0.01, 600};
+  const std::vector<double> synthetic = sample({.delay = 2.5, .frequency = 1}, axis);
+  std::vector<double> observed = sample({.delay = 2.137, .frequency = 1}, axis);
+  for (double& value : observed) value *= 1e-7;
+  std::vector<double> weights(axis.steps);
+  std::fill(&weights[150], &weights[270], 1);
+  EXPECT_NEAR(time_shift(synthetic, observed, weights), 36.3, 0.01);
 }
 
 TEST(Wavelets, TheGaussianIsTheStepsDerivative) {

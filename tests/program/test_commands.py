@@ -73,14 +73,15 @@ def test_a_cramped_launch_is_pointed_out(starsem, case):
     assert stderr.count("--map-by slot:PE=5") == 1
 
 
-@pytest.mark.parametrize("workload", ["elastic", "adjoint"])
+@pytest.mark.parametrize("workload", ["elastic", "attenuation", "acoustic", "adjoint"])
 def test_a_benchmark_reports_its_figure_of_merit(starsem, device, workload):
     size = ["--elements-per-rank", "3x4x5", "--steps", 10]
     result = starsem("bench", workload, *size, *device, "--output", "output", ranks=2)
     summary = starsem.summary()
     assert (summary["workload"], summary["elements"], summary["ranks"]) == (workload, 120, 2)
     assert summary["ns_per_element_step"] == pytest.approx(1e9 * summary["loop_seconds"] / 1200)
-    assert summary["tasks"]["update_solid"]["variant"] == "tuned"
+    forces = [task for name, task in summary["tasks"].items() if name.startswith("force")]
+    assert [task["variant"] for task in forces] == ["tuned"]
     assert summary["check_error"] < 1e-5
     assert result.stdout.count("Figure of merit") == 1
 

@@ -5,7 +5,7 @@ import json
 import h5py
 import numpy as np
 import pytest
-from reference import ELASTIC, trace_error
+from reference import DATA, ELASTIC, trace_error
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3])
@@ -13,6 +13,13 @@ def test_seismograms_match(starsem, device, ranks):
     starsem("run", ELASTIC / "case.toml", *device, ranks=ranks)
     assert starsem.summary()["steps"] == 1200
     assert trace_error(starsem.folder / "output" / "seismograms") < 1e-3
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+@pytest.mark.parametrize("name", ["water", "attenuation"])
+def test_seismograms_of_other_media_match(starsem, device, name, ranks):
+    starsem("run", DATA / name / "case.toml", *device, ranks=ranks)
+    assert trace_error(starsem.folder / "output" / "seismograms", DATA / name / "traces.txt") < 1e-3
 
 
 def test_kernels_match_when_replayed(starsem, device):

@@ -64,6 +64,7 @@ def test_twenty_kills_change_no_bit(starsem, long_case):
     assert "finished" in starsem(*run, "--resume").stdout
 
 
+@pytest.mark.usefixtures("all_media")
 @pytest.mark.parametrize("scheme", ["newmark", "stormer3"])
 def test_a_stopped_run_resumes_on_other_ranks_blocks_and_devices(
     starsem, long_case, device, scheme
@@ -79,10 +80,13 @@ def test_a_stopped_run_resumes_on_other_ranks_blocks_and_devices(
         assert np.linalg.norm(got[:, 1] - expected[:, 1]) < 1e-4 * np.linalg.norm(expected[:, 1])
 
 
-def test_an_adjoint_run_resumes_to_the_same_kernels(starsem, long_case, device):
+@pytest.mark.usefixtures("all_media")
+@pytest.mark.parametrize("options", [[], ["--storage", "fp16", "--kernel-every", 4]])
+def test_an_adjoint_run_resumes_to_the_same_kernels(starsem, long_case, device, options):
     case = [long_case, "--set", "time.scheme=stormer3", "--set", "time.dt=0.01", *device]
     starsem("run", *case, "--set", "material[0].vs=3300", "--output", "data")
     adjoint = ["adjoint", *case, "--observed", "data/seismograms", "--memory", "20M", *SAME_BITS]
+    adjoint += options
     starsem(*adjoint, "--output", "whole")
     stop(starsem, *adjoint)
     other = [word if word != "data/seismograms" else "whole/seismograms" for word in adjoint]

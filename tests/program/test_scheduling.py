@@ -37,6 +37,13 @@ def test_deterministic_runs_agree_to_the_bit_on_any_ranks(starsem, device):
     assert gradient(starsem, *device, "--sched", "dmdas", ranks=3) == expected
 
 
+@pytest.mark.usefixtures("all_media", "_data")
+@pytest.mark.parametrize("storage", ["native", "fp16"])
+def test_deterministic_runs_of_all_media_agree_to_the_bit(starsem, device, storage):
+    options = [*device, "--storage", storage]
+    assert gradient(starsem, *options, "--memory", "6M", ranks=3) == gradient(starsem, *options)
+
+
 @pytest.mark.usefixtures("_data")
 def test_deterministic_runs_agree_to_the_bit_on_any_workers_and_policy(starsem):
     expected = gradient(starsem, "--cpus", 1)
@@ -80,7 +87,7 @@ def test_the_comparison_covers_every_operation(starsem, device):
         starsem("codelets", "compare", "--elements", "3x3x3", "--json", *device).stdout
     )
     families = {result["operation"].split("_")[0] for result in report["results"]}
-    assert families == {"force", "assemble", "makeext", "update", "kernel"}
+    assert families == {"force", "assemble", "makeext", "update", "kernel", "strain"}
     assert all(result["correct"] and result["gb_per_second"] > 0 for result in report["results"])
 
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "starsem/fields.hpp"
+#include "starsem/storage.hpp"
 
 namespace starsem {
 
@@ -20,6 +21,21 @@ struct MakeextVector {
   View<Impulse<Real>> value;
   View<const Vec3<Real>> previous;
   View<Vec3<Real>> oldest;
+};
+
+/// A vector as 2^exponent times three binary16 numbers.
+struct alignas(8) HalfVec3 {
+  Half x, y, z, exponent;
+};
+
+template <class Real>
+struct MakeextVectorFp16 {
+  static constexpr const char* name = "makeext_vector_fp16";
+
+  Extrapolation<Real> weights;
+  View<Impulse<Real>> value;
+  View<const HalfVec3> previous;
+  View<HalfVec3> oldest;
 };
 
 /// The arrays start on 16-byte boundaries.

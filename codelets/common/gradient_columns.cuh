@@ -1,0 +1,49 @@
+#pragma once
+
+#include "codelets/builtin.hpp"
+#include "codelets/common/element_columns.cuh"
+#include "codelets/common/gpu.cuh"
+#include "codelets/common/gradient.hpp"
+
+namespace starsem::codelets::degree4 {
+
+/// A thread per column of points (see element_columns.cuh).
+template <class Operation>
+__global__ void __launch_bounds__(block_threads, 5)
+    gradient_columns(STARSEM_KERNEL_ARGUMENT Operation op) {
+  using Own = Gradient<Operation>;
+  __shared__ Lines<Vec3<float>> lines;
+  const Basis<float>& basis = op.elements.basis;
+  const Column column(op.elements.size());
+
+  Vec3<float> values[n];
+  Vec3<float> zeta[n];
+  for (int k = 0; k < n; ++k) {
+    zeta[k] = values[k] = Own::field(op)[op.elements.node_of_point[column.point(k)]];
+  }
+  column.differentiate(basis, lines, zeta);
+
+  if (!column.is_real()) return;
+  const Hexahedron<float> shape = op.elements.shape[column.element()];
+#pragma unroll
+  for (int k = 0; k < n; ++k) {
+    const Metric<float> m =
+        metric(shape, basis.point[column.i()], basis.point[column.j()], basis.point[k]);
+    Own::commit(op, column.in_run(k), Own::result(m, column.get(lines, k, zeta[k]), values[k]));
+  }
+}
+
+template <class Operation>
+void launch_gradient(const Operation& op, const Launch& launch) {
+  gpu::launch(launch, gradient_columns<Operation>,
+              gpu::blocks_for(op.elements.size(), block_elements), block_threads, op);
+}
+
+/// Adds `reference` and `tuned`.
+template <template <class> class Operation>
+void add_gpu_gradients(Registry& registry) {
+  add_reference<GradientReference<Operation>, Gpu>(registry);
+  registry.add({"tuned", Device::gpu, degree, degree}, launch_gradient<Operation<float>>);
+}
+
+}  // namespace starsem::codelets::degree4

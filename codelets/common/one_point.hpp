@@ -1,0 +1,32 @@
+#pragma once
+
+#include "starsem/fields.hpp"
+#include "starsem/storage.hpp"
+
+namespace starsem::codelets {
+
+/// Reads and writes a run's arrays in planes at one point, in the type of the arithmetic.
+template <class Real>
+struct OnePoint {
+  PointInRun at;
+
+  template <class Item>
+  STARSEM_INLINE Pair<Real> load(View<Item> array, int plane, int planes) const {
+    const auto pair = array[at.index(plane, planes)];
+    return {pair.first, pair.second};
+  }
+
+  template <class Stored>
+  STARSEM_INLINE void store(View<Pair<Stored>> array, int plane, int planes,
+                            const Pair<Real>& pair) const {
+    array[at.index(plane, planes)] = Pair<Stored>{Stored(pair.first), Stored(pair.second)};
+  }
+
+  STARSEM_INLINE Real load(View<const Real> array) const { return array[at.index(0, 1)]; }
+  STARSEM_INLINE void store(View<Real> array, Real value) const { array[at.index(0, 1)] = value; }
+  STARSEM_INLINE Moduli<Real> unit(View<const Moduli<Real>> units) const {
+    return units[at.element];
+  }
+};
+
+}  // namespace starsem::codelets

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "starsem/fields.hpp"
+#include "starsem/storage.hpp"
+
+namespace starsem {
+
+inline constexpr int max_solids = 8;
+inline constexpr int stiffness_planes = (stiffness_entries + 1) / 2;
+
+/// A standard linear solid, τ ṙ + r = y ε, integrated exactly for ε linear over a step:
+///   r = s + lead · y ε,  and then  s ← decay · s + lag · y ε.
+/// The memory variable s so stands for both the last r and the last ε.
+template <class Real>
+struct LinearSolid {
+  Real decay, lead, lag;
+  Real fit[4];  ///< y = Σ fit[i] qⁱ⁺¹, with q = 1/Q
+};
+
+template <class Real>
+struct Relaxation {
+  int solids;
+  LinearSolid<Real> solid[max_solids];  ///< the slowest first
+};
+
+/// The internal force of a solid with attenuation, anisotropy or both: impulse −= Δt K u, where
+///   σ = κ θ̃ I + 2μ d̃ + c′: ε,  and the *felt* strain is ε̃ = ε − Σ r.
+/// It also advances the memory variables, so it runs once per step. storage.hpp explains planes.
+///
+/// With Stored = Half, the moduli and c′ are in units of their element's `units` (c′ in its κ), and
+/// a point's memory variables and saved strain in units of its `range`.
+template <class Real, class Stored = Real>
+struct ForceViscoelastic {
+  static constexpr const char* name =
+      is_half<Stored> ? "force_viscoelastic_fp16" : "force_viscoelastic";
+
+  Elements<Real> elements;
+  View<const Pair<Stored>> moduli;      ///< the unrelaxed κ and μ, in one plane
+  View<const Moduli<Real>> units;       ///< per element
+  View<const Pair<Stored>> anisotropy;  ///< c′ in `stiffness_planes`, or empty
+  View<const Pair<Stored>> loss;        ///< 1/Q of κ and μ in one plane, if there are solids
+  Relaxation<Real> relaxation;
+  View<Pair<Stored>> memory;        ///< `strain_planes` for each solid
+  View<Real> range;                 ///< in one plane
+  View<Pair<Stored>> saved_strain;  ///< if not empty, takes ε̃
+  View<Real> saved_range;
+  View<const Vec3<Real>> displacement;
+  View<Impulse<Real>> impulse;
+  Real dt;
+};
+
+}  // namespace starsem
