@@ -8,31 +8,45 @@
 namespace starsem::codelets {
 namespace {
 
-/// One pass, with the components of a sum side by side in a register. The terms lie in short runs
-/// in other cores' caches, so they are asked for well ahead.
-template <class Real, int Components>
+/// One pass, with the layout known to the compiler. The terms lie in short runs in other cores'
+/// caches, so about one in each cache line is asked for well ahead.
+template <class Real, int Components, std::size_t PartStride, std::size_t SumStride>
 void add_items(const Assemble<Real> op) {
+  constexpr std::size_t group = 4;
   constexpr std::size_t lookahead = 128;
   const auto item_of = [&](std::size_t t) {
-    const Term term = op.terms[t];
-    return &op.parts[term.part][static_cast<std::size_t>(term.item) * op.part_stride];
+    return &op.parts[op.terms[t].part][op.terms[t].item * PartStride];
   };
-  for (std::size_t s = 0; s < op.size(); ++s) {
-    Real sum[Components] = {};
-    for (LocalId t = op.first_term[s]; t < op.first_term[s + 1]; ++t) {
-      __builtin_prefetch(item_of(std::min(t + lookahead, op.terms.size - 1)));
-      const Real* item = item_of(t);
-      for (int c = 0; c < Components; ++c) sum[c] += item[c];
+  std::size_t t = op.first_term[0];
+  for (std::size_t first = 0; first < op.size(); first += group) {
+    if (t + lookahead + 1 < op.terms.size) {
+      __builtin_prefetch(item_of(t + lookahead));
+      __builtin_prefetch(item_of(t + lookahead + 1));
     }
-    for (int c = 0; c < Components; ++c) op.sums[s * op.sum_stride + c] = sum[c];
+    for (std::size_t s = first; s < std::min(first + group, op.size()); ++s) {
+      Real sum[Components] = {};
+      for (const std::size_t end = op.first_term[s + 1]; t < end; ++t) {
+        for (int c = 0; c < Components; ++c) sum[c] += item_of(t)[c];
+      }
+      for (int c = 0; c < Components; ++c) op.sums[s * SumStride + c] = sum[c];
+    }
   }
 }
 
+template <class Real, int Components, int PartStride, int SumStride>
+bool add_if_laid_out(const Assemble<Real>& op) {
+  if (op.components != Components || op.part_stride != PartStride || op.sum_stride != SumStride)
+    return false;
+  add_items<Real, Components, PartStride, SumStride>(op);
+  return true;
+}
+
+/// Knows the layouts of a time step.
 template <class Real>
-void tuned(const Assemble<Real>& op, const Launch& /*launch*/) {
-  constexpr void (*by_components[])(Assemble<Real>) = {add_items<Real, 1>, add_items<Real, 2>,
-                                                       add_items<Real, 3>, add_items<Real, 4>};
-  by_components[op.components - 1](op);
+void tuned(const Assemble<Real>& op, const Launch& launch) {
+  const bool is_done = add_if_laid_out<Real, 3, 3, 4>(op) || add_if_laid_out<Real, 3, 4, 3>(op) ||
+                       add_if_laid_out<Real, 3, 3, 3>(op) || add_if_laid_out<Real, 1, 1, 1>(op);
+  if (!is_done) AssembleReference::run<Cpu>(op, launch);
 }
 
 const Registration registration([](Registry& registry) {

@@ -50,8 +50,8 @@ class Column {
   __device__ int i() const { return slot_ % n; }
   __device__ int j() const { return slot_ / n % n; }
 
-  __device__ float weight(const Basis<float>& basis, int k) const {
-    return basis.weight[i()] * basis.weight[j()] * basis.weight[k];
+  __device__ float weight(const Basis<float>& basis) const {
+    return basis.weight[i()] * basis.weight[j()];
   }
 
   /// The point at level k, and its index in the run.

@@ -42,11 +42,14 @@ class ColumnFluxes {
   template <class Metrics>
   __device__ void compute(const Operation& op, const Column& column, const Metrics& metrics,
                           Lines<Value>& lines, Value (&zeta)[n]) const {
+    if (!column.is_real()) return;
+    const Basis<float>& basis = op.elements.basis;
+    const float weight = -op.dt * column.weight(basis);
 #pragma unroll
     for (int k = 0; k < n; ++k) {
       const Directions<Value> flux =
           Own::flux(op, column.in_run(k), material_[k], metrics.at(k),
-                    column.get(lines, k, zeta[k]), -op.dt * column.weight(op.elements.basis, k));
+                    column.get(lines, k, zeta[k]), weight * basis.weight[k]);
       column.put(lines, k, flux.xi, flux.eta);
       zeta[k] = flux.zeta;
     }

@@ -33,12 +33,13 @@ class degree4::ColumnFluxes<ForceViscoelastic<float, Stored>> {
       stress_by_points<0>(op, lines);
     }
     __syncthreads();
+    const float weight = column.weight(op.elements.basis);
     const auto again = RecomputedGeometry::of(op.elements, column);
 #pragma unroll
     for (int k = 0; k < n; ++k) {
       const auto [normal, shear, unused] = column.get<Vec3<float>>(lines, k, {});
       const Frame<float> flux = flux_of(
-          again.at(k), column.weight(op.elements.basis, k) *
+          again.at(k), weight * op.elements.basis.weight[k] *
                            Sym3<float>{normal.x, normal.y, normal.z, shear.x, shear.y, shear.z});
       column.put(lines, k, flux.xi, flux.eta);
       zeta[k] = flux.zeta;

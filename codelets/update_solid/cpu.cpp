@@ -7,15 +7,47 @@
 namespace starsem::codelets {
 namespace {
 
-/// One node per lane, in a loop for each kind of node. It moves 40 B per node, or 80 B if tracked.
-void tuned(const UpdateSolid<float>& op, const Launch& /*launch*/) {
-  for_each_simd(first_tracked(op), [op](std::size_t node) {
-    const Vec3<float> step = drift(op.impulse[node], op.dt);
-    op.displacement[node].x += step.x;
-    op.displacement[node].y += step.y;
-    op.displacement[node].z += step.z;
+/// Member by member, because a loop that copies whole structs is not vectorised.
+void assign(Vec3<float>& to, const Vec3<float>& from) {
+  to.x = from.x;
+  to.y = from.y;
+  to.z = from.z;
+}
+
+/// `count` tracked nodes from the `first`, all of which are damped or none.
+template <bool Damped, bool Saves>
+void update_alike(const UpdateSolid<float>& op, std::size_t first, std::size_t count) {
+  const View<Vec3<float>> displacement = op.displacement.slice(first_tracked(op) + first, count);
+  const View<Impulse<float>> impulse = op.impulse.slice(first_tracked(op) + first, count);
+  for_each_simd(count, [=](std::size_t i) {
+    const Vec3<float> velocity = 1.0F * op.velocity[first + i];
+    const Vec3<float> change = impulse[i].inverse_mass * impulse[i].sum;
+    const NodeMotion<float> motion{1.0F * displacement[i], velocity,
+                                   Damped ? damped(change, velocity, op.damping[i]) : change, 0};
+    assign(displacement[i], motion.new_displacement(op.dt));
+    assign(op.velocity[first + i], motion.new_velocity());
+    assign(impulse[i].sum, {});
+    if (Saves) {
+      assign(op.saved_displacement[first + i], motion.displacement);
+      assign(op.saved_acceleration[first + i], motion.acceleration(op.dt));
+    }
   });
-  for_each_simd(op.velocity.size, [op](std::size_t tracked) { update_tracked(op, tracked); });
+}
+
+template <bool Saves>
+void update_all_tracked(const UpdateSolid<float>& op) {
+  const std::size_t undamped = op.velocity.size - op.damping.size;
+  update_alike<true, Saves>(op, undamped, op.damping.size);
+  update_alike<false, Saves>(op, 0, undamped);
+}
+
+/// One node per lane, in a loop for each kind of node. It starts on the shared ones, which assembly
+/// left in the cache. It moves 40 B per node, or 80 B if tracked.
+void tuned(const UpdateSolid<float>& op, const Launch& /*launch*/) {
+  (op.saved_displacement.empty() ? update_all_tracked<false> : update_all_tracked<true>)(op);
+  for_each_simd(first_tracked(op), [op](std::size_t node) {
+    assign(op.displacement[node], op.displacement[node] + drift(op.impulse[node], op.dt));
+  });
 }
 
 const Registration registration([](Registry& registry) {

@@ -28,13 +28,19 @@ struct NodeMotion {
 
 /// Δv = δ − E (δ + 2v) solves (M + ½Δt C) a = F − C v.
 template <class Real>
+STARSEM_INLINE Vec3<Real> damped(const Vec3<Real>& change, const Vec3<Real>& velocity,
+                                 const Sym3<Real>& factor) {
+  return change - factor * (change + Real{2} * velocity);
+}
+
+template <class Real>
 STARSEM_INLINE NodeMotion<Real> motion_of(const UpdateSolid<Real>& op, std::size_t node) {
   const std::size_t from_end = op.displacement.size - node;
   const Impulse<Real> impulse = op.impulse[node];
   const Vec3<Real> velocity = op.velocity[op.velocity.size - from_end];
   Vec3<Real> change = impulse.inverse_mass * impulse.sum;
   if (from_end <= op.damping.size) {
-    change = change - op.damping[op.damping.size - from_end] * (change + Real{2} * velocity);
+    change = damped(change, velocity, op.damping[op.damping.size - from_end]);
   }
   return {op.displacement[node], velocity, change, impulse.inverse_mass};
 }
