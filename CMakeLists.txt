@@ -28,7 +28,7 @@ function(starsem_layer name)
   target_link_libraries(starsem PRIVATE starsem_${name})
 endfunction()
 
-starsem_layer(mesh SOURCES mesh/*.cpp)
+starsem_layer(mesh SOURCES mesh/*.cpp USES fmt::fmt starsem::metis nanoflann::nanoflann)
 starsem_layer(codelets SOURCES codelets/*.cpp codelets/*/*.cpp USES fmt::fmt)
 file(GLOB gpu_codelets CONFIGURE_DEPENDS codelets/*/*.cu)
 starsem_gpu_sources(starsem ${gpu_codelets})

@@ -4,14 +4,23 @@ find_package(Boost 1.71 REQUIRED CONFIG COMPONENTS program_options)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(nanoflann REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
+
+# METIS comes with no package file.
+find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
+find_library(METIS_LIBRARY metis REQUIRED)
+add_library(starsem::metis INTERFACE IMPORTED)
+target_include_directories(starsem::metis INTERFACE ${METIS_INCLUDE_DIR})
+target_link_libraries(starsem::metis INTERFACE ${METIS_LIBRARY})
 
 find_package(MPI REQUIRED COMPONENTS C)
 set_property(TARGET MPI::MPI_C APPEND PROPERTY
   INTERFACE_COMPILE_DEFINITIONS OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(GeographicLib REQUIRED IMPORTED_TARGET geographiclib)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(StarPU IMPORTED_TARGET starpumpi-1.4)
 if(NOT StarPU_FOUND)

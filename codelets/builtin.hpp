@@ -18,8 +18,10 @@ struct Registration {
 /// Adds `Reference::run`, a template on the device and the real type, in both precisions.
 template <class Reference, class Target>
 void add_reference(Registry& registry, bool deterministic = true) {
-  const VariantInfo info{
-      .name = "reference", .device = Target::device, .deterministic = deterministic};
+  const VariantInfo info{.name = "reference",
+                         .device = Target::device,
+                         .deterministic = deterministic,
+                         .takes_curved = true};
   registry.add(info, &Reference::template run<Target, float>);
   registry.add(info, &Reference::template run<Target, double>);
 }

@@ -12,7 +12,7 @@ namespace starsem::codelets {
 bool serves(const Variant& variant, const Need& need) {
   return variant.operation == need.operation && variant.device == need.device &&
          variant.precision == need.precision && variant.lowest_degree <= need.degree &&
-         need.degree <= variant.highest_degree;
+         need.degree <= variant.highest_degree && (variant.takes_curved || !need.is_curved);
 }
 
 std::vector<const Variant*> variants_for(const Registry& registry, const Need& need) {
@@ -72,7 +72,7 @@ const Variant& Selection::pick(const Need& need) const {
   std::vector<const Variant*> able = variants_for(*registry_, need);
   if (deterministic_) std::erase_if(able, [](const Variant* v) { return !v->deterministic; });
 
-  std::vector<std::string> wanted{"tuned", "ordered", "reference"};
+  std::vector<std::string> wanted{"tuned", "stored", "ordered", "reference"};
   const auto chosen = variant_of_operation_.find(need.operation);
   if (chosen != variant_of_operation_.end()) {
     if (chosen->second != "auto") {
@@ -88,10 +88,10 @@ const Variant& Selection::pick(const Need& need) const {
   std::vector<std::string> names(able.size());
   std::ranges::transform(able, names.begin(), &Variant::name);
   throw InputError(fmt::format(
-      "--codelet: variant '{}' of {} cannot run degree {} in {} on a {}{}; those that can: {}",
+      "--codelet: variant '{}' of {} cannot run degree {} in {} on a {}{}{}; those that can: {}",
       wanted[0], need.operation, need.degree, to_string(need.precision),
       need.device == Device::cpu ? "CPU" : "GPU", deterministic_ ? " deterministically" : "",
-      fmt::join(names, ", ")));
+      need.is_curved ? " for curved elements" : "", fmt::join(names, ", ")));
 }
 
 }  // namespace starsem::codelets

@@ -15,6 +15,7 @@ struct Need {
   Device device;
   Precision precision;
   int degree;
+  bool is_curved = false;  ///< the operation has elements, and they are
 };
 
 bool serves(const Variant& variant, const Need& need);
@@ -38,7 +39,8 @@ class Selection {
   explicit Selection(const Registry& registry, const std::vector<std::string>& choices = {},
                      bool deterministic = false, Tuner tuner = {});
 
-  /// The chosen variant; by default the first of `tuned`, `ordered` and `reference` that will do.
+  /// The chosen variant; by default the first of `tuned`, `stored`, `ordered` and `reference` that
+  /// will do.
   const Variant& pick(const Need& need) const;
 
   bool is_deterministic() const { return deterministic_; }

@@ -19,17 +19,15 @@ class Entities {
 
   /// Appends the slot of each point of an element.
   void add(const Topology& topology, std::vector<LocalId>& slots) {
-    if (places_.empty() || topology.labels != labels_) {
-      labels_ = topology.labels;
-      places_ = places_of_points(labels_, degree_);
-    }
+    std::vector<Place>& places = places_[topology.labels];
+    if (places.empty()) places = places_of_points(topology.labels, degree_);
     std::array<LocalId, 27> first{};
     for (int e = 0; e < 27; ++e) {
       const auto [entry, is_new] = first_slot_.try_emplace(topology.entities[e], slot_count_);
       if (is_new) slot_count_ += nodes_of_entity(e, degree_);
       first[e] = entry->second;
     }
-    for (const Place& place : places_) slots.push_back(first[place.entity] + place.offset);
+    for (const Place& place : places) slots.push_back(first[place.entity] + place.offset);
   }
 
   /// Calls visit(slot, mesh-wide id) for the block's nodes that an outside element has too.
@@ -50,8 +48,7 @@ class Entities {
   int degree_;
   std::unordered_map<GlobalId, LocalId> first_slot_;
   LocalId slot_count_ = 0;
-  std::array<GlobalId, 8> labels_{};
-  std::vector<Place> places_;
+  std::map<std::array<GlobalId, 8>, std::vector<Place>> places_;  ///< by the labels
 };
 
 template <class T>
@@ -209,7 +206,7 @@ std::vector<Point> node_positions(const Block& block) {
     const std::span<const LocalId> nodes = block.nodes_of(e);
     for_each_point(block.degree, [&](int point, int i, int j, int k) {
       positions[nodes[point]] =
-          position(block.elements[e].shape, basis.point[i], basis.point[j], basis.point[k]);
+          block.elements[e].position({basis.point[i], basis.point[j], basis.point[k]});
     });
   }
   return positions;

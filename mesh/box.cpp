@@ -1,6 +1,8 @@
 #include "mesh/box.hpp"
 
+#include <algorithm>
 #include <numbers>
+#include <set>
 
 namespace starsem::mesh {
 namespace {
@@ -18,7 +20,10 @@ void for_each_index(const GridRange& range, const Visit& visit) {
 
 GlobalId BoxMesh::element_count() const { return GridRange{{}, box_.elements}.size(); }
 
-Bounds BoxMesh::bounds() const { return {box_.origin, box_.origin + box_.size}; }
+Bounds BoxMesh::bounds() const {
+  return {box_.origin + Point{0, 0, box_.relief[0]},
+          box_.origin + box_.size + Point{0, 0, box_.relief[1]}};
+}
 
 GridIndex BoxMesh::index_of(GlobalId id) const {
   const GridIndex& n = box_.elements;
@@ -68,6 +73,22 @@ Topology BoxMesh::topology(GlobalId id) const {
         offset[0][entity % 3] + offset[1][entity / 3 % 3] + offset[2][entity / 9];
   }
   return topology;
+}
+
+/// Takes a ring of columns more, for a warp and for points on a face.
+std::vector<GlobalId> BoxMesh::elements_in_line_with(std::span<const Point> points) const {
+  std::set<GlobalId> ids;
+  for (const Point& x : points) {
+    GridRange around{{}, box_.elements};
+    for (const int axis : {0, 1}) {
+      const auto count = static_cast<double>(box_.elements[axis]);
+      const double index = std::floor((x[axis] - box_.origin[axis]) / box_.size[axis] * count);
+      around.low[axis] = static_cast<GlobalId>(std::clamp(index - 1, 0.0, count));
+      around.high[axis] = static_cast<GlobalId>(std::clamp(index + 2, 0.0, count));
+    }
+    for_each_index(around, [&](const GridIndex& index) { ids.insert(id_of(index)); });
+  }
+  return {ids.begin(), ids.end()};
 }
 
 std::vector<GlobalId> BoxMesh::elements_of(int block, int blocks) const {

@@ -16,13 +16,14 @@ struct Box {
   Point size{};
   GridIndex elements{};
   std::array<bool, 3> periodic{};
+  std::array<double, 2> relief{};  ///< how far a warp moves the lowest and the highest z
   std::vector<int> layer_costs{};  ///< see GridPartition
 };
 
 /// A box of elements, generated on demand. Element ids run along x, then y, then z.
 class BoxMesh : public Mesh {
  public:
-  /// Moves a vertex. It must keep the box's faces in their planes, and match on periodic ones.
+  /// Moves a vertex. It must keep the box's sides in their planes, and match on periodic faces.
   using Warp = std::function<Point(const Point&)>;
 
   explicit BoxMesh(const Box& box, Warp warp = {})
@@ -32,6 +33,7 @@ class BoxMesh : public Mesh {
   Bounds bounds() const override;
   Element element(GlobalId id) const override;
   Topology topology(GlobalId id) const override;
+  std::vector<GlobalId> elements_in_line_with(std::span<const Point> points) const override;
   std::vector<GlobalId> elements_of(int block, int blocks) const override;
   std::vector<Ghost> ghosts_of(int block, int blocks) const override;
 

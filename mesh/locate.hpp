@@ -13,9 +13,19 @@ struct Location {
   Point reference;             ///< (ξ, η, ζ)
 };
 
+/// (ξ, η, ζ) of a position, if the element holds it.
+std::optional<Point> reference_coordinates(const Element& element, const Point& position);
+
 /// For each point, the element of lowest precedence that holds it, if these blocks have one.
 std::vector<std::optional<Location>> locate(std::span<const Block> blocks,
                                             std::span<const Point> points);
+
+/// The same in a whole mesh, of which it gives the kind of element.
+std::vector<std::optional<std::uint8_t>> kinds_at(const Mesh& mesh, const Classifier& classify,
+                                                  std::span<const Point> points);
+
+/// For each point, the highest z of the mesh at its x and y, if the mesh is there.
+std::vector<std::optional<double>> surface_heights(const Mesh& mesh, std::span<const Point> points);
 
 /// One basis function of an element, and its gradient, at some position.
 struct ShapeFunction {
@@ -24,7 +34,7 @@ struct ShapeFunction {
 };
 
 /// The basis function of each point of an element, at (ξ, η, ζ).
-std::vector<ShapeFunction> shape_functions(const Basis<double>& basis,
-                                           const Hexahedron<double>& shape, const Point& reference);
+std::vector<ShapeFunction> shape_functions(const Basis<double>& basis, const Element& element,
+                                           const Point& reference);
 
 }  // namespace starsem::mesh

@@ -1,32 +1,11 @@
 #pragma once
 
-#include <array>
-#include <cmath>
-#include <cstdint>
+#include <span>
 #include <vector>
 
-#include "starsem/hexahedron.hpp"
+#include "mesh/element.hpp"
 
 namespace starsem::mesh {
-
-using GlobalId = std::int64_t;
-using Point = Vec3<double>;
-
-inline double length(const Point& a) { return std::sqrt(dot(a, a)); }
-
-/// Corner i + 2j + 4k of an element is at the high end of ξ if i = 1, and so on.
-using Corners = std::array<Point, 8>;
-
-Hexahedron<double> hexahedron_through(const Corners& corners);
-
-inline constexpr int no_boundary = -1;
-
-struct Element {
-  GlobalId id;
-  Hexahedron<double> shape;
-  /// The boundary on which each face lies, in the order ξ = −1, ξ = 1, η = −1, ….
-  std::array<int, 6> boundary;
-};
 
 /// How an element is joined to the others. This alone decides which nodes they share.
 struct Topology {
@@ -34,12 +13,28 @@ struct Topology {
   /// high end (2) of ξ, η and ζ. Elements that share one give it the same number.
   std::array<GlobalId, 27> entities;
   /// The corners' labels orient edges and faces: the elements that share one must agree on the
-  /// order of its corners' labels.
+  /// order of its corners' labels. The fewer different lists there are, the quicker the set-up.
   std::array<GlobalId, 8> labels;
 };
 
 struct Bounds {
   Point low, high;
+
+  static Bounds of(std::span<const Point> points) {
+    Bounds bounds = points.empty() ? Bounds{} : Bounds{points[0], points[0]};
+    for (const Point& x : points) {
+      for (int axis = 0; axis < 3; ++axis) {
+        bounds.low[axis] = std::min(bounds.low[axis], x[axis]);
+        bounds.high[axis] = std::max(bounds.high[axis], x[axis]);
+      }
+    }
+    return bounds;
+  }
+
+  bool holds(const Point& x) const {
+    return low.x <= x.x && x.x <= high.x && low.y <= x.y && x.y <= high.y && low.z <= x.z &&
+           x.z <= high.z;
+  }
 };
 
 /// An element of another block.
@@ -56,8 +51,12 @@ class Mesh {
 
   virtual GlobalId element_count() const = 0;
   virtual Bounds bounds() const = 0;
+  virtual bool is_curved() const { return false; }
   virtual Element element(GlobalId id) const = 0;
   virtual Topology topology(GlobalId id) const = 0;
+
+  /// Ascending ids, among which are those of all elements over or under the points.
+  virtual std::vector<GlobalId> elements_in_line_with(std::span<const Point> points) const = 0;
 
   /// The elements of one block out of `blocks`, with neighbours close together in the list.
   virtual std::vector<GlobalId> elements_of(int block, int blocks) const = 0;

@@ -6,6 +6,9 @@ target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/$
 starsem_layer(waves SOURCES waves/*.cpp USES Eigen3::Eigen fmt::fmt)
 starsem_layer(compare SOURCES compare/*.cpp USES fmt::fmt)
 starsem_layer(verify SOURCES verify/*.cpp USES fmt::fmt)
+starsem_layer(readers
+  SOURCES readers/*.cpp
+  USES tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
 starsem_layer(io
   SOURCES io/*.cpp
   USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
@@ -23,6 +26,6 @@ set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem)
 target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options fmt::fmt)
 
 # No time step runs through these, so they are compiled for a quick build.
-foreach(target starsem_io starsem_driver starsem_verify starsem_cli)
+foreach(target starsem_readers starsem_io starsem_driver starsem_verify starsem_cli)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

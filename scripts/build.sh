@@ -8,16 +8,17 @@ cd "$(dirname "$0")/.."
 
 packages=(g++ make cmake ninja-build pkg-config xz-utils libhwloc-dev libopenmpi-dev openmpi-bin
   libboost-program-options-dev libeigen3-dev libfmt-dev libhdf5-dev libtomlplusplus-dev
-  nlohmann-json3-dev python3-h5py python3-matplotlib)
+  libgeographiclib-dev libmetis-dev libnanoflann-dev nlohmann-json3-dev python3-h5py python3-matplotlib)
 read -ra options <<<"${STARSEM_CMAKE_OPTIONS:-}"
 # Debian's packages serve Debian's Python, whichever comes first on the path.
 [[ ! -e /etc/debian_version ]] || options+=(-DPython3_EXECUTABLE=/usr/bin/python3)
 target=starsem_cli
+test_tools=build/test-tools
 if [[ ${1:-} == --tests ]]; then
-  packages+=(libgtest-dev libgmock-dev python3-pytest)
+  packages+=(libgtest-dev libgmock-dev python3-pytest python3-scipy python3-venv gmsh)
   # The tests of batch jobs start a private Slurm cluster, which only root can.
   ((EUID != 0)) || packages+=(slurmctld slurmd slurm-client munge iproute2)
-  options+=(-DSTARSEM_TESTS=ON)
+  options+=(-DSTARSEM_TESTS=ON "-DSTARSEM_TEST_PYTHON=$PWD/$test_tools/bin/python")
   target=all
 fi
 
@@ -28,6 +29,10 @@ if [[ $preset == hip ]]; then
   command -v hipcc >/dev/null || packages+=(hipcc libamdhip64-dev rocm-device-libs)
 fi
 scripts/install-packages.sh "${packages[@]}"
+if [[ $target == all ]]; then # These read the outputs back; Debian has no ObsPy, nor a VTK with XDMF.
+  [[ -x $test_tools/bin/pip ]] || PATH=/usr/bin:$PATH python3 -m venv --system-site-packages $test_tools
+  $test_tools/bin/pip install --quiet obspy==1.5.2 pyasdf==0.8.2 vtk==9.7.2 'numpy<2' >&2
+fi
 
 site_starpu_will_do() {
   pkg-config --exists starpumpi-1.4 || return

@@ -1,11 +1,27 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
+set(STARSEM_TEST_PYTHON ${Python3_EXECUTABLE} CACHE FILEPATH "A Python with pytest, ObsPy, pyasdf and VTK")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(starsem_tests main.cpp ${sources})
 target_link_libraries(starsem_tests PRIVATE starsem GTest::gmock)
 # The code under test is in the library, so the tests may as well compile quickly.
 target_compile_options(starsem_tests PRIVATE -O0)
+
+# The readers, and all that they call, once more with the sanitizers.
+file(GLOB reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/readers/*.cpp ../miniapp/io/case*.cpp)
+foreach(name io/files io/hdf5 io/model_file io/overrides io/section io/series io/spelling
+    waves/attenuation waves/medium waves/wavelet)
+  list(APPEND reader_sources ../miniapp/${name}.cpp)
+endforeach()
+add_executable(mutate readers/mutate.cpp ${reader_sources})
+set_target_properties(mutate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20 EXPORT_COMPILE_COMMANDS OFF)
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+target_compile_options(mutate PRIVATE -O0 -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
+target_link_options(mutate PRIVATE ${sanitizers})
+target_link_libraries(mutate PRIVATE starsem_headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann
+  PkgConfig::GeographicLib starsem::metis tomlplusplus::tomlplusplus)
 
 add_test(NAME library COMMAND starsem_tests)
 foreach(ranks 2 3)
@@ -17,7 +33,7 @@ foreach(lanes 4 8)
   set_property(TEST variants_in_${lanes}_lanes PROPERTY ENVIRONMENT STARSEM_SIMD_LANES=${lanes})
 endforeach()
 add_test(NAME program
-  COMMAND Python3::Interpreter -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+  COMMAND ${STARSEM_TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT

@@ -3,6 +3,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
+
 TESTS = Path(__file__).parent
 
 
@@ -44,3 +46,12 @@ class Program:
         files = sorted((self.folder / output / "seismograms").iterdir())
         assert files
         return {path.name: path.read_text() for path in files}
+
+    def difference(self, output, other):
+        """The relative L2 difference of the values of all their traces together."""
+        names = self.traces(other)
+        got, expected = (
+            np.array([np.loadtxt(self.folder / f / "seismograms" / name)[:, 1] for name in names])
+            for f in (output, other)
+        )
+        return np.linalg.norm(got - expected) / np.linalg.norm(expected)

@@ -15,7 +15,7 @@ namespace starsem::codelets::degree4 {
 /// Lanes past `count` repeat the last item.
 template <class Item>
 void interleave(const Item* items, int count, int lanes, float* packs) {
-  constexpr int reals = sizeof(Item) / sizeof(float);
+  constexpr int reals = sizeof(Item) / alignof(float);
   for (int lane = 0; lane < lanes; ++lane) {
     const auto* item = reinterpret_cast<const float*>(items + std::min(lane, count - 1));
     for (int r = 0; r < reals; ++r) packs[r * lanes + lane] = item[r];

@@ -18,6 +18,7 @@ class ElementPoint {
       : basis_(elements.basis),
         in_run_(point_in_run(index, basis_.points_per_element())),
         shape_(elements.shape[in_run_.element]),
+        curved_(elements.curved.empty() ? nullptr : &elements.curved[index]),
         node_(&elements.node_of_point[index]),
         n_(basis_.size()),
         i_(in_run_.point % n_),
@@ -31,6 +32,7 @@ class ElementPoint {
   }
 
   STARSEM_INLINE Metric<Real> geometry() const {
+    if (curved_ != nullptr) return *curved_;
     return metric(shape_, basis_.point[i_], basis_.point[j_], basis_.point[k_]);
   }
 
@@ -76,6 +78,7 @@ class ElementPoint {
   const Basis<Real>& basis_;
   PointInRun in_run_;
   const Hexahedron<Real>& shape_;
+  const Metric<Real>* curved_;
   const LocalId* node_;
   int n_, i_, j_, k_;
 };

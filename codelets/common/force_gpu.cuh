@@ -13,7 +13,8 @@ inline constexpr bool is_fp32 = std::is_same_v<decltype(Operation::dt), float>;
 
 template <class Operation>
 bool has_column_kernel(const Operation& op) {
-  return is_fp32<Operation> && op.elements.basis.degree == degree4::degree;
+  return is_fp32<Operation> && op.elements.basis.degree == degree4::degree &&
+         op.elements.curved.empty();
 }
 
 template <class Operation>
@@ -85,7 +86,7 @@ template <template <class> class Operation>
 void add_gpu_forces(Registry& registry) {
   add_reference<ForceReference<Operation>, Gpu>(registry, /*deterministic=*/false);
   registry.add(with_atomics("tuned"), force_with_atomics<Operation<float>>);
-  const VariantInfo ordered{.name = "ordered", .device = Device::gpu};
+  const VariantInfo ordered{.name = "ordered", .device = Device::gpu, .takes_curved = true};
   registry.add(ordered, force_in_order<Operation<float>>, prepare_ordered<Operation<float>>);
   registry.add(ordered, force_in_order<Operation<double>>, prepare_ordered<Operation<double>>);
 }

@@ -44,7 +44,9 @@ void stored(const ForceElastic<float>& op, const Launch& launch) {
 const Registration registration([](Registry& registry) {
   add_reference<ForceReference<ForceElastic>, Cpu>(registry);
   registry.add({"tuned", Device::cpu, degree, degree}, tuned, prepare_tuned);
-  registry.add({"stored", Device::cpu, degree, degree}, stored, prepare_stored);
+  registry.add(
+      {"stored", Device::cpu, degree, degree, /*deterministic=*/true, /*takes_curved=*/true},
+      stored, prepare_stored);
 });
 
 }  // namespace

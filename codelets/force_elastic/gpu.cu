@@ -48,7 +48,9 @@ void stored(const ForceElastic<float>& op, const Launch& launch) {
 
 const Registration registration([](Registry& registry) {
   add_gpu_forces<ForceElastic>(registry);
-  registry.add(with_atomics("stored"), stored, store_geometry);
+  VariantInfo info = with_atomics("stored");
+  info.takes_curved = true;
+  registry.add(info, stored, store_geometry);
 });
 
 }  // namespace

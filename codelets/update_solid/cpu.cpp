@@ -41,13 +41,19 @@ void update_all_tracked(const UpdateSolid<float>& op) {
   update_alike<false, Saves>(op, 0, undamped);
 }
 
-/// One node per lane, in a loop for each kind of node. It starts on the shared ones, which assembly
-/// left in the cache. It moves 40 B per node, or 80 B if tracked.
+/// One node per lane, in a loop for each kind of node. It sweeps backwards, so that it starts on
+/// what assembly and the force left in the cache. It moves 40 B per node, or 80 B if tracked.
 void tuned(const UpdateSolid<float>& op, const Launch& /*launch*/) {
+  constexpr std::size_t chunk = 16384;
   (op.saved_displacement.empty() ? update_all_tracked<false> : update_all_tracked<true>)(op);
-  for_each_simd(first_tracked(op), [op](std::size_t node) {
-    assign(op.displacement[node], op.displacement[node] + drift(op.impulse[node], op.dt));
-  });
+  for (std::size_t end = first_tracked(op); end > 0;) {
+    const std::size_t first = (end - 1) / chunk * chunk;
+    for_each_simd(end - first, [op, first](std::size_t i) {
+      assign(op.displacement[first + i],
+             op.displacement[first + i] + drift(op.impulse[first + i], op.dt));
+    });
+    end = first;
+  }
 }
 
 const Registration registration([](Registry& registry) {

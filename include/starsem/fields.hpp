@@ -18,6 +18,8 @@ struct Elements {
   Basis<Real> basis;
   View<const LocalId> node_of_point;  ///< element by element, ξ fastest
   View<const Hexahedron<Real>> shape;
+  /// Per point, in place of the shapes, in a mesh with curved elements; see VariantInfo.
+  View<const Metric<Real>> curved{};
 
   STARSEM_INLINE std::size_t size() const { return shape.size; }
 };

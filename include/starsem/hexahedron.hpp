@@ -33,11 +33,15 @@ struct Metric {
   T jacobian;
 };
 
-template <class T, class Real>
-STARSEM_INLINE Metric<T> metric(const Hexahedron<T>& h, Real xi, Real eta, Real zeta) {
-  const Frame<T> t = tangents(h, xi, eta, zeta);
+template <class T>
+STARSEM_INLINE Metric<T> metric_of(const Frame<T>& t) {
   const Frame<T> cofactor{cross(t.eta, t.zeta), cross(t.zeta, t.xi), cross(t.xi, t.eta)};
   return {cofactor, dot(t.zeta, cofactor.zeta)};
+}
+
+template <class T, class Real>
+STARSEM_INLINE Metric<T> metric(const Hexahedron<T>& h, Real xi, Real eta, Real zeta) {
+  return metric_of(tangents(h, xi, eta, zeta));
 }
 
 /// J∇f, from the derivatives of f along ξ, η and ζ.

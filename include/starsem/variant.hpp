@@ -47,6 +47,7 @@ struct VariantInfo {
   int lowest_degree = 1;
   int highest_degree = max_degree;
   bool deterministic = true;  ///< the same input always gives the same bits
+  bool takes_curved = false;  ///< it heeds Elements::curved; others never get such elements
 };
 
 template <class Operation>

@@ -5,7 +5,6 @@
 #include "miniapp/runtime/share.hpp"
 #include "miniapp/waves/mesh_report.hpp"
 #include "miniapp/waves/share_plan.hpp"
-#include "miniapp/waves/stability.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {
@@ -30,17 +29,13 @@ std::string memory_text(const Simulation<Real>& simulation, waves::RunKind kind)
 
 /// How well the solids fit each Q.
 void add_attenuation(Rows& rows, const io::Case& input) {
-  std::set<double, std::greater<>> losses;
-  for (const io::Material& material : input.materials)
-    losses.insert({material.medium.loss.kappa, material.medium.loss.mu});
-  losses.erase(0);
-  if (losses.empty()) return;
+  if (input.losses.empty()) return;
   const waves::Attenuation& attenuation = input.problem.attenuation;
   const auto [low, high, reference, solids] = attenuation.settings();
   rows.emplace_back("Attenuation",
                     fmt::format("{} solids from {:.3g} to {:.3g} Hz; the speeds hold at {:.3g} Hz",
                                 solids, low, high, reference));
-  for (const double q : losses) {
+  for (const auto& [q, place] : input.losses) {
     const auto [least, most] = attenuation.realised_q(q);
     rows.emplace_back(
         "", fmt::format("Q = {:.6g} is fitted by {:.4g} to {:.4g}, within {:.1f}%", 1 / q, least,
@@ -124,8 +119,9 @@ void check(Invocation& call) {
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = load_case(call);
     const Workers machine(call);
-    call.console.say(
-        report(input, Simulation<Real>(machine.engine(), input, waves::RunKind::forward)));
+    const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
+    warn_of_times(call, input, simulation.axis);
+    call.console.say(report(input, simulation));
   });
 }
 

@@ -92,17 +92,19 @@ io::Case load_case(const Invocation& call) {
     input = file ? io::read_case(*file, call.all("set"))
                  : io::parse_case(io::builtin_case_text(), "the built-in case", call.all("set"));
   });
-  const auto has_halves = [](const io::Material& material) {
-    return material.medium.loss.any() || material.medium.anisotropy;
-  };
+  const bool has_halves = !input.losses.empty() ||
+                          input.problem.kind_shares[static_cast<int>(waves::Kind::anisotropic)] > 0;
   if (settings_of(call).storage == Storage::fp16 &&
-      input.problem.scheme == waves::Scheme::newmark &&
-      std::ranges::none_of(input.materials, has_halves)) {
+      input.problem.scheme == waves::Scheme::newmark && !has_halves) {
     input.warnings.emplace_back(
         "--storage fp16 changes nothing without attenuation, anisotropy or stormer3.");
   }
   for (const std::string& warning : input.warnings) call.console.warn(warning);
   return input;
+}
+
+void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis) {
+  for (const std::string& warning : io::time_warnings(input, axis)) call.console.warn(warning);
 }
 
 io::OutputFolder claim_output(const Invocation& call) {

@@ -31,6 +31,8 @@ std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::st
 /// The case that the argument names, or the built-in one, with the overrides applied.
 io::Case load_case(const Invocation& call);
 
+void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis);
+
 io::OutputFolder claim_output(const Invocation& call);
 
 /// Starts the workers as the options ask, and passes on the runtime's advice.

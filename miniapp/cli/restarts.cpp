@@ -9,20 +9,36 @@
 namespace starsem::cli {
 namespace {
 
-/// Sums checksums, so that it does not matter which rank has which trace.
+/// Sums checksums, so that it does not matter which rank has what. They are cut to 20 bits, to keep
+/// the sum exact.
 std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<waves::Trace>& data) {
   const auto checksum = [](std::uint64_t label, const auto& values) {
     boost::crc_32_type crc;
     crc.process_bytes(&label, sizeof label);
     crc.process_bytes(values.data(), values.size() * sizeof values[0]);
-    return static_cast<double>(crc.checksum());
+    return static_cast<double>(crc.checksum() >> 12);
   };
   double sum = 0;
   for (const auto& [receiver, component, values, windows] : data) {
     sum += checksum(4 * subdomain.receivers[receiver].index + component, values);
   }
-  for (const waves::Site& source : subdomain.sources) {
-    sum += checksum(source.index, subdomain.problem.sources[source.index].wavelet.samples);
+  const waves::Problem& problem = subdomain.problem;
+  for (const waves::Site& site : subdomain.sources) {
+    const auto& [x, force, m, wavelet, name] = problem.sources[site.index];
+    sum += checksum(site.index, wavelet.samples) +
+           checksum(site.index, std::array{x.x, x.y, x.z, force.x, force.y, force.z, m.xx, m.yy,
+                                           m.zz, m.yz, m.xz, m.xy, wavelet.delay, wavelet.frequency,
+                                           wavelet.half_duration});
+  }
+  for (const waves::Site& site : subdomain.receivers)
+    sum += checksum(site.index, std::array{problem.receivers[site.index].position});
+  for (const mesh::Block& block : subdomain.blocks) {
+    for (const mesh::Element& element : block.elements) {
+      const mesh::Point x = element.centre();
+      const waves::Medium medium = problem.model(element, x);
+      sum += checksum(element.id, std::array{x.x, x.y, x.z, medium.density, medium.kappa, medium.mu,
+                                             medium.loss.mu});
+    }
   }
   return static_cast<std::int64_t>(subdomain.engine.world().sum(sum));
 }
@@ -95,7 +111,8 @@ waves::Restart Restarts::plan(const waves::Subdomain& subdomain, double dt,
   };
   if (!found_) return restart;
   if (found_->data_digest != label.data_digest) {
-    refuse(output_.checkpoint(), "a run that read other traces or wavelets");
+    refuse(output_.checkpoint(),
+           "a run that read other traces, sources, stations, meshes or models");
   }
   call_.world().together(
       [&] { restart.from = io::read_checkpoint(output_.checkpoint(), subdomain); });

@@ -6,6 +6,7 @@
 #include "miniapp/io/case_file.hpp"
 #include "miniapp/io/kernel_file.hpp"
 #include "miniapp/io/seismograms.hpp"
+#include "miniapp/io/snapshot_files.hpp"
 #include "miniapp/runtime/stopping.hpp"
 #include "starsem/error.hpp"
 
@@ -27,10 +28,22 @@ void write_forward_results(const io::OutputFolder& output, const io::Case& input
     std::filesystem::create_directories(output.seismograms());
     io::write_text(output.resolved_case(), io::resolved_case(input, simulation.axis));
   });
-  world.together([&] {
-    io::write_seismograms(output.seismograms(), simulation.body.subdomain(), result.seismograms,
-                          simulation.axis, input.fields, precision_of<Real>);
-  });
+  io::write_seismograms(output, input, simulation.body.subdomain(), result.seismograms,
+                        simulation.axis, precision_of<Real>);
+}
+
+/// Where a SPECFEM3D case keeps its adjoint sources; empty for other cases.
+io::Path specfem_sources(const Invocation& call) {
+  const io::Path folder = call.argument().value_or("");
+  return !folder.empty() && io::is_specfem_case(folder) ? folder / "SEM" : "";
+}
+
+void warn_of_silence(const Invocation& call, const std::vector<waves::Trace>& traces) {
+  const auto is_loud = [](const waves::Trace& trace) {
+    return std::ranges::any_of(trace.values, [](double value) { return value != 0; });
+  };
+  if (call.world().max(std::ranges::any_of(traces, is_loud) ? 1 : 0) > 0) return;
+  call.console.warn("the adjoint sources are all zero, and so the kernels will be.");
 }
 
 std::string_view observed_extension(const Invocation& call, const io::Path& folder) {
@@ -58,7 +71,8 @@ std::string adjoint_command(const Invocation& call, const waves::AdjointOptions&
 io::TraceFolder find_data(const Invocation& call, const io::Case& input,
                           const io::OutputFolder& output) {
   const bool is_observed = call.has("observed");
-  const io::Path folder = call.text(is_observed ? "observed" : "adjoint-sources").value_or("");
+  const io::Path folder =
+      call.text(is_observed ? "observed" : "adjoint-sources").value_or(specfem_sources(call));
   io::TraceFolder data;
   call.world().together([&] {
     data = io::find_traces(folder, is_observed ? observed_extension(call, folder) : ".adj",
@@ -92,11 +106,16 @@ void run(Invocation& call) {
     if (restarts.is_finished()) return;
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
+    warn_of_times(call, input, simulation.axis);
     announce(call, simulation);
     const waves::Subdomain& subdomain = simulation.body.subdomain();
-    const waves::ForwardResult result = waves::run_forward(
-        simulation.body, simulation.axis, {}, restarts.plan(subdomain, simulation.axis.dt));
+    waves::Restart restart = restarts.plan(subdomain, simulation.axis.dt);
+    const io::SnapshotFiles snapshots(output, subdomain, input.snapshots, simulation.axis,
+                                      restart.from.has_value());
+    const waves::ForwardResult result = waves::run_forward(simulation.body, simulation.axis, {},
+                                                           std::move(restart), snapshots.movie());
     write_forward_results(output, input, simulation, result);
+    snapshots.publish();
     finish(call, output, summarise(call, simulation, workload_of(subdomain.kinds), result),
            result.loop);
   });
@@ -111,7 +130,8 @@ void adjoint(Invocation& call) {
                    task_options(), scheduling_options(), restart_options()}))
     return;
   runtime::catch_stop_signals();
-  if (call.has("observed") == call.has("adjoint-sources")) {
+  if (call.has("observed") == call.has("adjoint-sources") &&
+      (call.has("observed") || specfem_sources(call).empty())) {
     throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
   }
   if (call.has("misfit") && !call.has("observed")) throw InputError("--misfit needs --observed");
@@ -136,10 +156,14 @@ void adjoint(Invocation& call) {
       traces = io::read_traces(data, simulation.body.subdomain(), simulation.axis);
     });
 
+    warn_of_times(call, input, simulation.axis);
     announce(call, simulation);
+    if (!call.has("observed")) warn_of_silence(call, traces);
     options.restart = restarts.plan(simulation.body.subdomain(), simulation.axis.dt, traces);
     const waves::AdjointResult result = waves::run_adjoint(
         simulation.body, simulation.axis, misfit(std::move(traces)), std::move(options));
+    if (call.has("observed") && result.misfit == 0)
+      call.console.warn("the traces fit exactly, so the adjoint sources are all zero.");
     const io::AdjointSummary kernels = io::summarise(result);
     write_forward_results(output, input, simulation, result.forward);
     io::write_kernels(output, result.kernels);

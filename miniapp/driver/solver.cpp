@@ -58,6 +58,7 @@ Result Solver::run(const std::filesystem::path& case_file,
   return driver::with_precision(state_->precision, [&]<class Real>(Real) {
     const driver::Simulation<Real> simulation(engine, input, waves::RunKind::forward);
     const auto& [body, limit, axis] = simulation;
+    std::ranges::copy(io::time_warnings(input, axis), std::back_inserter(input.warnings));
     return Result{axis.start, axis.dt,
                   traces_of(body.subdomain(), waves::run_forward(body, axis), axis.steps),
                   input.warnings};

@@ -4,21 +4,9 @@
 
 #include <algorithm>
 
-#include "miniapp/waves/stability.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
-
-waves::Model layered_model(std::vector<Material> materials) {
-  std::ranges::reverse(materials);
-  return [materials = std::move(materials)](const mesh::Element& element, const mesh::Point&) {
-    const auto found = std::ranges::find_if(materials, [&](const Material& material) {
-      return material.holds(element.shape.centre.z);
-    });
-    if (found == materials.end()) throw std::logic_error("an element has no material");
-    return found->medium;
-  };
-}
 
 waves::TimeAxis time_axis(const Case& input, double stability_limit) {
   const TimeSettings& time = input.time;
@@ -44,6 +32,47 @@ waves::TimeAxis time_axis_at(const Case& input, double dt) {
                     input.problem.origin, time.duration, steps, dt, max_steps));
   }
   return {time.start, dt, static_cast<std::int64_t>(steps)};
+}
+
+std::vector<std::string> time_warnings(const Case& input, const waves::TimeAxis& axis) {
+  const waves::Problem& problem = input.problem;
+  std::vector<std::string> warnings;
+  const auto frequency_of = [](const waves::Source& source) {
+    return waves::highest_frequency(source.wavelet);
+  };
+  const waves::Source& sharpest = *std::ranges::max_element(problem.sources, {}, frequency_of);
+  if (frequency_of(sharpest) > input.resolved_frequency) {
+    warnings.push_back(fmt::format(
+        "{}: {} reaches {:.3g} Hz, but the mesh resolves only {:.3g} Hz. Filter the traces, "
+        "lengthen the source, or refine the mesh.",
+        problem.origin, sharpest.name, frequency_of(sharpest), input.resolved_frequency));
+  }
+  if (input.output.decimation > 1 &&
+      2 * frequency_of(sharpest) * axis.dt * static_cast<double>(input.output.decimation) > 1) {
+    warnings.push_back(fmt::format(
+        "{}: output.decimation keeps too few samples for {:.3g} Hz, so the traces will alias.",
+        problem.origin, frequency_of(sharpest)));
+  }
+
+  const double end = axis.at(axis.steps - 1);
+  double arrival = problem.receivers.empty() ? end : HUGE_VAL;
+  for (auto source = problem.sources.begin(); source != problem.sources.end() && arrival > end;
+       ++source) {
+    for (const waves::Receiver& receiver : problem.receivers) {
+      const double peak = source->wavelet.type == waves::Wavelet::Type::file
+                              ? waves::onset(source->wavelet)
+                              : source->wavelet.delay;
+      arrival = std::min(
+          arrival, peak + mesh::length(receiver.position - source->position) / input.fastest_speed);
+    }
+  }
+  if (arrival > end) {
+    warnings.push_back(
+        fmt::format("{}: the run ends at {:.4g} s, before the first arrival at any receiver, at "
+                    "{:.4g} s or later. Add steps.",
+                    problem.origin, end, arrival));
+  }
+  return warnings;
 }
 
 }  // namespace starsem::io

@@ -1,6 +1,7 @@
 // A case, as its file describes it, and the problem that it poses.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "mesh/box.hpp"
@@ -12,23 +13,32 @@ namespace starsem::io {
 inline constexpr int max_elements_per_axis = 100'000;
 inline constexpr std::int64_t max_steps = 100'000'000;
 
-struct Material {
-  waves::Medium medium;
-  double lowest_z, highest_z;  ///< of the centres of its elements
-  std::string place;           ///< for messages
-
-  bool holds(double z) const { return lowest_z <= z && z <= highest_z; }
-};
-
 struct TimeSettings {
   double start = 0;
   std::optional<double> dt;
   std::int64_t steps = 0;  ///< 0 if the duration is given
   double duration = 0;
   std::string dt_place;  ///< for messages
+  double date = 0;       ///< of t = 0, in seconds since 1970
 };
 
 enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure, strain };
+inline const std::vector<std::string_view> field_names{"displacement", "velocity", "acceleration",
+                                                       "pressure", "strain"};
+
+enum class Format : std::uint8_t { ascii, sac, asdf };
+
+struct OutputSettings {
+  std::set<Field> fields;
+  std::set<Format> formats;
+  std::int64_t decimation = 1;
+  bool is_geographic = false;  ///< the components are then E and N, not X and Y
+};
+
+struct SnapshotSettings {
+  std::int64_t volume_every = 0, surface_every = 0;  ///< steps; 0 for none
+  std::set<Field> fields;
+};
 
 /// A window of the misfit, and the traces that it is for.
 struct WindowRule {
@@ -39,22 +49,26 @@ struct WindowRule {
 };
 
 struct Case {
-  mesh::Box box;
+  mesh::Box box;  ///< if the mesh is one
   waves::Problem problem;
-  std::vector<Material> materials;  ///< those in use
+  /// Each 1/Q of the materials, or the largest of a grid, with a material that has it.
+  std::map<double, std::string> losses;
+  /// Both from the centres of the elements, or of a sample of them.
+  double resolved_frequency = 0, fastest_speed = 0;
   TimeSettings time;
   std::vector<WindowRule> windows;
-  std::set<Field> fields;
+  OutputSettings output;
+  SnapshotSettings snapshots;
   std::vector<std::string> warnings;
   std::string text;  ///< TOML, with the overrides and defaults filled in
 };
-
-/// Later materials win.
-waves::Model layered_model(std::vector<Material> materials);
 
 waves::TimeAxis time_axis_at(const Case& input, double dt);
 
 /// Throws InputError if the case's dt is above the stability limit.
 waves::TimeAxis time_axis(const Case& input, double stability_limit);
+
+/// What is suspect about a case once its time axis is known.
+std::vector<std::string> time_warnings(const Case& input, const waves::TimeAxis& axis);
 
 }  // namespace starsem::io

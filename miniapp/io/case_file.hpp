@@ -11,7 +11,11 @@ namespace starsem::io {
 Case parse_case(std::string_view text, const Path& origin,
                 const std::vector<std::string>& overrides = {});
 
-Case read_case(const Path& file, const std::vector<std::string>& overrides = {});
+/// A folder with DATA/Par_file.
+bool is_specfem_case(const Path& path);
+
+/// From a TOML file, or from such a folder.
+Case read_case(const Path& path, const std::vector<std::string>& overrides = {});
 
 /// A case file that repeats the run exactly.
 std::string resolved_case(const Case& input, const waves::TimeAxis& axis);

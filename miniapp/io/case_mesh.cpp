@@ -1,8 +1,11 @@
 // The mesh and its boundaries.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "miniapp/io/case_sections.hpp"
-#include "starsem/basis.hpp"
+#include "miniapp/readers/mesh_files.hpp"
+#include "miniapp/readers/text_file.hpp"
 
 namespace starsem::io {
 namespace {
@@ -14,6 +17,8 @@ mesh::Box read_box(const Section& section) {
     box.size[axis] = section["size"].list(3)[axis].positive();
     box.elements[axis] = section["elements"].list(3)[axis].integer(1, max_elements_per_axis);
   }
+  if (mesh::length(box.origin) + mesh::length(box.size) > max_coordinate)
+    section.refuse(fmt::format("the box is not within {:g} m", max_coordinate));
   return box;
 }
 
@@ -35,43 +40,86 @@ std::array<bool, 3> read_periodic_axes(const Entry& list) {
   return periodic;
 }
 
-}  // namespace
-
-void read_mesh(const Entry& mesh_entry, const Entry& boundary_entry, Case& input) {
-  const Section section(mesh_entry, {"type", "degree", "origin", "size", "elements"});
-  section.get("type", "box").choice({"box"});
-  input.problem.degree = static_cast<int>(section.get("degree", 4).integer(1, max_degree));
-  input.box = read_box(section);
-
-  const Section boundary(boundary_entry, {"absorbing", "rigid", "periodic"});
-  input.box.periodic = read_periodic_axes(boundary.get("periodic", toml::array{}));
-  const auto read_faces = [&](std::string_view key, std::set<int>& faces,
-                              const std::set<int>& taken) {
-    for (const Entry& item : boundary.get(key, toml::array{}).list()) {
-      const int face = item.choice({mesh::box_faces.begin(), mesh::box_faces.end()});
-      if (input.box.periodic[face / 2]) item.refuse(item.text() + " is periodic too; choose one");
-      if (taken.contains(face)) item.refuse(item.text() + " is absorbing too; choose one");
+/// Returns a number for the condition of each boundary: 0 if it is free.
+std::vector<int> read_conditions(const Section& root, const Section& boundary, const Words& names,
+                                 Reading& input) {
+  constexpr std::array conditions{"free",  "periodic", "absorbing",
+                                  "rigid", "a wall",   "under the ocean"};
+  std::vector<int> of_boundary(names.size());
+  for (int face = 0; face < 6; ++face) {
+    if (input.box.periodic[face / 2]) of_boundary[face] = 1;
+  }
+  const auto read = [&](const Entry& list, int condition, std::set<int>& faces) {
+    for (const Entry& item : list.list()) {
+      const int face = item.choice(names);
+      if (const int before = std::exchange(of_boundary[face], condition);
+          before != 0 && before != condition) {
+        item.refuse(fmt::format("{} is {} too; choose one", item.text(), conditions[before]));
+      }
       faces.insert(face);
     }
   };
-  read_faces("absorbing", input.problem.absorbing, {});
-  read_faces("rigid", input.problem.rigid, input.problem.absorbing);
-  input.problem.mesh = std::make_shared<mesh::BoxMesh>(input.box);
+  waves::Problem& problem = input.problem;
+  read(boundary.get("absorbing", toml::array{}), 2, problem.absorbing);
+  read(boundary.get("rigid", toml::array{}), 3, problem.rigid);
+  read(boundary.get("walls", toml::array{}), 4, problem.walls);
+  if (const std::optional<Entry> entry = root.find("ocean")) {
+    const Section ocean(*entry, {"depth", "density", "faces"});
+    read(ocean.get("faces", toml::array{"zmax"}), 5, problem.ocean.boundaries);
+    const double mass = ocean["depth"].positive() * ocean.get("density", 1020.0).positive();
+    problem.ocean.mass_per_area = [mass](const mesh::Point& /*position*/) { return mass; };
+  }
+  return of_boundary;
 }
 
-void read_ocean(const Entry& entry, Case& input) {
-  const Section section(entry, {"depth", "density"});
-  constexpr int top = 5;
-  const mesh::Element element =
-      input.problem.mesh->element(input.problem.mesh->element_count() - 1);
-  if (input.box.periodic[2] || input.problem.absorbing.contains(top) ||
-      input.problem.rigid.contains(top) ||
-      input.problem.model(element, element.shape.centre).kind() == waves::Kind::fluid) {
-    section.refuse(
-        "an ocean load needs a free face of solid at zmax; leave it out, or change that face");
+void read_listed_mesh(const Section& root, const Section& section, const Section& boundary,
+                      Reading& input) {
+  const Path path = input.path_at(section, "path");
+  const bool is_gmsh = section["type"].text() == "gmsh";
+  mesh::Listing listing = is_gmsh ? read_gmsh(path) : read_specfem_mesh(path);
+  if (!is_gmsh) {
+    section.get("tomography", "DATA/tomo_files");
+    input.specfem_folders = {path, input.path_at(section, "tomography")};
   }
-  const double mass = section["depth"].positive() * section.get("density", 1020.0).positive();
-  input.problem.ocean = {{top}, [mass](const mesh::Point& /*position*/) { return mass; }};
+  const Entry periodic = boundary.get("periodic", toml::array{});
+  if (!periodic.list().empty()) periodic.refuse("only a box can be periodic");
+  const std::vector<std::string> names = mesh::ListedMesh::boundary_names(listing);
+  const std::vector<int> conditions =
+      read_conditions(root, boundary, {names.begin(), names.end()}, input);
+  input.problem.mesh = input.listed =
+      std::make_shared<mesh::ListedMesh>(std::move(listing), conditions);
+  if (const auto crack = input.listed->find_crack()) {
+    input.warnings.push_back(input.listed->listing().describe(*crack) +
+                             " lies against another without sharing its nodes, so no wave will "
+                             "cross there. Merge the nodes.");
+  }
+}
+
+}  // namespace
+
+void read_mesh(const Section& root, Reading& input) {
+  const Words box_keys{"type", "degree",   "utm_zone",   "origin",
+                       "size", "elements", "topography", "interfaces"};
+  const Words gmsh_keys{"type", "degree", "utm_zone", "path"};
+  const Words specfem_keys{"type", "degree", "utm_zone", "path", "tomography"};
+  Words all = box_keys;
+  all.insert(all.end(), {"path", "tomography"});
+  const int type = Section(root["mesh"], all).get("type", "box").choice({"box", "gmsh", "specfem"});
+  const Section section(root["mesh"], std::array{box_keys, gmsh_keys, specfem_keys}[type]);
+  input.problem.degree = static_cast<int>(section.get("degree", 4).integer(1, max_degree));
+  if (const std::optional<Entry> zone = section.find("utm_zone")) {
+    input.utm_zone = static_cast<int>(zone->integer(-60, 60));
+    if (input.utm_zone == 0) zone->refuse("must be from 1 to 60, or negative in the south");
+  }
+  const Section boundary(root.get("boundary", toml::table{}),
+                         {"absorbing", "rigid", "walls", "periodic"});
+  if (type != 0) return read_listed_mesh(root, section, boundary, input);
+
+  input.box = read_box(section);
+  input.box.periodic = read_periodic_axes(boundary.get("periodic", toml::array{}));
+  read_conditions(root, boundary, {mesh::box_faces.begin(), mesh::box_faces.end()}, input);
+  read_relief(section, input);
+  input.problem.mesh = std::make_shared<mesh::BoxMesh>(input.box, input.relief);
 }
 
 }  // namespace starsem::io

@@ -1,6 +1,7 @@
-// Readers for the parts of a case file.
+// Readers for the parts of a case file, in the order in which they are called.
 #pragma once
 
+#include "mesh/listed_mesh.hpp"
 #include "miniapp/io/case.hpp"
 #include "miniapp/io/files.hpp"
 #include "miniapp/io/section.hpp"
@@ -12,20 +13,40 @@ inline mesh::Point point_of(const Entry& entry) {
   return {items[0].number(), items[1].number(), items[2].number()};
 }
 
-void read_mesh(const Entry& mesh_entry, const Entry& boundary_entry, Case& input);
+/// A case that is being read, and what one part of it tells the later ones.
+struct Reading : Case {
+  Path folder;                                         ///< where paths start
+  std::shared_ptr<mesh::ListedMesh> listed;            ///< if the mesh is not a box
+  mesh::BoxMesh::Warp relief;                          ///< if it is one that is not flat
+  std::optional<std::array<Path, 2>> specfem_folders;  ///< of the mesh, and of tomography files
+  int utm_zone = 0;
+  double earliest_start = 0;  ///< that a source needs
 
-/// Follows read_mesh.
-void read_materials(const Entry& list, Case& input);
+  /// Also makes the entry's path absolute, so that the resolved case works from anywhere.
+  Path path_at(const Section& section, std::string_view key) const {
+    const Path path = (folder / section[key].text()).lexically_normal();
+    section.table().insert_or_assign(key, std::filesystem::absolute(path).string());
+    return path;
+  }
+};
 
-/// These two follow read_materials.
-void read_attenuation(const Section& root, Case& input);
-void read_ocean(const Entry& entry, Case& input);
+/// With the tables `boundary` and `ocean`.
+void read_mesh(const Section& root, Reading& input);
+void read_relief(const Section& mesh, Reading& input);
 
-void read_sources(const Entry& list, const Path& folder, Case& input);
+/// One entry of [[material]], but for where it applies.
+struct Material {
+  waves::Model model;
+  std::vector<double> losses;
+};
 
-void read_receivers(const Entry& list, Case& input);
+extern const Words material_keys;
+Material read_material(const Section& section, Reading& input);
 
-/// Follows read_receivers.
-void read_windows(const Entry& list, Case& input);
+void read_materials(const Section& root, Reading& input);
+void read_attenuation(const Section& root, Reading& input);
+void read_sources(const Entry& list, Reading& input);
+void read_receivers(const Entry& list, Reading& input);
+void read_windows(const Entry& list, Reading& input);
 
 }  // namespace starsem::io

@@ -29,7 +29,7 @@ void for_each_table(State& state, const Visit& visit) {
 template <class Table, class Visit>
 void for_each_real(const waves::Subdomain& subdomain, Table& table, bool is_nodal,
                    std::span<const ElementSlot> run, const Visit& visit) {
-  for (const auto& [id, block, element] : run) {
+  for (const auto& [id, block, element, face] : run) {
     const std::span<const LocalId> nodes = subdomain.blocks[block].nodes_of(element);
     for (std::size_t p = 0; p < nodes.size(); ++p) {
       const std::size_t row = is_nodal ? nodes[p] : element * nodes.size() + p;
@@ -73,7 +73,7 @@ void write_own_rows(Hdf5File& file, const waves::Subdomain& subdomain, const Sav
                             {reals.data, reals.size});
   }
   std::vector<double> reals;
-  for_each_element_run(subdomain.blocks, [&](std::span<const ElementSlot> run) {
+  for_each_run(element_slots(subdomain.blocks), [&](std::span<const ElementSlot> run) {
     for_each_table(state, [&](const std::string& name, const SavedTable& table, bool is_nodal) {
       reals.clear();
       for_each_real(subdomain, table, is_nodal, run, [&](double x) { reals.push_back(x); });
@@ -102,7 +102,7 @@ SavedState read_own_rows(const Hdf5File& file, const waves::Subdomain& subdomain
       table.blocks.emplace_back(table.columns *
                                 (is_nodal ? block.node_count : block.node_of_point.size()));
     }
-    for_each_element_run(subdomain.blocks, [&](std::span<const ElementSlot> run) {
+    for_each_run(element_slots(subdomain.blocks), [&](std::span<const ElementSlot> run) {
       const std::vector<double> reals =
           file.read_rows<double>(name, run[0].id * points, run.size() * points);
       auto next = reals.begin();

@@ -63,11 +63,32 @@ std::int64_t Hdf5File::checked(std::int64_t status) const {
       fmt::format("{}: {}", path_.string(), errno != 0 ? std::strerror(errno) : "not valid HDF5"));
 }
 
-void Hdf5File::set_attribute(const std::string& name, std::int64_t value) {
+void Hdf5File::write_attribute(const std::string& of, const std::string& name, std::int64_t type,
+                               const void* value) {
   const Object scalar(checked(H5Screate(H5S_SCALAR)));
-  const Object attribute(checked(
-      H5Acreate2(id_, name.c_str(), H5T_NATIVE_INT64, scalar.id, H5P_DEFAULT, H5P_DEFAULT)));
-  checked(H5Awrite(attribute.id, H5T_NATIVE_INT64, &value));
+  const Object owner(checked(H5Oopen(id_, of.c_str(), H5P_DEFAULT)));
+  const Object attribute(
+      checked(H5Acreate2(owner.id, name.c_str(), type, scalar.id, H5P_DEFAULT, H5P_DEFAULT)));
+  checked(H5Awrite(attribute.id, type, value));
+}
+
+void Hdf5File::set_attribute(const std::string& name, std::int64_t value, const std::string& of) {
+  write_attribute(of, name, H5T_NATIVE_INT64, &value);
+}
+
+void Hdf5File::set_real_attribute(const std::string& name, double value, const std::string& of) {
+  write_attribute(of, name, H5T_NATIVE_DOUBLE, &value);
+}
+
+void Hdf5File::set_text_attribute(const std::string& name, const std::string& value) {
+  const Object type(checked(H5Tcopy(H5T_C_S1)));
+  checked(H5Tset_size(type.id, value.size()));
+  checked(H5Tset_strpad(type.id, H5T_STR_NULLPAD));
+  write_attribute(".", name, type.id, value.data());
+}
+
+void Hdf5File::create_group(const std::string& name) {
+  const Object group(checked(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
 }
 
 std::int64_t Hdf5File::attribute(const std::string& name) const {

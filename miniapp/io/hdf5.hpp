@@ -1,4 +1,4 @@
-// The little of HDF5 that StarSEM needs: tables of numbers, and whole-number attributes.
+// The little of HDF5 that StarSEM needs: tables of numbers, groups, and attributes.
 #pragma once
 
 #include <array>
@@ -20,13 +20,18 @@ class Hdf5File {
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
 
-  void set_attribute(const std::string& name, std::int64_t value);
+  /// Of the file, or of one of its tables.
+  void set_attribute(const std::string& name, std::int64_t value, const std::string& of = ".");
+  void set_real_attribute(const std::string& name, double value, const std::string& of = ".");
+  void set_text_attribute(const std::string& name, const std::string& value);
   std::int64_t attribute(const std::string& name) const;
 
   /// A table of one column has one dimension. With `rows_per_chunk`, each chunk has a checksum.
   template <class T>
   void create_table(const std::string& name, std::size_t rows, std::size_t columns,
                     std::size_t rows_per_chunk = 0);
+
+  void create_group(const std::string& name);
 
   std::vector<std::string> table_names() const;
   /// Rows and columns.
@@ -44,6 +49,8 @@ class Hdf5File {
  private:
   struct Rows;
 
+  void write_attribute(const std::string& of, const std::string& name, std::int64_t type,
+                       const void* value);
   std::int64_t checked(std::int64_t status) const;
 
   Path path_;

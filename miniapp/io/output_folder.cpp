@@ -12,8 +12,10 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<Path> results_in(const OutputFolder& folder) {
-  std::vector<Path> results{folder.summary(),      folder.resolved_case(), folder.kernels(),
-                            folder.kernel_index(), folder.timeline(),      folder.task_graph()};
+  std::vector<Path> results{folder.summary(), folder.resolved_case(), folder.asdf(),
+                            folder.timeline(), folder.task_graph()};
+  for (const Path& file : {folder.kernels(), folder.volume(), folder.surface()})
+    results.insert(results.end(), {file, index_of(file)});
   std::erase_if(results, [](const Path& path) { return !fs::exists(path); });
   if (fs::exists(folder.seismograms())) {
     for (const Path& path : fs::directory_iterator(folder.seismograms())) {

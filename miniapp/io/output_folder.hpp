@@ -4,6 +4,9 @@
 
 namespace starsem::io {
 
+/// The XDMF file that goes with one of HDF5.
+inline Path index_of(Path file) { return file.replace_extension(".xdmf"); }
+
 /// Where a run puts its results. It never touches a file that StarSEM would not have written.
 struct OutputFolder {
   Path root;
@@ -11,7 +14,9 @@ struct OutputFolder {
   Path seismograms() const { return root / "seismograms"; }
   Path resolved_case() const { return root / "resolved.toml"; }
   Path kernels() const { return root / "kernels.h5"; }
-  Path kernel_index() const { return root / "kernels.xdmf"; }
+  Path volume() const { return root / "volume.h5"; }
+  Path surface() const { return root / "surface.h5"; }
+  Path asdf() const { return root / "seismograms.h5"; }
   Path timeline() const { return root / "trace.json"; }
   Path task_graph() const { return root / "step.dot"; }
   Path checkpoint() const { return root / "checkpoint.h5"; }

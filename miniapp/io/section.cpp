@@ -32,6 +32,11 @@ std::int64_t Entry::integer(std::int64_t lowest, std::int64_t highest) const {
   return static_cast<std::int64_t>(value);
 }
 
+bool Entry::is_true() const {
+  if (!node_->is_boolean()) expected("true or false");
+  return node_->as_boolean()->get();
+}
+
 std::string Entry::text() const {
   if (!node_->is_string()) expected("text in quotes");
   return node_->as_string()->get();

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
+#include "miniapp/io/asdf.hpp"
+#include "miniapp/io/sac.hpp"
 #include "miniapp/io/series.hpp"
+#include "miniapp/readers/text_file.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -15,23 +17,37 @@ namespace {
 constexpr std::array<std::string_view, 5> extension_of_field{".semd", ".semv", ".sema", ".semp",
                                                              ".seme"};
 
-double value_of(const codelets::Sample<double>& sample, Field field, std::size_t component) {
-  if (field == Field::pressure) return sample.pressure;
-  if (field == Field::strain) return sample.strain[static_cast<int>(component)];
-  const std::array vectors{sample.displacement, sample.velocity, sample.acceleration};
-  return vectors[static_cast<int>(field)][static_cast<int>(component)];
+/// The band, and then the last two letters.
+std::string channel_of(Field field, int component, const OutputSettings& settings, double dt) {
+  const std::string_view axes = settings.is_geographic ? "ENZ" : "XYZ";
+  if (field == Field::pressure) return {band_code(dt), 'X', 'P'};
+  if (field != Field::strain) return {band_code(dt), 'X', axes[component]};
+  return {band_code(dt), axes[std::array{0, 1, 2, 1, 0, 0}[component]],
+          axes[std::array{0, 1, 2, 2, 2, 1}[component]]};
 }
 
-/// Their last two letters.
-std::vector<std::string_view> channels_of(Field field) {
-  if (field == Field::pressure) return {"XP"};
-  if (field == Field::strain) return {"XX", "YY", "ZZ", "YZ", "XZ", "XY"};
-  return {"XX", "XY", "XZ"};
-}
-
-std::string upper_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return text;
+/// Calls write(station, field, channel, values) for each of this rank's traces.
+template <class Write>
+void for_each_trace(const waves::Subdomain& subdomain,
+                    const std::vector<waves::Seismogram>& seismograms,
+                    const OutputSettings& settings, const waves::TimeAxis& thinned,
+                    const Write& write) {
+  std::vector<double> values(thinned.steps);
+  for (std::size_t r = 0; r < seismograms.size(); ++r) {
+    const std::string& station = subdomain.problem.receivers[subdomain.receivers[r].index].name;
+    for (const Field field : settings.fields) {
+      for (int c = 0; c < components_in(field); ++c) {
+        for (std::size_t n = 0; n < values.size(); ++n)
+          values[n] = value_of(seismograms[r][n * settings.decimation], field, c);
+        if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+          throw NumericalError(fmt::format(
+              "the {} at {} is not finite; scale the source down, or use --precision fp64",
+              field_names[static_cast<int>(field)], station));
+        }
+        write(station, field, channel_of(field, c, settings, thinned.dt), values);
+      }
+    }
+  }
 }
 
 /// Hidden files, such as those that macOS leaves in archives, are no traces.
@@ -41,7 +57,7 @@ std::set<Path> files_in(const Path& folder, std::string_view extension) {
   if (error) throw InputError(folder.string() + ": cannot be read as a folder: " + error.message());
   std::set<Path> files;
   for (const Path& path : entries) {
-    if (upper_case(path.extension()) == upper_case(std::string(extension)) &&
+    if (lower_case(path.extension().string()) == extension &&
         !path.filename().string().starts_with('.')) {
       files.insert(path);
     }
@@ -50,7 +66,8 @@ std::set<Path> files_in(const Path& folder, std::string_view extension) {
 }
 
 int component_of(const Path& path) {
-  const std::size_t found = std::string_view("XYZPEN").find(upper_case(path.stem()).back());
+  const std::size_t found =
+      std::string_view("xyzpen").find(lower_case(path.stem().string()).back());
   if (found == std::string_view::npos) {
     throw InputError(path.string() + ": the channel must end in X or E, Y or N, Z, or P");
   }
@@ -68,33 +85,56 @@ char band_code(double dt) {
   return 'F';
 }
 
-void write_seismograms(const Path& folder, const waves::Subdomain& subdomain,
+int components_in(Field field) {
+  return field == Field::pressure ? 1 : field == Field::strain ? 6 : 3;
+}
+
+double value_of(const codelets::Sample<double>& sample, Field field, int component) {
+  if (field == Field::pressure) return sample.pressure;
+  if (field == Field::strain) return sample.strain[component];
+  return std::array{sample.displacement, sample.velocity,
+                    sample.acceleration}[static_cast<int>(field)][component];
+}
+
+void write_seismograms(const OutputFolder& folder, const Case& input,
+                       const waves::Subdomain& subdomain,
                        const std::vector<waves::Seismogram>& seismograms,
-                       const waves::TimeAxis& axis, const std::set<Field>& fields,
-                       Precision precision) {
-  std::vector<double> values(axis.steps);
-  for (std::size_t r = 0; r < seismograms.size(); ++r) {
-    const std::string& station = subdomain.problem.receivers[subdomain.receivers[r].index].name;
-    for (const Field field : fields) {
-      const std::vector<std::string_view> components = channels_of(field);
-      for (std::size_t c = 0; c < components.size(); ++c) {
-        const std::string name =
-            fmt::format("{}.{}{}{}", station, band_code(axis.dt), components[c],
-                        extension_of_field[static_cast<int>(field)]);
-        std::ranges::transform(seismograms[r], values.begin(),
-                               [&](const auto& sample) { return value_of(sample, field, c); });
-        if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
-          throw NumericalError(name +
-                               " is not finite; scale the source down, or use --precision fp64");
-        }
-        write_series(folder / name, axis, values, precision == Precision::fp32 ? 9 : 17);
-      }
-    }
-  }
+                       const waves::TimeAxis& axis, Precision precision) {
+  const runtime::World& world = subdomain.engine.world();
+  const OutputSettings& settings = input.output;
+  const waves::TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
+                                1 + (axis.steps - 1) / settings.decimation};
+  world.together([&] {
+    for_each_trace(
+        subdomain, seismograms, settings, thinned,
+        [&](const std::string& station, Field field, const std::string& channel,
+            const auto& values) {
+          const Path path =
+              folder.seismograms() /
+              fmt::format("{}.{}{}", station, channel, extension_of_field[static_cast<int>(field)]);
+          if (settings.formats.contains(Format::ascii))
+            write_series(path, thinned, values, precision == Precision::fp32 ? 9 : 17);
+          if (settings.formats.contains(Format::sac))
+            write_sac(path.string() + ".sac", station, channel, input.time.date, thinned, values);
+        });
+  });
+  if (!settings.formats.contains(Format::asdf)) return;
+  world.in_turn([&] {
+    AsdfFile file(folder.asdf(), world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
+    for_each_trace(subdomain, seismograms, settings, thinned,
+                   [&](const std::string& station, Field field, const std::string& channel,
+                       const auto& values) {
+                     file.add(station, channel, field_names[static_cast<int>(field)],
+                              input.time.date, thinned, values);
+                   });
+    file.flush();
+  });
 }
 
 bool is_seismogram_file(const Path& path) {
-  return std::ranges::count(extension_of_field, path.extension().string()) > 0;
+  return std::ranges::count(
+             extension_of_field,
+             (path.extension() == ".sac" ? path.stem() : path).extension().string()) > 0;
 }
 
 TraceFolder find_traces(const Path& folder, std::string_view extension,

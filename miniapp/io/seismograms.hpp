@@ -2,7 +2,7 @@
 #pragma once
 
 #include "miniapp/io/case.hpp"
-#include "miniapp/io/files.hpp"
+#include "miniapp/io/output_folder.hpp"
 #include "miniapp/waves/misfit.hpp"
 
 namespace starsem::io {
@@ -10,11 +10,15 @@ namespace starsem::io {
 /// The first letter of a channel, from the sampling interval.
 char band_code(double dt);
 
-/// Writes this rank's seismograms. Throws NumericalError if a sample is not finite.
-void write_seismograms(const Path& folder, const waves::Subdomain& subdomain,
+int components_in(Field field);
+double value_of(const codelets::Sample<double>& sample, Field field, int component);
+
+/// In the case's formats. All ranks call it, each with its own seismograms. Throws NumericalError
+/// if a sample is not finite.
+void write_seismograms(const OutputFolder& folder, const Case& input,
+                       const waves::Subdomain& subdomain,
                        const std::vector<waves::Seismogram>& seismograms,
-                       const waves::TimeAxis& axis, const std::set<Field>& fields,
-                       Precision precision);
+                       const waves::TimeAxis& axis, Precision precision);
 
 bool is_seismogram_file(const Path& path);
 

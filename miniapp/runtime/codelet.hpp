@@ -37,11 +37,13 @@ template <template <class...> class Template, class Real, class... Stored>
 class Codelet<Template<Real, Stored...>> {
  public:
   using Operation = Template<Real, Stored...>;
-  Codelet(const codelets::Selection& selection, std::span<const Worker> workers, int degree) {
+  Codelet(const codelets::Selection& selection, std::span<const Worker> workers, int degree,
+          bool is_curved = false) {
     for (const Worker& worker : workers) {
       const Variant*& variant = variants_[worker.device];
       if (variant != nullptr) continue;
-      variant = &selection.pick({Operation::name, worker.device, precision_of<Real>, degree});
+      variant = &selection.pick(
+          {Operation::name, worker.device, precision_of<Real>, degree, is_curved && has_elements});
       signature_ = 31 * signature_ + std::hash<std::string>{}(variant->name);
     }
   }
@@ -58,6 +60,8 @@ class Codelet<Template<Real, Stored...>> {
   }
 
  private:
+  static constexpr bool has_elements = requires { &Operation::elements; };
+
   PerDevice<const Variant*> variants_;
   std::uint32_t signature_ = 0;
 };

@@ -41,9 +41,10 @@ void add_faces(const Subdomain& subdomain, std::size_t b, std::size_t e,
   // A free face has χ = 0, and a rigid one u = 0. The other two conditions need no term.
   const auto holds_fixed = [&](int boundary) {
     const bool is_rigid = problem.rigid.contains(boundary);
-    return phase == Phase::solid ? is_rigid
-                                 : boundary != mesh::no_boundary && !is_rigid &&
-                                       !problem.absorbing.contains(boundary);
+    return phase == Phase::solid
+               ? is_rigid
+               : boundary != mesh::no_boundary && !is_rigid && !problem.walls.contains(boundary) &&
+                     !problem.absorbing.contains(boundary);
   };
   for_each_surface_point(subdomain, element, holds_fixed,
                          [&](int point, const Point& /*x*/, const Point& /*area*/) {

@@ -21,7 +21,8 @@ struct Chosen : runtime::Codelet<Operation> {
       : runtime::Codelet<Operation>(subdomain.engine.selection,
                                     std::span(subdomain.engine.workers)
                                         .first(is_needed ? subdomain.engine.workers.size() : 0),
-                                    subdomain.problem.degree) {}
+                                    subdomain.problem.degree, subdomain.problem.mesh->is_curved()) {
+  }
 };
 
 /// An operation that has a form for each storage.

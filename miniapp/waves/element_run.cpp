@@ -15,6 +15,16 @@ Hexahedron<Real> rounded(const Hexahedron<double>& h) {
           cast<Real>(h.eta_zeta), cast<Real>(h.xi_eta_zeta)};
 }
 
+template <class Real>
+void store_metrics(const Basis<double>& basis, const mesh::Element& element,
+                   Metric<Real>* metrics) {
+  mesh::for_each_reference_point(basis, [&](int point, const Point& r, double /*weight*/) {
+    const auto [c, jacobian] = element.metric(r);
+    metrics[point] = {{cast<Real>(c.xi), cast<Real>(c.eta), cast<Real>(c.zeta)},
+                      static_cast<Real>(jacobian)};
+  });
+}
+
 /// A run's arrays in host memory.
 template <class Real>
 struct Draft {
@@ -22,6 +32,7 @@ struct Draft {
   std::vector<Hexahedron<Real>> shapes;
   std::vector<Real> point_mass, material, loss, anisotropy;
   std::vector<Moduli<Real>> units;
+  std::vector<Metric<Real>> curved;
 };
 
 /// Halves hold each modulus over the element's largest, so a uniform element loses nothing.
@@ -65,15 +76,17 @@ Draft<Real> draft_run(const Subdomain& subdomain, std::size_t b, const ElementRu
   const auto planes = [&](int number) {
     return std::vector<Real>(reals_for<Real, Pair<Stored>>(count * plane_size(points) * number));
   };
-  Draft<Real> draft{std::vector<LocalId>(count * points),
-                    std::vector<Hexahedron<Real>>(count),
-                    std::vector<Real>(count * points),
-                    is_fluid                    ? std::vector<Real>(count * points)
-                    : run.kind == Kind::elastic ? std::vector<Real>(2 * count * points)
-                                                : planes(1),
-                    planes(attenuates(run.kind) ? 1 : 0),
-                    planes(is_anisotropic(run.kind) ? stiffness_planes : 0),
-                    std::vector<Moduli<Real>>(is_half<Stored> ? count : 0)};
+  Draft<Real> draft{
+      std::vector<LocalId>(count * points),
+      std::vector<Hexahedron<Real>>(count),
+      std::vector<Real>(count * points),
+      is_fluid                    ? std::vector<Real>(count * points)
+      : run.kind == Kind::elastic ? std::vector<Real>(2 * count * points)
+                                  : planes(1),
+      planes(attenuates(run.kind) ? 1 : 0),
+      planes(is_anisotropic(run.kind) ? stiffness_planes : 0),
+      std::vector<Moduli<Real>>(is_half<Stored> ? count : 0),
+      std::vector<Metric<Real>>(subdomain.problem.mesh->is_curved() ? count * points : 0)};
   runtime::in_parallel(count, [&](std::size_t begin, std::size_t end) {
     std::vector<Medium> media(points);
     for (std::size_t e = begin; e < end; ++e) {
@@ -81,13 +94,14 @@ Draft<Real> draft_run(const Subdomain& subdomain, std::size_t b, const ElementRu
       draft.shapes[e] = rounded<Real>(element.shape);
       std::ranges::copy(subdomain.nodes_of(b, run.first + e), &draft.node_of_point[e * points]);
       mesh::for_each_volume_point(
-          subdomain.basis, element.shape, [&](int point, const Point& position, double volume) {
+          subdomain.basis, element, [&](int point, const Point& position, double volume) {
             const Medium& medium = media[point] = subdomain.problem.model(element, position);
             draft.point_mass[e * points + point] =
                 static_cast<Real>(is_fluid ? volume / medium.kappa : volume * medium.density);
             if (is_fluid)
               draft.material[e * points + point] = static_cast<Real>(1 / medium.density);
           });
+      if (!draft.curved.empty()) store_metrics(subdomain.basis, element, &draft.curved[e * points]);
       if (!is_fluid) store_solid<Stored>(draft, e, run.kind, media, subdomain.problem.attenuation);
     }
   });
@@ -104,7 +118,8 @@ void fill_run(ElementRun<Real>& run, const Subdomain& subdomain, std::size_t b, 
     mass[draft.node_of_point[i]] += draft.point_mass[i];
 
   Operation on_host{};
-  on_host.elements = {run.basis, view_of(draft.node_of_point), view_of(draft.shapes)};
+  on_host.elements = {run.basis, view_of(draft.node_of_point), view_of(draft.shapes),
+                      view_of(draft.curved)};
   on_host.*material = view_of(draft.material).template as<Item>();
   if constexpr (requires { on_host.loss; }) {
     on_host.units = view_of(draft.units);
@@ -114,6 +129,7 @@ void fill_run(ElementRun<Real>& run, const Subdomain& subdomain, std::size_t b, 
   run.for_force = force.prepare(on_host, subdomain.engine.devices_of(b));
   run.node_of_point = Array<LocalId>(draft.node_of_point);
   run.shape = Array<Hexahedron<Real>>(draft.shapes);
+  run.curved = Array<Metric<Real>>(draft.curved);
   run.material = Array<Real>(draft.material);
   run.loss = Array<Real>(draft.loss);
   run.anisotropy = Array<Real>(draft.anisotropy);

@@ -20,6 +20,7 @@ struct ElementRun {
   Basis<Real> basis;
   Array<LocalId> node_of_point{};
   Array<Hexahedron<Real>> shape{};
+  Array<Metric<Real>> curved{};
   Array<Real> material{};  ///< moduli, or the inverse density
   Array<Real> loss{}, anisotropy{};
   Array<Moduli<Real>> units{};
@@ -29,7 +30,7 @@ struct ElementRun {
   /// The items in one plane of every element.
   std::size_t plane_items() const { return shape.size() * plane_size(basis.points_per_element()); }
   Elements<Real> elements(Task& task) const {
-    return {basis, task.read(node_of_point), task.read(shape)};
+    return {basis, task.read(node_of_point), task.read(shape), task.read(curved)};
   }
 };
 

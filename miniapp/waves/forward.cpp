@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "miniapp/waves/camera.hpp"
+
 namespace starsem::waves {
 
 Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& result,
@@ -18,9 +20,10 @@ Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& res
 
 template <class Real>
 ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
-                          Restart restart) {
+                          Restart restart, const Movie& movie) {
   const Sources<Real> sources(body, axis);
   Recorder<Real> recorder(body, axis);
+  Camera<Real> camera(body, movie, axis.dt);
   const std::int64_t first = restart.first_step();
   if (restart.from) {
     field.exchange_with(Archive<Real>::restoring(body, *restart.from));
@@ -30,20 +33,27 @@ ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefiel
   runtime::Pacer pacer =
       pacer_for(body.subdomain(), axis.steps - first, [&] { return field.submit_health_check(); });
   for (std::int64_t n = first; n < axis.steps; ++n) {
-    field.submit_step({.number = n, .sources = &sources, .recorder = &recorder});
+    field.submit_step({.number = n,
+                       .sources = &sources,
+                       .recorder = &recorder,
+                       .snapshot = camera.snapshot_for(n)});
+    camera.step_submitted(n, field);
     pacer.step_submitted();
     if (restart.save && n + 1 < axis.steps && (pacer.should_stop() || restart.is_due(n + 1))) {
+      camera.flush();
       SavedState state{n + 1, recorder.seismograms(), n + 1};
       field.exchange_with(Archive<Real>::saving(body, state));
       restart.checkpoint(body.engine().world(), state, pacer.should_stop());
     }
   }
   runtime::LoopRecord loop = pacer.finish();
+  camera.flush();
   return {std::move(recorder.seismograms()), std::move(loop), first};
 }
 
-template ForwardResult run_forward(const Body<float>&, const TimeAxis&, Wavefield<float>&, Restart);
+template ForwardResult run_forward(const Body<float>&, const TimeAxis&, Wavefield<float>&, Restart,
+                                   const Movie&);
 template ForwardResult run_forward(const Body<double>&, const TimeAxis&, Wavefield<double>&,
-                                   Restart);
+                                   Restart, const Movie&);
 
 }  // namespace starsem::waves

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "miniapp/runtime/pacer.hpp"
+#include "miniapp/waves/frame.hpp"
 #include "miniapp/waves/wavefield.hpp"
 
 namespace starsem::waves {
@@ -25,13 +26,17 @@ inline runtime::Pacer pacer_for(const Subdomain& subdomain, std::int64_t steps,
 /// Takes a wavefield through all the steps, with the problem's sources and receivers.
 template <class Real>
 ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
-                          Restart restart = {});
+                          Restart restart = {}, const Movie& movie = {});
 
 template <class Real>
 ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, const Initial& initial = {},
-                          Restart restart = {}) {
-  Wavefield<Real> field(body, {.scheme = body.problem().scheme, .dt = axis.dt, .initial = initial});
-  return run_forward(body, axis, field, std::move(restart));
+                          Restart restart = {}, const Movie& movie = {}) {
+  Wavefield<Real> field(body,
+                        {.scheme = body.problem().scheme,
+                         .dt = axis.dt,
+                         .tracking = movie.wants ? Tracking::all_nodes : Tracking::needed_nodes,
+                         .initial = initial});
+  return run_forward(body, axis, field, std::move(restart), movie);
 }
 
 }  // namespace starsem::waves

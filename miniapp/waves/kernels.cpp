@@ -15,7 +15,7 @@ std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t elem
   std::vector<KernelPoint> points(nodes.size());
   TransverseKernels transverse;
   mesh::for_each_volume_point(
-      subdomain_->basis, cell.shape, [&](int point, const Point& position, double volume) {
+      subdomain_->basis, cell, [&](int point, const Point& position, double volume) {
         const PointInRun at{element - run.first, point, static_cast<int>(nodes.size())};
         const Medium medium = problem.model(cell, position);
         if (medium.kind() == Kind::fluid) {

@@ -32,7 +32,8 @@ runtime::PerDevice<double> element_bytes(const Hardware& hardware, const Problem
 
   const double material =
       kind == Kind::fluid ? 1 : 2 + (attenuates(kind) ? 2 : 0) + (is_anisotropic(kind) ? 22 : 0);
-  const double constants = points * (4 + material * stored) + 24 * real;
+  const double constants =
+      points * (4 + material * stored + (problem.mesh->is_curved() ? 19 * real : 0)) + 24 * real;
   // A wavefield has its unknown, impulse and mass, and may have a velocity and two histories.
   const double vectors = problem.scheme == Scheme::stormer3 ? 5 : is_adjoint ? 3 : 2;
   const double memory =

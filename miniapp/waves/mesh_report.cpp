@@ -12,13 +12,13 @@ MeshReport report_mesh(const Subdomain& subdomain) {
   double period = 0;
   for (const mesh::Block& block : subdomain.blocks) {
     for (const mesh::Element& element : block.elements) {
-      const mesh::Quality quality = mesh::quality_of(element.shape);
+      const mesh::Quality quality = mesh::quality_of(element);
       worst = {std::min(worst.shortest_edge, quality.shortest_edge),
                std::max(worst.longest_edge, quality.longest_edge),
                std::min(worst.scaled_jacobian, quality.scaled_jacobian)};
       const double wavelength = 4 * quality.longest_edge / block.degree;
       mesh::for_each_volume_point(
-          subdomain.basis, element.shape, [&](int /*point*/, const Point& x, double /*volume*/) {
+          subdomain.basis, element, [&](int /*point*/, const Point& x, double /*volume*/) {
             period =
                 std::max(period, wavelength / subdomain.problem.model(element, x).slow_speed());
           });

@@ -23,6 +23,7 @@ struct Source {
   Point force{};
   Sym3<double> moment{};
   Wavelet wavelet{};
+  std::string name{};  ///< for messages
 };
 
 struct Receiver {
@@ -45,11 +46,19 @@ struct Problem {
   std::array<double, 5> kind_shares{1};
   bool is_transverse = true;  ///< no medium has less symmetry than that about its axis
   Attenuation attenuation{};
-  std::set<int> absorbing{}, rigid{};  ///< boundaries of the mesh; the others are free
+  /// Boundaries of the mesh; the others are free. A wall is rigid to a fluid and free to a solid.
+  std::set<int> absorbing{}, rigid{}, walls{};
   Ocean ocean{};
   Scheme scheme = Scheme::newmark;
   std::vector<Source> sources{};
   std::vector<Receiver> receivers{};
+
+  /// Gives an element's Kind, for as long as the problem lasts.
+  auto classifier() const {
+    return [this](const mesh::Element& element) {
+      return static_cast<std::uint8_t>(model(element, element.centre()).kind());
+    };
+  }
 };
 
 }  // namespace starsem::waves

@@ -38,8 +38,8 @@ Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis)
     const std::size_t g = 2 * location.block + (is_fluid ? 1 : 0);
     const double scale = is_fluid ? 1 / subdomain.medium_at(location).density : 1;
     const std::vector<LocalId> nodes = subdomain.nodes_of(location.block, location.element);
-    const auto functions = mesh::shape_functions(
-        subdomain.basis, subdomain.element_at(location).shape, location.reference);
+    const auto functions =
+        mesh::shape_functions(subdomain.basis, subdomain.element_at(location), location.reference);
     for (std::size_t a = 0; a < nodes.size(); ++a) {
       taps[g].push_back({nodes[a], static_cast<Real>(functions[a].value),
                          cast<Real>(scale * functions[a].gradient)});

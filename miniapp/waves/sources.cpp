@@ -40,7 +40,7 @@ std::vector<NodalSource> nodal_sources(const Subdomain& subdomain, std::vector<P
                        std::move(amplitudes)};
     const Medium medium = subdomain.medium_at(location);
     for (const auto& [value, gradient] : mesh::shape_functions(
-             subdomain.basis, subdomain.element_at(location).shape, location.reference)) {
+             subdomain.basis, subdomain.element_at(location), location.reference)) {
       source.loads.push_back(
           source.phase == Phase::solid
               ? value * force + moment * gradient

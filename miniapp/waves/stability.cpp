@@ -11,7 +11,6 @@ namespace starsem::waves {
 namespace {
 
 constexpr int lanczos_steps = 40;
-constexpr double margin = 0.05;
 
 /// SplitMix64, scaled to [−½, ½).
 double noise(std::uint64_t seed) {
@@ -110,11 +109,5 @@ double stability_limit(const Body<Real>& body) {
 
 template double stability_limit(const Body<float>&);
 template double stability_limit(const Body<double>&);
-
-double default_time_step(double limit) {
-  const double dt = (1 - margin) * limit;
-  const double scale = std::pow(10, 2 - std::floor(std::log10(dt)));
-  return std::floor(dt * scale) / scale;
-}
 
 }  // namespace starsem::waves

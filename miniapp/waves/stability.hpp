@@ -9,7 +9,4 @@ namespace starsem::waves {
 template <class Real>
 double stability_limit(const Body<Real>& body);
 
-/// The limit less a margin, cut to three digits.
-double default_time_step(double limit);
-
 }  // namespace starsem::waves

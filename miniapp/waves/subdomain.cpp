@@ -36,6 +36,12 @@ int count_blocks(const runtime::Engine& engine, const Problem& problem) {
   return *engine.blocks;
 }
 
+std::string describe_lost(const std::string& name, const Point& x, const mesh::Bounds& bounds) {
+  const bool is_swapped = !bounds.holds(x) && bounds.holds({x.y, x.x, x.z});
+  return fmt::format("{} at ({}, {}, {}){}", name, x.x, x.y, x.z,
+                     is_swapped ? ", which is inside if x and y are swapped" : "");
+}
+
 std::string outside_message(const Problem& problem, const std::vector<std::string>& lost) {
   const auto [low, high] = problem.mesh->bounds();
   return fmt::format(
@@ -63,10 +69,9 @@ void place_points(Subdomain& subdomain) {
     const bool is_source = p < problem.sources.size();
     const std::size_t index = is_source ? p : p - problem.sources.size();
     if (holder[p] == nowhere) {
-      lost.push_back(fmt::format("{} at ({}, {}, {})",
-                                 is_source ? fmt::format("source[{}]", index)
-                                           : "receiver " + problem.receivers[index].name,
-                                 points[p].x, points[p].y, points[p].z));
+      lost.push_back(describe_lost(
+          is_source ? problem.sources[index].name : "receiver " + problem.receivers[index].name,
+          points[p], problem.mesh->bounds()));
     } else if (const auto& place = found[p]; place && place->precedence == holder[p]) {
       (is_source ? subdomain.sources : subdomain.receivers).push_back({index, *place});
     }
@@ -83,9 +88,9 @@ void require_isotropic_moments(const Subdomain& subdomain) {
         dot(shear, shear) <= 1e-12 * dot(moment, moment))
       continue;
     throw InputError(fmt::format(
-        "{}: source[{}] is in a fluid, where a moment must be isotropic; give xx = yy = zz and no "
+        "{}: {} is in a fluid, where a moment must be isotropic; give xx = yy = zz and no "
         "other part, or move it into a solid",
-        subdomain.problem.origin, index));
+        subdomain.problem.origin, subdomain.problem.sources[index].name));
   }
 }
 
@@ -145,13 +150,10 @@ Subdomain::Subdomain(const runtime::Engine& where, Problem what)
       basis(mesh::gll_basis(problem.degree)),
       dealing{count_blocks(engine, problem), engine.world().size()} {
   const int rank = engine.world().rank();
-  const auto classify = [&](const mesh::Element& element) {
-    return static_cast<std::uint8_t>(problem.model(element, element.shape.centre).kind());
-  };
   engine.world().together([&] {
     for (int id = dealing.first_block(rank); id < dealing.first_block(rank + 1); ++id) {
-      blocks.push_back(
-          mesh::make_block(*problem.mesh, problem.degree, id, dealing.blocks, classify));
+      blocks.push_back(mesh::make_block(*problem.mesh, problem.degree, id, dealing.blocks,
+                                        problem.classifier()));
     }
   });
   kinds = kinds_in_mesh(*this);
@@ -169,7 +171,7 @@ Subdomain::Subdomain(const runtime::Engine& where, Problem what)
 Medium Subdomain::medium_at(const mesh::Location& location) const {
   const mesh::Element& element = element_at(location);
   const Point& r = location.reference;
-  return problem.model(element, position(element.shape, r.x, r.y, r.z));
+  return problem.model(element, element.position(r));
 }
 
 std::vector<LocalId> Subdomain::nodes_of(std::size_t block, std::size_t element) const {
@@ -185,7 +187,7 @@ void for_each_surface_point(const Subdomain& subdomain, const mesh::Element& ele
                             const std::function<void(int, const Point&, const Point&)>& visit) {
   for (int face = 0; face < 6; ++face) {
     if (is_chosen(element.boundary[face]))
-      mesh::for_each_face_point(subdomain.basis, element.shape, face, visit);
+      mesh::for_each_face_point(subdomain.basis, element, face, visit);
   }
 }
 

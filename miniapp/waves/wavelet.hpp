@@ -14,6 +14,9 @@ struct TimeAxis {
   double at(std::int64_t step) const { return start + static_cast<double>(step) * dt; }
 };
 
+/// A stability limit less a margin, cut to three digits.
+double default_time_step(double limit);
+
 struct TimedValue {
   double time, value;
 };
@@ -33,6 +36,9 @@ std::vector<double> sample(const Wavelet& wavelet, const TimeAxis& axis);
 
 /// The time before which a wavelet is negligible.
 double onset(const Wavelet& wavelet);
+
+/// Above which the spectrum is under a few percent of its peak; 0 if that is not known.
+double highest_frequency(const Wavelet& wavelet);
 
 double ricker(double frequency, double t);
 

@@ -39,10 +39,9 @@ TEST(Blocks, GiveOneNodeToPointsThatCoincideInTurnedElements) {
   const std::vector<Point> positions = node_positions(block);
   double gap = 0;
   for (std::size_t e = 0; e < block.elements.size(); ++e) {
-    for_each_volume_point(gll_basis(5), block.elements[e].shape,
-                          [&](int point, const Point& x, double) {
-                            gap = std::max(gap, length(x - positions[block.nodes_of(e)[point]]));
-                          });
+    for_each_volume_point(gll_basis(5), block.elements[e], [&](int point, const Point& x, double) {
+      gap = std::max(gap, length(x - positions[block.nodes_of(e)[point]]));
+    });
   }
   EXPECT_LT(gap, 1e-13);
 }

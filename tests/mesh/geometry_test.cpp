@@ -43,10 +43,10 @@ TEST(Quadrature, DeformedElementsFillTheBoxAndCoverItsTop) {
   Point top{};
   for (GlobalId id = 0; id < mesh.element_count(); ++id) {
     const Element element = mesh.element(id);
-    for_each_volume_point(basis, element.shape, [&](int, const Point&, double w) { volume += w; });
+    for_each_volume_point(basis, element, [&](int, const Point&, double w) { volume += w; });
     for (int face = 0; face < 6; ++face) {
       if (element.boundary[face] != 5) continue;
-      for_each_face_point(basis, element.shape, face,
+      for_each_face_point(basis, element, face,
                           [&](int, const Point&, const Point& area) { top += area; });
     }
   }
@@ -59,7 +59,7 @@ TEST(Quality, AShearOfFortyFiveDegreesHasTheCosineAsItsScaledJacobian) {
   shape.xi = {1, 0, 0};
   shape.eta = {1, 1, 0};
   shape.zeta = {0, 0, 3};
-  const Quality quality = quality_of(shape);
+  const Quality quality = quality_of({0, shape, {}});
   EXPECT_DOUBLE_EQ(quality.scaled_jacobian, std::sqrt(0.5));
   EXPECT_DOUBLE_EQ(quality.shortest_edge, 2);
   EXPECT_DOUBLE_EQ(quality.longest_edge, 6);

@@ -13,6 +13,10 @@ class TurnedMesh : public Mesh {
   GlobalId element_count() const override { return box_.element_count(); }
   Bounds bounds() const override { return box_.bounds(); }
 
+  std::vector<GlobalId> elements_in_line_with(std::span<const Point> points) const override {
+    return box_.elements_in_line_with(points);
+  }
+
   Element element(GlobalId id) const override {
     const Element original = box_.element(id);
     Corners corners{};

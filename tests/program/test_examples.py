@@ -1,5 +1,10 @@
 """The examples give their expected results, and those show what their pages say."""
 
+import os
+import shutil
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from reference import EXAMPLES, trace_error
@@ -28,3 +33,24 @@ def test_the_shear_wave_splits_by_the_difference_of_its_two_slownesses(starsem):
     seismograms = run_example(starsem, "anisotropic")
     slow, fast = (peak_time(seismograms / f"XX.D00.HX{axis}.semd") for axis in "XY")
     assert slow - fast == pytest.approx(9000 / 2800 - 9000 / 3300, abs=0.03)
+
+
+def test_the_basin_shakes_more_than_the_rock_beside_it(starsem):
+    folder = shutil.copytree(EXAMPLES / "basin", starsem.folder / "basin")
+    subprocess.run(["gmsh", "-3", "basin.geo"], cwd=folder, check=True, capture_output=True)
+    starsem("run", folder / "case.toml", "--set", "time.duration=10")
+    seismograms = starsem.folder / "output" / "seismograms"
+    basin, rock = (
+        np.loadtxt(next(seismograms.glob(f"XX.{s}.?XY.semd")))[:, 1] for s in ("C0", "E4")
+    )
+    assert np.abs(basin).max() > 3 * np.abs(rock).max()
+
+
+def test_each_gradient_step_lowers_the_misfit(starsem):
+    path = {"PATH": f"{starsem.path.parent}:{os.environ['PATH']}"}
+    words = [sys.executable, EXAMPLES / "inversion" / "invert.py"]
+    lines = subprocess.check_output(words, cwd=starsem.folder, env=os.environ | path, text=True)
+    misfits = [float(line.split()[-1]) for line in lines.splitlines()]
+    assert len(misfits) == 6
+    assert misfits == sorted(misfits, reverse=True)
+    assert misfits[-1] < 0.3 * misfits[0]

@@ -99,6 +99,15 @@ def test_an_adjoint_run_resumes_to_the_same_kernels(starsem, long_case, device, 
     assert all(np.array_equal(got[name], table) for name, table in expected.items())
 
 
+def test_snapshots_go_on_where_they_stopped(starsem, long_case):
+    run = ["run", long_case, "--cpus", 1, *SAME_BITS, "--set", "snapshots.volume_every=65"]
+    starsem(*run, "--output", "whole")
+    stop(starsem, *run)
+    starsem(*run, "--resume")
+    got, expected = (h5py.File(starsem.folder / f / "volume.h5") for f in ("output", "whole"))
+    assert all(np.array_equal(got[name], table) for name, table in expected.items())
+
+
 def test_a_checkpoint_that_is_damaged_or_of_another_run_is_refused(starsem, long_case):
     run = ["run", long_case, "--cpus", 1]
     stop(starsem, *run)

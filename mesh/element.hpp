@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "starsem/hexahedron.hpp"
+
+namespace starsem::mesh {
+
+using GlobalId = std::int64_t;
+using Point = Vec3<double>;
+
+inline double length(const Point& a) { return std::sqrt(dot(a, a)); }
+
+/// Corner i + 2j + 4k of an element is at the high end of ξ if i = 1, and so on.
+using Corners = std::array<Point, 8>;
+
+Hexahedron<double> hexahedron_through(const Corners& corners);
+
+/// Node a + 3b + 9c of a triquadratic element is at (ξ, η, ζ) = (a − 1, b − 1, c − 1).
+using Curve = std::array<Point, 27>;
+
+inline constexpr int no_boundary = -1;
+
+struct Element {
+  GlobalId id;
+  Hexahedron<double> shape;  ///< through its corners
+  /// The boundary on which each face lies, in the order ξ = −1, ξ = 1, η = −1, ….
+  std::array<int, 6> boundary;
+  const Curve* curve = nullptr;  ///< if it has one; the mesh owns it
+
+  /// These take (ξ, η, ζ).
+  Point position(const Point& r) const {
+    return curve != nullptr ? curved_position(r) : starsem::position(shape, r.x, r.y, r.z);
+  }
+  Frame<double> tangents(const Point& r) const {
+    return curve != nullptr ? curved_tangents(r) : starsem::tangents(shape, r.x, r.y, r.z);
+  }
+  Metric<double> metric(const Point& r) const { return metric_of(tangents(r)); }
+
+  Point centre() const { return curve != nullptr ? (*curve)[13] : shape.centre; }
+  /// Half the size of a box, around shape.centre, that contains it.
+  Point reach() const;
+
+  Point curved_position(const Point& r) const;
+  Frame<double> curved_tangents(const Point& r) const;
+};
+
+}  // namespace starsem::mesh

@@ -1,0 +1,93 @@
+// The receivers, and the windows on their traces.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "miniapp/io/case_points.hpp"
+#include "miniapp/readers/text_file.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+constexpr std::size_t max_name_length = 64;
+
+/// Names become file names.
+bool is_station_name(std::string_view name) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
+  };
+  return name.size() <= max_name_length && std::ranges::count(name, '.') == 1 &&
+         std::ranges::all_of(name, is_plain) && name.front() != '.' && name.back() != '.';
+}
+
+}  // namespace
+
+void read_receivers(const Entry& list, Reading& input) {
+  std::vector<waves::Receiver>& receivers = input.problem.receivers;
+  std::map<std::string, std::string> names;  // in lower case, as some file systems see them
+  const auto add = [&](const std::string& name, const std::string& place) {
+    if (!is_station_name(name)) {
+      throw InputError(
+          fmt::format("{}: the name becomes that of a file, so write it as NET.STA, such as "
+                      "\"XX.S1\", in at most {} letters, digits, '_' and '-'",
+                      place, max_name_length));
+    }
+    if (const auto [first, is_new] = names.emplace(lower_case(name), place); !is_new) {
+      throw InputError(
+          fmt::format("{}: {} is used twice, also at {}; rename one", place, name, first->second));
+    }
+    receivers.push_back({name, {}});
+  };
+  PointList points;
+  for (const Entry& entry : list.list()) {
+    if (!Section(entry, {"name", "position", "depth", "file", "vertical"}).find("file")) {
+      const Section section(entry, {"name", "position", "depth"});
+      add(section["name"].text(), section["name"].place());
+      points.add(section);
+      continue;
+    }
+    const Section section(entry, {"file", "vertical"});
+    for (const auto& [name, where] : read_station_file(input.path_at(section, "file"))) {
+      add(name, where.place);
+      points.add(section, where, 1, input.utm_zone);
+    }
+  }
+  const std::vector<mesh::Point> positions = points.resolve(*input.problem.mesh);
+  for (std::size_t r = 0; r < receivers.size(); ++r) receivers[r].position = positions[r];
+  if (names.empty()) {
+    input.warnings.push_back(input.problem.origin +
+                             ": there is no [[receiver]], so there will be no seismograms.");
+  }
+}
+
+void read_windows(const Entry& list, Reading& input) {
+  std::map<std::string, std::size_t> receivers;
+  for (const waves::Receiver& receiver : input.problem.receivers)
+    receivers.emplace(receiver.name, receivers.size());
+  for (const Entry& entry : list.list()) {
+    const Section section(entry, {"range", "taper", "receiver", "components"});
+    const std::vector<Entry> range = section["range"].list(2);
+    WindowRule rule{{range[0].number(), range[1].number(), section.get("taper", 0.1).number()},
+                    {},
+                    {},
+                    entry.place()};
+    if (rule.window.first >= rule.window.last)
+      section["range"].refuse("put the earlier time first");
+    if (rule.window.taper < 0 || rule.window.taper > 0.5)
+      section["taper"].refuse("must be from 0 to 0.5");
+    if (const std::optional<Entry> name = section.find("receiver")) {
+      if (!receivers.contains(name->text()))
+        name->refuse("the case has no receiver " + name->text());
+      rule.receiver = receivers[name->text()];
+    }
+    for (const Entry& component :
+         section.get("components", toml::array{"X", "Y", "Z", "P"}).list()) {
+      rule.components.insert(component.choice({"X", "Y", "Z", "P"}));
+    }
+    input.windows.push_back(rule);
+  }
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "miniapp/io/case.hpp"
+#include "miniapp/io/output_folder.hpp"
+#include "miniapp/io/point_file.hpp"
+#include "miniapp/waves/frame.hpp"
+
+namespace starsem::io {
+
+/// The snapshots of the volume and of the surface, each in one file. Those are drafts until the run
+/// has ended. All ranks make the same calls.
+class SnapshotFiles {
+ public:
+  /// A resumed run goes on in the drafts that are there.
+  SnapshotFiles(const OutputFolder& folder, const waves::Subdomain& subdomain,
+                const SnapshotSettings& settings, const waves::TimeAxis& axis, bool resumes);
+
+  waves::Movie movie() const;
+  void publish() const;
+
+ private:
+  struct Series {
+    Path path;
+    std::int64_t every;
+    PointFile file;
+    std::vector<PointFile::Frame> frames{};
+  };
+
+  void write(const waves::Frame& frame) const;
+
+  const waves::Subdomain& subdomain_;
+  std::set<Field> fields_;
+  PointFile::Columns columns_;
+  std::vector<Series> series_;
+};
+
+}  // namespace starsem::io

@@ -1,0 +1,41 @@
+#include "miniapp/waves/frame.hpp"
+
+#include "codelets/common/element_point.hpp"
+#include "codelets/common/strain.hpp"
+#include "mesh/quadrature.hpp"
+
+namespace starsem::waves {
+
+std::vector<codelets::Sample<double>> Frame::samples(const Subdomain& subdomain, std::size_t block,
+                                                     std::size_t element) const {
+  const mesh::Element& cell = subdomain.blocks[block].elements[element];
+  const Phase phase = phase_of(subdomain.kind_of(block, element));
+  const std::vector<LocalId> nodes = subdomain.nodes_of(block, element);
+  const Elements<double> one{subdomain.basis, view_of(nodes), {&cell.shape, 1}};
+  const Motion& motion = blocks[block][phase];
+  std::vector<codelets::Sample<double>> all;
+  mesh::for_each_reference_point(subdomain.basis, [&](int point, const Point& r,
+                                                      double /*weight*/) {
+    const codelets::ElementPoint<double> at(one, point);
+    const Metric<double> m = cell.metric(r);
+    const Medium medium = subdomain.problem.model(cell, cell.position(r));
+    if (phase == Phase::solid) {
+      const auto field = [&](int order) { return view_of(motion[order]).as<const Point>(); };
+      const Sym3<double> strain =
+          (1 / m.jacobian) * codelets::scaled_strain(m, at.derivatives(field(0)));
+      all.push_back({field(0)[nodes[point]], field(1)[nodes[point]], field(2)[nodes[point]], strain,
+                     -medium.kappa * trace(strain) - dot(medium.anisotropic_bulk(), strain)});
+      return;
+    }
+    const auto gradient = [&](int order) {
+      const Directions<double> d = at.derivatives(motion[order]);
+      return (1 / (m.jacobian * medium.density)) * scaled_gradient(m, d.xi, d.eta, d.zeta);
+    };
+    const double pressure = -motion[2][nodes[point]];
+    all.push_back({gradient(0), gradient(1), gradient(2), isotropic(-pressure / (3 * medium.kappa)),
+                   pressure});
+  });
+  return all;
+}
+
+}  // namespace starsem::waves

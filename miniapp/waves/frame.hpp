@@ -1,0 +1,27 @@
+// The whole field of one step, in host memory.
+#pragma once
+
+#include "codelets/auxiliary/receivers.hpp"
+#include "miniapp/waves/subdomain.hpp"
+
+namespace starsem::waves {
+
+struct Frame {
+  /// The reals of a phase's unknown, and of its first two derivatives in time.
+  using Motion = std::array<std::vector<double>, 3>;
+
+  std::int64_t step;
+  std::vector<PerPhase<Motion>> blocks;
+
+  /// At the points of an element. A solid's pressure takes the moduli of the reference frequency.
+  std::vector<codelets::Sample<double>> samples(const Subdomain& subdomain, std::size_t block,
+                                                std::size_t element) const;
+};
+
+/// Says of which steps it wants frames, and takes them in order, on all ranks together.
+struct Movie {
+  std::function<bool(std::int64_t)> wants{};
+  std::function<void(const Frame&)> take{};
+};
+
+}  // namespace starsem::waves

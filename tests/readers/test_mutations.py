@@ -1,0 +1,57 @@
+"""However an input file is damaged, the case is read or refused: no crash, and no hang."""
+
+import subprocess
+
+import pytest
+from meshes import specfem_case, use_gmsh, write_elevations, write_tomography
+
+COUNT = 150
+
+
+def mutate(starsem, case, file):
+    words = [starsem.build / "bin" / "mutate", case, file, str(COUNT)]
+    result = subprocess.run(words, capture_output=True, text=True, errors="replace", timeout=200)
+    assert result.returncode == 0, result.stderr[:3000]
+    read, refused = map(int, result.stdout.split())
+    assert read + refused == COUNT
+    assert refused > 0
+    for survivor in file.parent.glob(file.name + ".read?"):
+        file.write_bytes(survivor.read_bytes())
+        words = [starsem.path, "run", case, "--cpus", "1", "--overwrite"]
+        result = subprocess.run(words, cwd=starsem.folder, capture_output=True, timeout=60)
+        assert result.returncode in (0, 2), result.stderr
+
+
+@pytest.mark.parametrize("version", ["msh22", "msh41"])
+@pytest.mark.parametrize("options", [[], ["-bin"], ["-order", "2"]])
+def test_gmsh(starsem, case, version, options):
+    use_gmsh(case, "-format", version, *options, count=2)
+    mutate(starsem, case, case.with_name("box.msh"))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["DATA/Par_file", "DATA/CMTSOLUTION", "DATA/FORCESOLUTION", "DATA/STATIONS"],
+        *["MESH/nodes_coords_file", "MESH/mesh_file", "MESH/materials_file"],
+        *["MESH/nummaterial_velocity_file", "MESH/absorbing_surface_file_xmin"],
+    ],
+)
+def test_specfem(starsem, name):
+    folder = specfem_case(starsem.folder, counts=(2, 2, 1), seed=1)
+    if "FORCE" in name:
+        settings = folder / "DATA/Par_file"
+        settings.write_text(settings.read_text().replace("SOURCE = .false.", "SOURCE = T"))
+    mutate(starsem, folder, folder / name)
+
+
+@pytest.mark.parametrize("name", ["case.toml", "tomography", "top", "wavelet"])
+def test_cases_grids_and_series(starsem, case, name):
+    write_tomography(case.with_name("tomography"), lambda x, y, z: (6000, 3500, 2700, 90, 50))
+    write_elevations(case.with_name("top"), lambda x, y: 3000 + x / 10)
+    case.with_name("wavelet").write_text("".join(f"{n / 10} {n % 3}\n" for n in range(12)))
+    text = case.read_text().replace("[mesh]", '[mesh]\ntopography = "top"')
+    text = text.replace('"ricker", frequency = 3', '"file", path = "wavelet"')
+    text = text.replace("[4, 4, 3]", "[2, 1, 2]")
+    case.write_text(text + '[[material]]\ngrid = "tomography"\nz_range = [0, 1500]\n')
+    mutate(starsem, case, case.with_name(name))
