@@ -33,8 +33,9 @@ void enter(Grid& grid, std::vector<bool>& is_taken, const TextFile& file, int di
   std::size_t point = 0;
   for (int axis = 2; axis >= 0; --axis) {
     const double steps = steps_along(grid, x, axis);
-    if (!(std::abs(steps - std::round(steps)) < 0.02 && steps > -0.5 &&
-          steps < static_cast<double>(grid.counts[axis]) - 0.5)) {
+    const bool is_on_grid = std::abs(steps - std::round(steps)) < 0.02 && steps > -0.5 &&
+                            steps < static_cast<double>(grid.counts[axis]) - 0.5;
+    if (!is_on_grid) {
       file.refuse(fmt::format(
           "its {} is not one of {} evenly spaced from {} to {}; resample the data on a regular "
           "grid",
@@ -51,8 +52,7 @@ void enter(Grid& grid, std::vector<bool>& is_taken, const TextFile& file, int di
 
 std::vector<double> medium_on(const TextFile& file) {
   std::vector<double> values{file.number(3), file.number(4), file.number(5)};
-  if (!(values[0] > 0 && values[2] > 0 && values[1] >= 0 &&
-        values[1] < std::sqrt(0.75) * values[0])) {
+  if (values[2] <= 0 || values[1] < 0 || values[1] >= std::sqrt(0.75) * values[0]) {
     file.refuse(
         "vp and the density must be above 0, and vs from 0 to 0.866 vp; the columns are x, y, z, "
         "vp, vs and density");

@@ -21,7 +21,7 @@ class Parameters {
       if (file.words().size() > 1 && file.line().find('=') == std::string_view::npos)
         file.refuse("expected KEY = value");
       const std::string value =
-          file.words().size() > 1 ? std::string(file.words()[1].data(), file.line().end()) : "";
+          file.words().size() > 1 ? std::string(file.words()[1].begin(), file.line().end()) : "";
       const auto [line, is_new] =
           lines_.try_emplace(lower_case(file.words()[0]), value, file.place());
       if (!is_new && line->second.first != value)
@@ -163,8 +163,7 @@ toml::table translate_material(const TextFile& file, const Path& tomography_fold
   file.require_words(8,
                      "a material's domain, number, density, vp, vs, Q_kappa, Q_mu and anisotropy");
   const double vs = domain == 1 ? 0 : file.number(4);
-  if (!(file.number(2) > 0 && file.number(3) > 0 && (domain == 1 || vs > 0) &&
-        vs < std::sqrt(0.75) * file.number(3))) {
+  if (file.number(2) <= 0 || (domain == 2 && vs <= 0) || vs >= std::sqrt(0.75) * file.number(3)) {
     file.refuse("the density and vp must be above 0, and a solid's vs between 0 and 0.866 vp");
   }
   material.insert("density", file.number(2));

@@ -90,9 +90,7 @@ void TextFile::require_end(std::string_view what) {
   if (next()) refuse(fmt::format("there are more {} than the file's count; correct it", what));
 }
 
-std::string_view TextFile::line() const {
-  return {words_.front().data(), words_.back().data() + words_.back().size()};
-}
+std::string_view TextFile::line() const { return {words_.front().begin(), words_.back().end()}; }
 
 double TextFile::number(std::size_t word) const {
   const std::optional<double> value = number_in(words_.at(word));
