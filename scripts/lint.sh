@@ -19,4 +19,9 @@ tidy() { xargs -0 -I {} -P "$(nproc)" clang-tidy-19 --quiet {} "$@" 2>&1 | sed -
 # This clang cannot read CUDA 13's headers, so it reads the GPU code as HIP.
 files '*.cu' | tidy -- -x hip --cuda-host-only -nogpulib --rocm-path=/usr --hip-version=5.2.0 \
   -std=c++20 -DSTARSEM_HIP -Iinclude -I.
-files '*.cpp' | tidy -p "$(realpath build/bin/..)"
+# The build joins source files into larger units: read those, and then the files that it leaves out.
+build=$(realpath build/bin/..)
+{
+  sed -n 's/^ *"file": "\(.*\.c[px][px]\)".*/\1/p' "$build/compile_commands.json" | tr '\n' '\0'
+  files 'examples/*.cpp' 'tests/readers/mutate.cpp' 'miniapp/runtime/gpu/*.cpp'
+} | tidy -p "$build" --config-file=.clang-tidy

@@ -5,6 +5,7 @@ set(STARSEM_TEST_PYTHON ${Python3_EXECUTABLE} CACHE FILEPATH "A Python with pyte
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(starsem_tests main.cpp ${sources})
+set_target_properties(starsem_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(starsem_tests PRIVATE starsem GTest::gmock)
 # The code under test is in the library, so the tests may as well compile quickly.
 target_compile_options(starsem_tests PRIVATE -O0)

@@ -56,14 +56,14 @@ std::string cramped_warning(const World& world, const Share& cores, int workers)
 
 /// Without GPUs no memory needs pinning, so StarPU's arrays may come from where all others do.
 void use_program_allocator() {
-  constexpr static std::align_val_t cache_line{64};
+  constexpr static std::align_val_t alignment{64};
   starpu_malloc_set_hooks(
       [](unsigned /*node*/, void** memory, std::size_t bytes, int /*flags*/) {
-        *memory = ::operator new(bytes, cache_line);
+        *memory = ::operator new(bytes, alignment);
         return 0;
       },
       [](unsigned /*node*/, void* memory, std::size_t /*bytes*/, int /*flags*/) {
-        ::operator delete(memory, cache_line);
+        ::operator delete(memory, alignment);
         return 0;
       });
 }

@@ -8,7 +8,7 @@
 namespace starsem::mesh {
 namespace {
 
-const Box box{{-1, 2, 3}, {4, 6, 3}, {4, 3, 3}, {}};
+const Box offset_box{{-1, 2, 3}, {4, 6, 3}, {4, 3, 3}, {}};
 
 TEST(Gll, DegreeFourHasThePublishedPointsAndWeights) {
   const Basis<double> basis = gll_basis(4);
@@ -37,7 +37,7 @@ TEST(Gll, EveryDegreeDifferentiatesAndIntegratesItsPolynomialsExactly) {
 }
 
 TEST(Quadrature, DeformedElementsFillTheBoxAndCoverItsTop) {
-  const TurnedMesh mesh(box);
+  const TurnedMesh mesh(offset_box);
   const Basis<double> basis = gll_basis(3);
   double volume = 0;
   Point top{};
@@ -66,7 +66,7 @@ TEST(Quality, AShearOfFortyFiveDegreesHasTheCosineAsItsScaledJacobian) {
 }
 
 TEST(Locate, FindsPointsInsideAndOnTheSurfaceButNotOutside) {
-  const std::vector blocks{make_block(TurnedMesh(box), 2, 0, 1)};
+  const std::vector blocks{make_block(TurnedMesh(offset_box), 2, 0, 1)};
   const std::vector<Point> points{{0.3, 4.9, 4.2}, {3, 8, 6}, {1, 5, 6}, {1, 5, 6.001}};
   const auto found = locate(blocks, points);
   for (int p = 0; p < 3; ++p) {
