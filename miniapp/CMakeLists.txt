@@ -12,7 +12,6 @@ starsem_layer(readers
 starsem_layer(io
   SOURCES io/*.cpp
   USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
-set_source_files_properties(io/hdf5.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 starsem_layer(driver SOURCES driver/*.cpp USES fmt::fmt)
 
 set(builtin_case_file ${PROJECT_SOURCE_DIR}/examples/layered/case.toml)
@@ -24,10 +23,13 @@ target_sources(starsem_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(starsem_cli ${cli_sources})
 set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-set_source_files_properties(cli/huge_pages.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options fmt::fmt)
 
 # No time step runs through these, so they are compiled for a quick build.
 foreach(target starsem_readers starsem_io starsem_driver starsem_verify starsem_cli)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+
+# These draw warnings in a unit with other files, or lend their flags to the other GPU back end's lint.
+set_source_files_properties(cli/huge_pages.cpp io/hdf5.cpp waves/wavefield.cpp runtime/gpu/present.cpp
+  runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -39,7 +39,7 @@ std::string lower_case(std::string_view text) {
 TextFile::TextFile(const Path& path, std::size_t max_bytes, std::string_view separators)
     : name_(path.string()),
       text_(read_text(path, max_bytes)),
-      separators_(" \t\r" + std::string(separators)),
+      separators_(" \t" + std::string(separators)),
       rest_(text_) {
   if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
 }
@@ -47,8 +47,10 @@ TextFile::TextFile(const Path& path, std::size_t max_bytes, std::string_view sep
 bool TextFile::next() {
   words_.clear();
   while (words_.empty() && !rest_.empty()) {
-    std::string_view line = rest_.substr(0, rest_.find('\n'));
-    rest_.remove_prefix(std::min(rest_.size(), line.size() + 1));
+    std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+    rest_.remove_prefix(line.size());
+    if (rest_.starts_with('\r')) rest_.remove_prefix(1);
+    if (rest_.starts_with('\n')) rest_.remove_prefix(1);
     ++line_number_;
     line = line.substr(0, std::min(line.find('#'), line.find('!')));
     for (std::size_t first = line.find_first_not_of(separators_);
@@ -72,8 +74,7 @@ void TextFile::require_words(std::size_t words, std::string_view what) const {
   if (words_.size() == words) return;
   refuse(
       fmt::format("expected {}: {} words, not {}. Separate them by spaces or tabs, start a comment "
-                  "with '#', and "
-                  "save the file in ASCII or UTF-8 with LF or CRLF line ends",
+                  "with '#', and save the file in ASCII or UTF-8",
                   what, words, words_.size()));
 }
 

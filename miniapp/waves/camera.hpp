@@ -35,8 +35,8 @@ class Camera {
 
   void flush() {
     if (!step_) return;
-    Frame frame{*std::exchange(step_, {}),
-                std::vector<PerPhase<Frame::Motion>>(snapshot_.blocks.size())};
+    Frame frame{*step_, std::vector<PerPhase<Frame::Motion>>(snapshot_.blocks.size())};
+    step_.reset();
     auto next = arriving_.begin();
     for (PerPhase<Frame::Motion>& block : frame.blocks) {
       for (const Phase phase : phases) {

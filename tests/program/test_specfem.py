@@ -1,6 +1,7 @@
 """SPECFEM3D directories: as they are, as people save them, and with faults."""
 
 import re
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -117,9 +118,9 @@ def test_untidy_files_give_the_same_result(starsem, folder, header):
     edit(folder / "DATA/CMTSOLUTION", "Mrr: 1.0e22", "MRR:1.0D+22")
     edit(folder / "DATA/Par_file", "NSTEP = ", "nstep=")
     edit(folder / "DATA/Par_file", ".true.", ".TRUE.")
-    for path in folder.glob("*/*"):
+    for path, newline in zip(sorted(folder.glob("*/*")), cycle(["\r\n", "\r"])):
         text = "! mine\n" + path.read_text().replace(" ", " \t").replace("\n", "\n\n").rstrip()
-        path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+        path.write_text(text, encoding="utf-8-sig", newline=newline)
     starsem("run", folder, *ONE)
     assert starsem.traces() == starsem.traces("clean")
 
