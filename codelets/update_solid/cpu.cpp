@@ -14,9 +14,9 @@ void assign(Vec3<float>& to, const Vec3<float>& from) {
   to.z = from.z;
 }
 
-/// `count` tracked nodes from the `first`, all of which are damped or none.
+/// Saves, or else moves, `count` tracked nodes from the `first`, all of which are damped or none.
 template <bool Damped, bool Saves>
-void update_alike(const UpdateSolid<float>& op, std::size_t first, std::size_t count) {
+void sweep_alike(const UpdateSolid<float>& op, std::size_t first, std::size_t count) {
   const View<Vec3<float>> displacement = op.displacement.slice(first_tracked(op) + first, count);
   const View<Impulse<float>> impulse = op.impulse.slice(first_tracked(op) + first, count);
   for_each_simd(count, [=](std::size_t i) {
@@ -24,28 +24,31 @@ void update_alike(const UpdateSolid<float>& op, std::size_t first, std::size_t c
     const Vec3<float> change = impulse[i].inverse_mass * impulse[i].sum;
     const NodeMotion<float> motion{1.0F * displacement[i], velocity,
                                    Damped ? damped(change, velocity, op.damping[i]) : change, 0};
-    assign(displacement[i], motion.new_displacement(op.dt));
-    assign(op.velocity[first + i], motion.new_velocity());
-    assign(impulse[i].sum, {});
-    if (Saves) {
+    if constexpr (Saves) {
       assign(op.saved_displacement[first + i], motion.displacement);
       assign(op.saved_acceleration[first + i], motion.acceleration(op.dt));
+    } else {
+      assign(displacement[i], motion.new_displacement(op.dt));
+      assign(op.velocity[first + i], motion.new_velocity());
+      assign(impulse[i].sum, {});
     }
   });
 }
 
 template <bool Saves>
-void update_all_tracked(const UpdateSolid<float>& op) {
+void sweep_tracked(const UpdateSolid<float>& op) {
   const std::size_t undamped = op.velocity.size - op.damping.size;
-  update_alike<true, Saves>(op, undamped, op.damping.size);
-  update_alike<false, Saves>(op, 0, undamped);
+  sweep_alike<true, Saves>(op, undamped, op.damping.size);
+  sweep_alike<false, Saves>(op, 0, undamped);
 }
 
 /// One node per lane, in a loop for each kind of node. It sweeps backwards, so that it starts on
 /// what assembly and the force left in the cache. It moves 40 B per node, or 80 B if tracked.
 void tuned(const UpdateSolid<float>& op, const Launch& /*launch*/) {
   constexpr std::size_t chunk = 16384;
-  (op.saved_displacement.empty() ? update_all_tracked<false> : update_all_tracked<true>)(op);
+  // Saving has its own pass: a loop that did both would round differently from one that only moves.
+  if (!op.saved_displacement.empty()) sweep_tracked<true>(op);
+  sweep_tracked<false>(op);
   for (std::size_t end = first_tracked(op); end > 0;) {
     const std::size_t first = (end - 1) / chunk * chunk;
     for_each_simd(end - first, [op, first](std::size_t i) {
