@@ -5,18 +5,6 @@
 #include <set>
 
 namespace starsem::mesh {
-namespace {
-
-template <class Visit>
-void for_each_index(const GridRange& range, const Visit& visit) {
-  for (GlobalId k = range.low[2]; k < range.high[2]; ++k) {
-    for (GlobalId j = range.low[1]; j < range.high[1]; ++j) {
-      for (GlobalId i = range.low[0]; i < range.high[0]; ++i) visit(GridIndex{i, j, k});
-    }
-  }
-}
-
-}  // namespace
 
 GlobalId BoxMesh::element_count() const { return GridRange{{}, box_.elements}.size(); }
 
@@ -86,15 +74,16 @@ std::vector<GlobalId> BoxMesh::elements_in_line_with(std::span<const Point> poin
       around.low[axis] = static_cast<GlobalId>(std::clamp(index - 1, 0.0, count));
       around.high[axis] = static_cast<GlobalId>(std::clamp(index + 2, 0.0, count));
     }
-    for_each_index(around, [&](const GridIndex& index) { ids.insert(id_of(index)); });
+    around.for_each([&](const GridIndex& index) { ids.insert(id_of(index)); });
   }
   return {ids.begin(), ids.end()};
 }
 
 std::vector<GlobalId> BoxMesh::elements_of(int block, int blocks) const {
   std::vector<GlobalId> ids;
-  for_each_index(partition_.range_of_block(block, blocks),
-                 [&](const GridIndex& index) { ids.push_back(id_of(index)); });
+  partition_.range_of_block(block, blocks).for_each([&](const GridIndex& index) {
+    ids.push_back(id_of(index));
+  });
   return ids;
 }
 
@@ -106,7 +95,7 @@ std::vector<Ghost> BoxMesh::ghosts_of(int block, int blocks) const {
     if (box_.periodic[axis] || own.high[axis] < box_.elements[axis]) ++around.high[axis];
   }
   std::vector<Ghost> ghosts;
-  for_each_index(around, [&](GridIndex index) {
+  around.for_each([&](GridIndex index) {
     bool is_own = true;
     for (int axis = 0; axis < 3; ++axis) {
       index[axis] = (index[axis] + box_.elements[axis]) % box_.elements[axis];

@@ -15,6 +15,15 @@ struct GridRange {
 
   GlobalId extent(int axis) const { return high[axis] - low[axis]; }
   GlobalId size() const { return extent(0) * extent(1) * extent(2); }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (GlobalId k = low[2]; k < high[2]; ++k) {
+      for (GlobalId j = low[1]; j < high[1]; ++j) {
+        for (GlobalId i = low[0]; i < high[0]; ++i) visit(GridIndex{i, j, k});
+      }
+    }
+  }
 };
 
 /// A grid of `count` parts of one size, as near to a cube as the factors of `count` allow.

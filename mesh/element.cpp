@@ -11,7 +11,7 @@ Weights values_at(double s) { return {s * (s - 1) / 2, 1 - s * s, s * (s + 1) / 
 Weights slopes_at(double s) { return {s - 0.5, -2 * s, s + 0.5}; }
 
 /// Relative to the centre, so that large coordinates cost no digits.
-Point combine(const Curve& curve, const Weights& a, const Weights& b, const Weights& c) {
+Point combine(const Curve::Nodes& curve, const Weights& a, const Weights& b, const Weights& c) {
   Point sum{};
   for (int node = 0; node < 27; ++node)
     sum += (a[node % 3] * b[node / 3 % 3] * c[node / 9]) * (curve[node] - curve[13]);
@@ -35,16 +35,16 @@ Hexahedron<double> hexahedron_through(const Corners& corners) {
   return {c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]};
 }
 
-Point Element::curved_position(const Point& r) const {
-  return centre() + combine(*curve, values_at(r.x), values_at(r.y), values_at(r.z));
+Point Curve::position(GlobalId /*element*/, const Point& r) const {
+  return nodes_[13] + combine(nodes_, values_at(r.x), values_at(r.y), values_at(r.z));
 }
 
-Frame<double> Element::curved_tangents(const Point& r) const {
+Frame<double> Curve::tangents(GlobalId /*element*/, const Point& r) const {
   const Weights a = values_at(r.x);
   const Weights b = values_at(r.y);
   const Weights c = values_at(r.z);
-  return {combine(*curve, slopes_at(r.x), b, c), combine(*curve, a, slopes_at(r.y), c),
-          combine(*curve, a, b, slopes_at(r.z))};
+  return {combine(nodes_, slopes_at(r.x), b, c), combine(nodes_, a, slopes_at(r.y), c),
+          combine(nodes_, a, b, slopes_at(r.z))};
 }
 
 Point Element::reach() const {
@@ -55,7 +55,8 @@ Point Element::reach() const {
   }
   if (curve == nullptr) return reach;
   // Quadratic interpolation exceeds its nodes by at most a quarter along each axis.
-  for (const Point& node : *curve) {
+  for (int n = 0; n < 27; ++n) {
+    const Point node = position(Curve::place_of(n));
     for (int axis = 0; axis < 3; ++axis)
       reach[axis] = std::max(reach[axis], 2 * std::abs(node[axis] - shape.centre[axis]));
   }

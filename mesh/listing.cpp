@@ -34,18 +34,16 @@ void Listing::add_cell(GlobalId label, std::span<const VertexId> nodes,
 
   // An element that is straight but for the file's rounding keeps the faster trilinear form.
   const Element straight = element(cells.size() - 1);
-  Curve curve{};
+  Curve::Nodes curve{};
   double bulge = 0;
   for (int i = 0; i < 27; ++i) {
     const int place = places[i];
     curve[place] = vertices[nodes[i]];
-    bulge = std::max(bulge,
-                     length(curve[place] - straight.position(cast<double>(Vec3<int>{
-                                               place % 3 - 1, place / 3 % 3 - 1, place / 9 - 1}))));
+    bulge = std::max(bulge, length(curve[place] - straight.position(Curve::place_of(place))));
   }
   if (bulge <= 1e-5 * length(straight.reach())) return;
   cell.curve = static_cast<std::int32_t>(curves.size());
-  curves.push_back(curve);
+  curves.emplace_back(curve);
 }
 
 Element Listing::element(std::size_t cell) const {

@@ -13,7 +13,7 @@ target_compile_options(starsem_tests PRIVATE -O0)
 # The readers, and all that they call, once more with the sanitizers.
 file(GLOB reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/readers/*.cpp ../miniapp/io/case*.cpp)
 foreach(name io/files io/hdf5 io/model_file io/overrides io/section io/series io/spelling
-    waves/attenuation waves/medium waves/wavelet)
+    waves/attenuation waves/globe waves/medium waves/prem waves/wavelet)
   list(APPEND reader_sources ../miniapp/${name}.cpp)
 endforeach()
 add_executable(mutate readers/mutate.cpp ${reader_sources})

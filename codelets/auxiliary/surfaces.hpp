@@ -11,10 +11,11 @@ namespace starsem::codelets {
 template <class Real>
 struct Contact {
   LocalId solid, fluid;
-  Vec3<Real> area;  ///< the assembled W_s n, with n out of the fluid
+  Vec3<Real> area;     ///< the assembled W_s n, with n out of the fluid; under gravity, times its ρ
+  Vec3<Real> gravity;  ///< g r̂
 };
 
-/// The fluid's impulse += scale · u·n W_s.
+/// The fluid's impulse += scale · u·n W_s. Under gravity, the solid's gains −Δt ρg (u·r̂) n W_s.
 template <class Real>
 struct CoupleFluid {
   static constexpr const char* name = "couple_fluid";
@@ -23,6 +24,8 @@ struct CoupleFluid {
   View<const Vec3<Real>> displacement;
   View<Real> impulse;
   Real scale;
+  View<Impulse<Real>> solid_impulse;  ///< empty without gravity
+  Real dt;
 };
 
 struct CoupleFluidReference {
@@ -30,7 +33,10 @@ struct CoupleFluidReference {
   static void run(const CoupleFluid<Real>& op, const Launch& launch) {
     Target::for_each(launch, op.contacts.size, [op] STARSEM_HOST_DEVICE(std::size_t i) {
       const Contact<Real> contact = op.contacts[i];
-      op.impulse[contact.fluid] += op.scale * dot(op.displacement[contact.solid], contact.area);
+      const Vec3<Real> u = op.displacement[contact.solid];
+      op.impulse[contact.fluid] += op.scale * dot(u, contact.area);
+      if (!op.solid_impulse.empty())
+        op.solid_impulse[contact.solid].sum += (-op.dt * dot(u, contact.gravity)) * contact.area;
     });
   }
 };

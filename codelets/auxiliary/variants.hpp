@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codelets/auxiliary/field_operations.hpp"
+#include "codelets/auxiliary/noise.hpp"
 #include "codelets/auxiliary/receivers.hpp"
 #include "codelets/auxiliary/sources.hpp"
 #include "codelets/auxiliary/surfaces.hpp"
@@ -17,6 +18,8 @@ void add_auxiliary_variants(Registry& registry) {
   add_reference<CoupleFluidReference, Target>(registry);
   add_reference<CoupleSolidReference, Target>(registry);
   add_reference<AddOceanReference, Target>(registry);
+  add_reference<RecordNoiseReference, Target>(registry);
+  add_reference<AddNoiseReference, Target>(registry);
   add_reference<CopyReference, Target>(registry);
   add_reference<InnerProductsReference, Target>(registry);
   add_reference<RecombineReference, Target>(registry);

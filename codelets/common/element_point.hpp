@@ -1,13 +1,25 @@
 // One point of one element, of any degree, as the reference variants see it.
 #pragma once
 
-#include "starsem/fields.hpp"
-#include "starsem/storage.hpp"
+#include "codelets/common/one_point.hpp"
 
 namespace starsem::codelets {
 
 STARSEM_INLINE PointInRun point_in_run(std::size_t index, int points) {
   return {index / points, static_cast<int>(index % points), points};
+}
+
+/// `at` is a OnePoint, or the like for several elements.
+template <class Point, class Real>
+STARSEM_INLINE auto stored_metric(const Point& at, View<const Pair<Real>> curved) {
+  decltype(at.load(curved, 0, 1)) p[metric_planes];
+  STARSEM_UNROLL
+  for (int plane = 0; plane < metric_planes; ++plane)
+    p[plane] = at.load(curved, plane, metric_planes);
+  return Metric<decltype(p[0].first)>{{{p[0].first, p[0].second, p[1].first},
+                                       {p[1].second, p[2].first, p[2].second},
+                                       {p[3].first, p[3].second, p[4].first}},
+                                      p[4].second};
 }
 
 template <class Real>
@@ -18,7 +30,7 @@ class ElementPoint {
       : basis_(elements.basis),
         in_run_(point_in_run(index, basis_.points_per_element())),
         shape_(elements.shape[in_run_.element]),
-        curved_(elements.curved.empty() ? nullptr : &elements.curved[index]),
+        curved_(elements.curved),
         node_(&elements.node_of_point[index]),
         n_(basis_.size()),
         i_(in_run_.point % n_),
@@ -32,7 +44,7 @@ class ElementPoint {
   }
 
   STARSEM_INLINE Metric<Real> geometry() const {
-    if (curved_ != nullptr) return *curved_;
+    if (!curved_.empty()) return stored_metric(OnePoint<Real>{in_run_}, curved_);
     return metric(shape_, basis_.point[i_], basis_.point[j_], basis_.point[k_]);
   }
 
@@ -78,7 +90,7 @@ class ElementPoint {
   const Basis<Real>& basis_;
   PointInRun in_run_;
   const Hexahedron<Real>& shape_;
-  const Metric<Real>* curved_;
+  View<const Pair<Real>> curved_;
   const LocalId* node_;
   int n_, i_, j_, k_;
 };

@@ -12,16 +12,34 @@ namespace starsem::codelets {
 ///   sum(impulse)         the part of a node's impulse that takes the force;
 ///   material(op, at)     what a point's flux needs that can be loaded early;
 ///   flux(op, at, material, metric, derivatives, weight).
+/// In place of the last two, a law for curved elements has `is_curved`, and
+///   forcing(op, point, metric, derivatives, value, weight).
 template <class Operation>
 struct Law;
 
-/// −Δt times the weighted flux at one point of a run of elements.
 template <class Operation>
-STARSEM_INLINE auto flux_at(const Operation& op, std::size_t index) {
-  using Own = Law<Operation>;
+concept ForCurved = Law<Operation>::is_curved;
+
+template <class Value>
+struct Forcing {
+  Directions<Value> flux;
+  Value direct;  ///< goes straight to the point's own node
+};
+
+/// −Δt times the weighted terms at one point of a run of elements.
+template <class Operation, class Own = Law<Operation>>
+STARSEM_INLINE Forcing<typename Own::Value> forcing_at(const Operation& op, std::size_t index) {
   const ElementPoint point(op.elements, index);
-  return Own::flux(op, point.in_run(), Own::material(op, point.in_run()), point.geometry(),
-                   point.derivatives(Own::field(op)), -op.dt * point.weight());
+  const auto weight = -op.dt * point.weight();
+  if constexpr (ForCurved<Operation>) {
+    return Own::forcing(op, OnePoint<decltype(op.dt)>{point.in_run()}, point.geometry(),
+                        point.derivatives(Own::field(op)),
+                        Own::field(op)[op.elements.node_of_point[index]], weight);
+  } else {
+    return {Own::flux(op, point.in_run(), Own::material(op, point.in_run()), point.geometry(),
+                      point.derivatives(Own::field(op)), weight),
+            {}};
+  }
 }
 
 /// One point at a time.
@@ -30,10 +48,13 @@ void force_by_points(const Operation& op, const Launch& launch) {
   using Value = typename Law<Operation>::Value;
   Target::for_each(launch, op.elements.node_of_point.size,
                    [op] STARSEM_HOST_DEVICE(std::size_t index) {
-                     ElementPoint(op.elements, index)
-                         .spread(flux_at(op, index), [&](LocalId node, const Value& term) {
-                           Target::accumulate(Law<Operation>::sum(op.impulse[node]), term);
-                         });
+                     const auto add = [&](LocalId node, const Value& term) {
+                       Target::accumulate(Law<Operation>::sum(op.impulse[node]), term);
+                     };
+                     const Forcing<Value> forcing = forcing_at(op, index);
+                     ElementPoint(op.elements, index).spread(forcing.flux, add);
+                     if (ForCurved<Operation>)
+                       add(op.elements.node_of_point[index], forcing.direct);
                    });
 }
 
@@ -55,6 +76,18 @@ struct SolidLaw {
     return op.displacement;
   }
   STARSEM_INLINE static Value& sum(Impulse<Real>& impulse) { return impulse.sum; }
+};
+
+/// And all fluids.
+template <class Real>
+struct FluidLaw {
+  using Value = Real;
+
+  template <class Operation>
+  STARSEM_INLINE static View<const Real> field(const Operation& op) {
+    return op.potential;
+  }
+  STARSEM_INLINE static Real& sum(Real& impulse) { return impulse; }
 };
 
 }  // namespace starsem::codelets

@@ -30,11 +30,13 @@ template <class Operation, class Value>
 void terms_by_point(const Operation& op, const Launch& launch, View<Value> terms) {
   const View<Directions<Value>> fluxes =
       launch.scratch.last(terms.size * sizeof(Directions<Value>)).template as<Directions<Value>>();
-  Gpu::for_each(launch, terms.size, [op, fluxes] STARSEM_HOST_DEVICE(std::size_t index) {
-    fluxes[index] = flux_at(op, index);
+  Gpu::for_each(launch, terms.size, [op, fluxes, terms] STARSEM_HOST_DEVICE(std::size_t index) {
+    const Forcing<Value> forcing = forcing_at(op, index);
+    fluxes[index] = forcing.flux;
+    terms[index] = forcing.direct;
   });
   Gpu::for_each(launch, terms.size, [op, fluxes, terms] STARSEM_HOST_DEVICE(std::size_t index) {
-    terms[index] = ElementPoint(op.elements, index).collect(&fluxes[index]);
+    terms[index] += ElementPoint(op.elements, index).collect(&fluxes[index]);
   });
 }
 
@@ -62,7 +64,7 @@ void force_in_order(const Operation& op, const Launch& launch) {
   const View<Value> terms = launch.scratch.as<Value>().slice(0, op.elements.node_of_point.size);
   if (!has_column_kernel(op)) {
     terms_by_point(op, launch, terms);
-  } else if constexpr (is_fp32<Operation>) {
+  } else if constexpr (is_fp32<Operation> && !ForCurved<Operation>) {
     degree4::launch_columns(op, launch, terms);
   }
   const View<const NodePoints> nodes =
@@ -77,18 +79,25 @@ void force_with_atomics(const Operation& op, const Launch& launch) {
   degree4::launch_columns(op, launch, {});
 }
 
-inline VariantInfo with_atomics(const char* name) {
-  return {name, Device::gpu, degree4::degree, degree4::degree, /*deterministic=*/false};
+inline VariantInfo with_atomics(const char* name, bool takes_curved = false) {
+  return {name,        Device::gpu, degree4::degree, degree4::degree, /*deterministic=*/false,
+          takes_curved};
 }
 
-/// Adds `reference`, `tuned` and `ordered`.
+/// Adds `reference` and `ordered`.
 template <template <class> class Operation>
-void add_gpu_forces(Registry& registry) {
+void add_general_gpu_forces(Registry& registry) {
   add_reference<ForceReference<Operation>, Gpu>(registry, /*deterministic=*/false);
-  registry.add(with_atomics("tuned"), force_with_atomics<Operation<float>>);
   const VariantInfo ordered{.name = "ordered", .device = Device::gpu, .takes_curved = true};
   registry.add(ordered, force_in_order<Operation<float>>, prepare_ordered<Operation<float>>);
   registry.add(ordered, force_in_order<Operation<double>>, prepare_ordered<Operation<double>>);
+}
+
+/// And `tuned`.
+template <template <class> class Operation>
+void add_gpu_forces(Registry& registry) {
+  add_general_gpu_forces<Operation>(registry);
+  registry.add(with_atomics("tuned"), force_with_atomics<Operation<float>>);
 }
 
 }  // namespace starsem::codelets

@@ -27,8 +27,9 @@ void apply_line(const Basis<float>& basis, const Value* from, Value* to, int str
 }
 
 /// Adds the force of the elements from `first` on, with flux(point, (ξ, η, ζ), derivatives,
-/// weight). The batch is swept three times, a plane at a time, so that each plane's work stays in
-/// the first-level cache.
+/// weight); in curved elements that takes the value in place of (ξ, η, ζ), and gives a Forcing. The
+/// batch is swept three times, a plane at a time, so that each plane's work stays in the
+/// first-level cache.
 template <int Lanes, class Operation, class Flux>
 void add_batch(const Operation& op, std::size_t first, const Flux& flux) {
   using Value = Packed<typename Law<Operation>::Value, Lanes>;
@@ -49,15 +50,24 @@ void add_batch(const Operation& op, std::size_t first, const Flux& flux) {
   for (int k = 0; k < n; ++k) {
     Value* level = &values[plane * k];
     Value xi[plane];
+    [[maybe_unused]] Value direct[ForCurved<Operation> ? plane : 1];  // first the field
+    if constexpr (ForCurved<Operation>) std::copy_n(level, plane, direct);
     for (int j = 0; j < n; ++j) apply_line<Use::derivative>(basis, &level[n * j], &xi[n * j], 1);
     for (int i = 0; i < n; ++i) apply_line<Use::derivative>(basis, &level[i], &level[i], n);
     for (int j = 0; j < n; ++j) {
       for (int i = 0; i < n; ++i) {
         const int point = i + n * j + plane * k;
-        const Directions<Value> own =
-            flux(point, Vec3<float>{basis.point[i], basis.point[j], basis.point[k]},
-                 Directions<Value>{xi[i + n * j], values[point], zeta[point]},
-                 -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
+        const Directions<Value> derivatives{xi[i + n * j], values[point], zeta[point]};
+        const float weight = -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k];
+        Directions<Value> own;
+        if constexpr (ForCurved<Operation>) {
+          const Forcing<Value> forcing = flux(point, direct[i + n * j], derivatives, weight);
+          own = forcing.flux;
+          direct[i + n * j] = forcing.direct;
+        } else {
+          own = flux(point, Vec3<float>{basis.point[i], basis.point[j], basis.point[k]},
+                     derivatives, weight);
+        }
         xi[i + n * j] = own.xi;
         values[point] = own.eta;
         zeta[point] = own.zeta;
@@ -69,6 +79,9 @@ void add_batch(const Operation& op, std::size_t first, const Flux& flux) {
     for (int i = 0; i < n; ++i) apply_line<Use::transpose>(basis, &level[i], &level[i], n);
     for (int j = 0; j < n; ++j)
       apply_line<Use::added_transpose>(basis, &xi[n * j], &level[n * j], 1);
+    if constexpr (ForCurved<Operation>) {
+      for (int s = 0; s < plane; ++s) level[s] += direct[s];
+    }
   }
 
   for (int j = 0; j < n; ++j) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "starsem/fields.hpp"
-#include "starsem/storage.hpp"
 
 namespace starsem::codelets {
 

@@ -15,13 +15,7 @@ STARSEM_INLINE Directions<T> acoustic_flux(const Metric<T>& m, const Directions<
 }
 
 template <class Real>
-struct Law<ForceAcoustic<Real>> {
-  using Value = Real;
-
-  STARSEM_INLINE static View<const Real> field(const ForceAcoustic<Real>& op) {
-    return op.potential;
-  }
-  STARSEM_INLINE static Real& sum(Real& impulse) { return impulse; }
+struct Law<ForceAcoustic<Real>> : FluidLaw<Real> {
   STARSEM_INLINE static Real material(const ForceAcoustic<Real>& op, const PointInRun& at) {
     return op.inverse_density[at.index()];
   }

@@ -48,9 +48,7 @@ void stored(const ForceElastic<float>& op, const Launch& launch) {
 
 const Registration registration([](Registry& registry) {
   add_gpu_forces<ForceElastic>(registry);
-  VariantInfo info = with_atomics("stored");
-  info.takes_curved = true;
-  registry.add(info, stored, store_geometry);
+  registry.add(with_atomics("stored", /*takes_curved=*/true), stored, store_geometry);
 });
 
 }  // namespace

@@ -33,6 +33,16 @@ STARSEM_INLINE Vec3<Real> damped(const Vec3<Real>& change, const Vec3<Real>& vel
   return change - factor * (change + Real{2} * velocity);
 }
 
+/// Solves Δv = δ − ΔtΩ×(2v + Δv), for Ω along z.
+template <class Real>
+STARSEM_INLINE Vec3<Real> deflected(const Vec3<Real>& change, const Vec3<Real>& velocity,
+                                    Real spin) {
+  const Real x = change.x + 2 * spin * velocity.y;
+  const Real y = change.y - 2 * spin * velocity.x;
+  const Real norm = 1 / (1 + spin * spin);
+  return {norm * (x + spin * y), norm * (y - spin * x), change.z};
+}
+
 template <class Real>
 STARSEM_INLINE NodeMotion<Real> motion_of(const UpdateSolid<Real>& op, std::size_t node) {
   const std::size_t from_end = op.displacement.size - node;
@@ -41,6 +51,8 @@ STARSEM_INLINE NodeMotion<Real> motion_of(const UpdateSolid<Real>& op, std::size
   Vec3<Real> change = impulse.inverse_mass * impulse.sum;
   if (from_end <= op.damping.size) {
     change = damped(change, velocity, op.damping[op.damping.size - from_end]);
+  } else if (op.spin != 0) {
+    change = deflected(change, velocity, op.spin);
   }
   return {op.displacement[node], velocity, change, impulse.inverse_mass};
 }

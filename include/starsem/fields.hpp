@@ -5,6 +5,7 @@
 
 #include "starsem/basis.hpp"
 #include "starsem/hexahedron.hpp"
+#include "starsem/storage.hpp"
 #include "starsem/view.hpp"
 
 namespace starsem {
@@ -12,14 +13,17 @@ namespace starsem {
 /// A number within one block of the mesh.
 using LocalId = std::int32_t;
 
+/// The ten numbers of a Metric, in their order, take so many planes (see storage.hpp).
+inline constexpr int metric_planes = 5;
+
 /// A run of elements of one block.
 template <class Real>
 struct Elements {
   Basis<Real> basis;
   View<const LocalId> node_of_point;  ///< element by element, ξ fastest
   View<const Hexahedron<Real>> shape;
-  /// Per point, in place of the shapes, in a mesh with curved elements; see VariantInfo.
-  View<const Metric<Real>> curved{};
+  /// In `metric_planes`, in place of the shapes, in a mesh with curved elements; see VariantInfo.
+  View<const Pair<Real>> curved{};
 
   STARSEM_INLINE std::size_t size() const { return shape.size; }
 };

@@ -22,7 +22,10 @@ waves::TimeAxis time_axis(const Case& input, double stability_limit) {
 
 waves::TimeAxis time_axis_at(const Case& input, double dt) {
   const TimeSettings& time = input.time;
-  if (time.steps > 0) return {time.start, dt, time.steps};
+  const auto axis_of = [&](std::int64_t steps) -> waves::TimeAxis {
+    return {input.is_of_noise() ? -dt * static_cast<double>(steps - 1) / 2 : time.start, dt, steps};
+  };
+  if (time.steps > 0) return axis_of(time.steps);
 
   // A duration that is a multiple of dt but for rounding gets no extra step.
   const double steps = std::max(1.0, std::ceil(time.duration / dt * (1 - 1e-12)));
@@ -31,7 +34,8 @@ waves::TimeAxis time_axis_at(const Case& input, double dt) {
         fmt::format("{}: time.duration: {} s takes {:.3g} steps of {} s, and the limit is {}",
                     input.problem.origin, time.duration, steps, dt, max_steps));
   }
-  return {time.start, dt, static_cast<std::int64_t>(steps)};
+  // An odd number of lags has one at 0.
+  return axis_of(static_cast<std::int64_t>(steps) | (input.is_of_noise() ? 1 : 0));
 }
 
 std::vector<std::string> time_warnings(const Case& input, const waves::TimeAxis& axis) {
@@ -52,6 +56,12 @@ std::vector<std::string> time_warnings(const Case& input, const waves::TimeAxis&
     warnings.push_back(fmt::format(
         "{}: output.decimation keeps too few samples for {:.3g} Hz, so the traces will alias.",
         problem.origin, frequency_of(sharpest)));
+  }
+
+  if (input.is_of_noise() && waves::onset(sharpest.wavelet) < axis.start) {
+    warnings.push_back(
+        fmt::format("{}: the lags reach {:.4g} s, which cuts the autocorrelation short. Add steps.",
+                    problem.origin, -axis.start));
   }
 
   const double end = axis.at(axis.steps - 1);

@@ -11,6 +11,7 @@
 namespace starsem::io {
 
 inline constexpr int max_elements_per_axis = 100'000;
+inline constexpr int max_globe_side = 2048;
 inline constexpr std::int64_t max_steps = 100'000'000;
 
 struct TimeSettings {
@@ -61,6 +62,9 @@ struct Case {
   SnapshotSettings snapshots;
   std::vector<std::string> warnings;
   std::string text;  ///< TOML, with the overrides and defaults filled in
+
+  /// Its times are then lags, about 0, and its one source is the reference station.
+  bool is_of_noise() const { return !problem.noise.boundaries.empty(); }
 };
 
 waves::TimeAxis time_axis_at(const Case& input, double dt);

@@ -63,12 +63,12 @@ void read_output(const Entry& entry, Reading& input) {
   input.output = {read_fields(section),
                   {},
                   section.get("decimation", 1).integer(1, max_steps),
-                  input.utm_zone != 0};
+                  input.utm_zone != 0 || input.radius > 0};
   const Entry formats = section.get("formats", toml::array{"ascii"});
   if (formats.list().empty()) formats.refuse("name a format, or leave the key out");
   for (const Entry& format : formats.list())
     input.output.formats.insert(static_cast<Format>(format.choice({"ascii", "sac", "asdf"})));
-  for (const auto& [name, position] : input.problem.receivers) {
+  for (const auto& [name, position, axes] : input.problem.receivers) {
     if (!input.output.formats.contains(Format::sac) ||
         std::max(name.find('.'), name.size() - name.find('.') - 1) <= max_sac_name)
       continue;
@@ -95,19 +95,28 @@ Case read_document(toml::table document, const Path& origin,
     throw InputError(origin.string() + ": its format is that of a later StarSEM; upgrade");
   }
   const Section root({document, origin.string(), ""},
-                     {"format", "mesh", "material", "attenuation", "ocean", "boundary", "time",
-                      "source", "receiver", "window", "output", "snapshots"});
+                     {"format", "mesh", "globe", "noise", "material", "attenuation", "ocean",
+                      "boundary", "time", "source", "receiver", "window", "output", "snapshots"});
   root.get("format", case_format).integer(1, case_format);
 
   input.problem.origin = origin.string();
   read_mesh(root, input);
-  read_materials(root, input);
+  if (input.radius == 0) read_materials(root, input);
   read_attenuation(root, input);
   const Section time(root["time"], {"steps", "duration", "dt", "start", "scheme"});
   read_time(time, input);
-  read_sources(root["source"], input);
-  input.time.start = time.get("start", input.earliest_start).number();
+  const std::optional<Entry> noise = root.find("noise");
+  if (!noise) {
+    read_sources(root["source"], input);
+    input.time.start = time.get("start", input.earliest_start).number();
+  }
   read_receivers(root.get("receiver", toml::array{}), input);
+  if (noise) {
+    for (const auto& other : {root.find("source"), root.find("snapshots"), time.find("start")}) {
+      if (other) other->refuse("does not go with [noise]; leave one out");
+    }
+    read_noise(*noise, input);
+  }
   if (const std::optional<Entry> windows = root.find("window")) read_windows(*windows, input);
   read_output(root.get("output", toml::table{}), input);
   if (const std::optional<Entry> snapshots = root.find("snapshots"))

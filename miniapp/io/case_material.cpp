@@ -32,10 +32,7 @@ Medium read_transverse(const Section& section, double density) {
   };
   waves::Love love{modulus("vph"), modulus("vpv"), 0, modulus("vsv"), modulus("vsh")};
   love.f = section.get("eta", 1.0).number() * (love.a - 2 * love.l);
-  const Entry direction = section.get("axis", toml::array{0, 0, 1});
-  const mesh::Point axis = (1 / mesh::length(point_of(direction))) * point_of(direction);
-  if (!std::isnormal(dot(axis, axis)))
-    direction.refuse("is no direction; give one that is not zero");
+  const mesh::Point axis = direction_of(section.get("axis", toml::array{0, 0, 1}));
   return Medium::from_stiffness(density, waves::transverse_stiffness(love, axis), axis);
 }
 
@@ -83,12 +80,10 @@ double read_loss(const Section& section, std::string_view key) {
   return 1 / q->number();
 }
 
-/// Of a point of a tomography grid: 1/Qp = L/Qμ + (1 − L)/Qκ, with L = 4vs²/(3vp²).
+/// Of a point of a tomography grid.
 Medium gridded_medium(const double* values, bool is_fluid, bool has_q) {
   Medium medium = Medium::from_speeds(values[2], values[0], is_fluid ? 0 : values[1]);
-  const double shear = 4.0 / 3 * std::pow(values[1] / values[0], 2);
-  if (has_q && !is_fluid)
-    medium.loss = {std::max(0.0, (values[3] - shear * values[4]) / (1 - shear)), values[4]};
+  if (has_q && !is_fluid) medium.set_wave_losses(values[3], values[4]);
   return medium;
 }
 

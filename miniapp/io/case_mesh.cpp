@@ -45,6 +45,7 @@ std::vector<int> read_conditions(const Section& root, const Section& boundary, c
                                  Reading& input) {
   constexpr std::array conditions{"free",  "periodic", "absorbing",
                                   "rigid", "a wall",   "under the ocean"};
+  input.boundary_names.assign(names.begin(), names.end());
   std::vector<int> of_boundary(names.size());
   for (int face = 0; face < 6; ++face) {
     if (input.box.periodic[face / 2]) of_boundary[face] = 1;
@@ -66,7 +67,7 @@ std::vector<int> read_conditions(const Section& root, const Section& boundary, c
   if (const std::optional<Entry> entry = root.find("ocean")) {
     const Section ocean(*entry, {"depth", "density", "faces"});
     read(ocean.get("faces", toml::array{"zmax"}), 5, problem.ocean.boundaries);
-    const double mass = ocean["depth"].positive() * ocean.get("density", 1020.0).positive();
+    const double mass = ocean["depth"].positive() * ocean.get("density", water_density).positive();
     problem.ocean.mass_per_area = [mass](const mesh::Point& /*position*/) { return mass; };
   }
   return of_boundary;
@@ -102,11 +103,16 @@ void read_mesh(const Section& root, Reading& input) {
                        "size", "elements", "topography", "interfaces"};
   const Words gmsh_keys{"type", "degree", "utm_zone", "path"};
   const Words specfem_keys{"type", "degree", "utm_zone", "path", "tomography"};
+  const Words globe_keys{"type", "degree", "elements"};
   Words all = box_keys;
   all.insert(all.end(), {"path", "tomography"});
-  const int type = Section(root["mesh"], all).get("type", "box").choice({"box", "gmsh", "specfem"});
-  const Section section(root["mesh"], std::array{box_keys, gmsh_keys, specfem_keys}[type]);
+  const int type =
+      Section(root["mesh"], all).get("type", "box").choice({"box", "gmsh", "specfem", "globe"});
+  const Section section(root["mesh"],
+                        std::array{box_keys, gmsh_keys, specfem_keys, globe_keys}[type]);
   input.problem.degree = static_cast<int>(section.get("degree", 4).integer(1, max_degree));
+  if (type == 3) return read_globe(root, section, input);
+  if (const auto globe = root.find("globe")) globe->refuse("needs mesh.type = \"globe\"");
   if (const std::optional<Entry> zone = section.find("utm_zone")) {
     input.utm_zone = static_cast<int>(zone->integer(-60, 60));
     if (input.utm_zone == 0) zone->refuse("must be from 1 to 60, or negative in the south");

@@ -40,10 +40,10 @@ void read_receivers(const Entry& list, Reading& input) {
     }
     receivers.push_back({name, {}});
   };
-  PointList points;
+  PointList points(input);
   for (const Entry& entry : list.list()) {
-    if (!Section(entry, {"name", "position", "depth", "file", "vertical"}).find("file")) {
-      const Section section(entry, {"name", "position", "depth"});
+    if (!Section(entry, points.keys_with({"name", "file", "vertical"})).find("file")) {
+      const Section section(entry, points.keys_with({"name"}));
       add(section["name"].text(), section["name"].place());
       points.add(section);
       continue;
@@ -51,15 +51,22 @@ void read_receivers(const Entry& list, Reading& input) {
     const Section section(entry, {"file", "vertical"});
     for (const auto& [name, where] : read_station_file(input.path_at(section, "file"))) {
       add(name, where.place);
-      points.add(section, where, 1, input.utm_zone);
+      points.add(section, where, 1);
     }
   }
-  const std::vector<mesh::Point> positions = points.resolve(*input.problem.mesh);
-  for (std::size_t r = 0; r < receivers.size(); ++r) receivers[r].position = positions[r];
+  const std::vector<Spot> spots = points.resolve();
+  for (std::size_t r = 0; r < receivers.size(); ++r)
+    receivers[r] = {receivers[r].name, spots[r].position, spots[r].axes};
   if (names.empty()) {
     input.warnings.push_back(input.problem.origin +
                              ": there is no [[receiver]], so there will be no seismograms.");
   }
+}
+
+int read_component(const Entry& entry, bool may_be_pressure) {
+  Words names{"X", "Y", "Z", "E", "N"};
+  if (may_be_pressure) names.emplace_back("P");
+  return std::array{0, 1, 2, 0, 1, 3}[entry.choice(names)];
 }
 
 void read_windows(const Entry& list, Reading& input) {
@@ -84,7 +91,7 @@ void read_windows(const Entry& list, Reading& input) {
     }
     for (const Entry& component :
          section.get("components", toml::array{"X", "Y", "Z", "P"}).list()) {
-      rule.components.insert(component.choice({"X", "Y", "Z", "P"}));
+      rule.components.insert(read_component(component, /*may_be_pressure=*/true));
     }
     input.windows.push_back(rule);
   }

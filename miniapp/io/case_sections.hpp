@@ -13,12 +13,22 @@ inline mesh::Point point_of(const Entry& entry) {
   return {items[0].number(), items[1].number(), items[2].number()};
 }
 
+inline mesh::Point direction_of(const Entry& entry) {
+  const mesh::Point unit = (1 / mesh::length(point_of(entry))) * point_of(entry);
+  if (!std::isnormal(dot(unit, unit))) entry.refuse("is no direction; give one that is not zero");
+  return unit;
+}
+
+inline constexpr double water_density = 1020;
+
 /// A case that is being read, and what one part of it tells the later ones.
 struct Reading : Case {
   Path folder;                                         ///< where paths start
   std::shared_ptr<mesh::ListedMesh> listed;            ///< if the mesh is not a box
   mesh::BoxMesh::Warp relief;                          ///< if it is one that is not flat
   std::optional<std::array<Path, 2>> specfem_folders;  ///< of the mesh, and of tomography files
+  std::vector<std::string> boundary_names;
+  double radius = 0;  ///< if the mesh is a globe
   int utm_zone = 0;
   double earliest_start = 0;  ///< that a source needs
 
@@ -32,6 +42,7 @@ struct Reading : Case {
 
 /// With the tables `boundary` and `ocean`.
 void read_mesh(const Section& root, Reading& input);
+void read_globe(const Section& root, const Section& mesh, Reading& input);
 void read_relief(const Section& mesh, Reading& input);
 
 /// One entry of [[material]], but for where it applies.
@@ -45,8 +56,12 @@ Material read_material(const Section& section, Reading& input);
 
 void read_materials(const Section& root, Reading& input);
 void read_attenuation(const Section& root, Reading& input);
+waves::Wavelet read_wavelet(const Entry& entry, const Reading& input);
 void read_sources(const Entry& list, Reading& input);
 void read_receivers(const Entry& list, Reading& input);
+void read_noise(const Entry& entry, Reading& input);
+/// X or E, Y or N, Z, or P, as in waves::Trace.
+int read_component(const Entry& entry, bool may_be_pressure);
 void read_windows(const Entry& list, Reading& input);
 
 }  // namespace starsem::io

@@ -15,29 +15,17 @@ using waves::Wavelet;
 
 enum class Function : std::uint8_t { listed, ricker, external };
 
-Wavelet read_wavelet(const Entry& entry, const Reading& input) {
-  const Section any(entry, {"type", "delay", "frequency", "half_duration", "path"});
-  const int type = any["type"].choice({"ricker", "step", "gaussian", "file"});
-  const std::string_view parameter =
-      Words{"frequency", "half_duration", "half_duration", "path"}[type];
-  const Section section(entry, {"type", "delay", parameter});
-
-  Wavelet wavelet{.type = static_cast<Wavelet::Type>(type),
-                  .delay = section.get("delay", 0.0).number()};
-  if (wavelet.type == Wavelet::Type::file) {
-    wavelet.samples = read_series(input.path_at(section, "path"));
-  } else if (wavelet.type == Wavelet::Type::ricker) {
-    wavelet.frequency = section[parameter].positive();
-  } else {
-    wavelet.half_duration = section[parameter].positive();
-  }
-  return wavelet;
-}
-
 Sym3<double> read_moment(const Entry& entry) {
   const Section moment(entry, {"xx", "yy", "zz", "yz", "xz", "xy"});
   const auto part = [&](std::string_view key) { return moment.get(key, 0.0).number(); };
   return {part("xx"), part("yy"), part("zz"), part("yz"), part("xz"), part("xy")};
+}
+
+/// Its force and moment were east, north and up.
+void move_to(Source& source, const Spot& spot) {
+  source.position = spot.position;
+  source.force = mesh::in_space(spot.axes, source.force);
+  source.moment = mesh::in_space(spot.axes, source.moment);
 }
 
 Source read_source(const Section& section, const Reading& input) {
@@ -98,9 +86,11 @@ void read_listed_sources(const Section& section, Reading& input) {
     const Path folder = input.path_at(section, "function_folder");
     for (ListedSource& listed : all) listed.function_file = folder / listed.function_file;
   }
-  PointList list;
-  for (const ListedSource& listed : all) list.add(section, listed.where, 1000, input.utm_zone);
-  const std::vector<mesh::Point> positions = list.resolve(*input.problem.mesh);
+  PointList list(input);
+  for (const ListedSource& listed : all) list.add(section, listed.where, 1000);
+  const std::vector<Spot> spots = list.resolve();
+  std::vector<mesh::Point> positions(spots.size());
+  std::ranges::transform(spots, positions.begin(), &Spot::position);
   const auto kinds = mesh::kinds_at(*input.problem.mesh, input.problem.classifier(), positions);
 
   const double first_shift = std::ranges::min(all, {}, &ListedSource::shift).shift;
@@ -109,11 +99,17 @@ void read_listed_sources(const Section& section, Reading& input) {
   for (std::size_t s = 0; s < all.size(); ++s) {
     ListedSource& listed = all[s];
     listed.shift -= first_shift;
-    Source source{positions[s],
+    if (const auto duration = section.find("half_duration")) {
+      if (function != Function::listed || (!listed.moment && listed.function == 1))
+        duration->refuse("is for steps and Gaussians only; leave it out");
+      listed.duration = duration->positive();
+    }
+    Source source{{},
                   listed.force,
                   listed.moment.value_or(Sym3<double>{}),
                   {},
                   "the source of " + listed.where.place};
+    move_to(source, spots[s]);
     const bool in_fluid = kinds[s] == static_cast<std::uint8_t>(waves::Kind::fluid);
     if (in_fluid && !listed.moment) {  // SPECFEM3D takes it for an explosion.
       source.moment = isotropic(listed.factor);
@@ -127,20 +123,39 @@ void read_listed_sources(const Section& section, Reading& input) {
 
 }  // namespace
 
+Wavelet read_wavelet(const Entry& entry, const Reading& input) {
+  const Section any(entry, {"type", "delay", "frequency", "half_duration", "path"});
+  const int type = any["type"].choice({"ricker", "step", "gaussian", "file"});
+  const std::string_view parameter =
+      Words{"frequency", "half_duration", "half_duration", "path"}[type];
+  const Section section(entry, {"type", "delay", parameter});
+
+  Wavelet wavelet{.type = static_cast<Wavelet::Type>(type),
+                  .delay = section.get("delay", 0.0).number()};
+  if (wavelet.type == Wavelet::Type::file) {
+    wavelet.samples = read_series(input.path_at(section, "path"));
+  } else if (wavelet.type == Wavelet::Type::ricker) {
+    wavelet.frequency = section[parameter].positive();
+  } else {
+    wavelet.half_duration = section[parameter].positive();
+  }
+  return wavelet;
+}
+
 void read_sources(const Entry& list, Reading& input) {
   std::vector<Source>& sources = input.problem.sources;
-  PointList points;
+  PointList points(input);
   std::vector<std::size_t> places;
   const std::vector<Entry> entries = list.list();
   for (std::size_t e = 0; e < entries.size(); ++e) {
-    if (Section(entries[e], {"position", "depth", "force", "moment", "wavelet", "file", "vertical",
-                             "function", "function_folder"})
-            .find("file")) {
-      read_listed_sources(Section(entries[e], {"file", "vertical", "function", "function_folder"}),
-                          input);
+    const Words of_file{"file", "vertical", "function", "function_folder", "half_duration"};
+    Words any = points.keys_with({"force", "moment", "wavelet"});
+    any.insert(any.end(), of_file.begin(), of_file.end());
+    if (Section(entries[e], any).find("file")) {
+      read_listed_sources(Section(entries[e], of_file), input);
       continue;
     }
-    const Section section(entries[e], {"position", "depth", "force", "moment", "wavelet"});
+    const Section section(entries[e], points.keys_with({"force", "moment", "wavelet"}));
     places.push_back(sources.size());
     sources.push_back(read_source(section, input));
     sources.back().name = fmt::format("source[{}]", e);
@@ -148,8 +163,8 @@ void read_sources(const Entry& list, Reading& input) {
     input.earliest_start = std::min(input.earliest_start, waves::onset(sources.back().wavelet));
   }
   if (sources.empty()) list.refuse("there is none; add a [[source]]");
-  const std::vector<mesh::Point> positions = points.resolve(*input.problem.mesh);
-  for (std::size_t i = 0; i < places.size(); ++i) sources[places[i]].position = positions[i];
+  const std::vector<Spot> spots = points.resolve();
+  for (std::size_t i = 0; i < places.size(); ++i) move_to(sources[places[i]], spots[i]);
 }
 
 }  // namespace starsem::io

@@ -9,9 +9,9 @@ void write_kernels(const OutputFolder& folder, const waves::Kernels& kernels) {
   for (int k = 0; k < kernels.count(); ++k) columns[k].name = waves::kernel::name(k);
   const PointFile file(kernels.subdomain(), PointFile::Extent::volume, folder.kernels());
   file.create(columns);
-  file.write(columns, [&](std::size_t block, std::size_t element) {
+  file.write(columns, [&](const ElementSlot& slot) {
     std::vector<double> values;
-    for (const waves::KernelPoint& point : kernels.of_element(block, element)) {
+    for (const waves::KernelPoint& point : kernels.of_element(slot.block, slot.element)) {
       values.insert(values.end(), point.values.begin(), point.values.begin() + kernels.count());
     }
     return values;

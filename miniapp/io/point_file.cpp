@@ -13,16 +13,17 @@ constexpr int point_format = 1;
 
 const PointFile::Columns model_columns{{"density"}, {"vp"}, {"vs"}};
 
-/// Numbers the free faces block by block, and returns how many the mesh has.
-std::size_t list_free_faces(const waves::Subdomain& subdomain, std::vector<ElementSlot>& own) {
+/// Numbers the faces block by block, and returns how many the mesh has.
+std::size_t list_faces(const waves::Subdomain& subdomain, const std::set<int>& boundaries,
+                       std::vector<ElementSlot>& own) {
   const waves::Problem& problem = subdomain.problem;
   std::vector<double> counts(subdomain.dealing.blocks);
   for (const ElementSlot& slot : element_slots(subdomain.blocks)) {
     for (int face = 0; face < 6; ++face) {
       const int boundary = subdomain.blocks[slot.block].elements[slot.element].boundary[face];
-      if (boundary == mesh::no_boundary || problem.absorbing.contains(boundary) ||
-          problem.rigid.contains(boundary))
-        continue;
+      const bool is_free = boundary != mesh::no_boundary && !problem.absorbing.contains(boundary) &&
+                           !problem.rigid.contains(boundary);
+      if (boundaries.empty() ? !is_free : !boundaries.contains(boundary)) continue;
       own.push_back({std::llround(counts[subdomain.blocks[slot.block].id]++), slot.block,
                      slot.element, face});
     }
@@ -39,7 +40,8 @@ std::size_t list_free_faces(const waves::Subdomain& subdomain, std::vector<Eleme
 }  // namespace
 
 /// Viewers get each patch as small hexahedra or quadrilaterals between its points.
-PointFile::PointFile(const waves::Subdomain& subdomain, Extent extent, Path path)
+PointFile::PointFile(const waves::Subdomain& subdomain, Extent extent, Path path,
+                     const std::set<int>& boundaries)
     : subdomain_(subdomain), path_(std::move(path)) {
   const std::size_t degree = subdomain.problem.degree;
   const bool is_volume = extent == Extent::volume;
@@ -47,7 +49,8 @@ PointFile::PointFile(const waves::Subdomain& subdomain, Extent extent, Path path
   patch_points_ = (degree + 1) * (degree + 1) * (is_volume ? degree + 1 : 1);
   patch_cells_ = degree * degree * (is_volume ? degree : 1);
   if (is_volume) own_ = element_slots(subdomain.blocks);
-  patches_ = is_volume ? subdomain.problem.mesh->element_count() : list_free_faces(subdomain, own_);
+  patches_ =
+      is_volume ? subdomain.problem.mesh->element_count() : list_faces(subdomain, boundaries, own_);
 }
 
 std::vector<int> PointFile::points_of(int face) const {
@@ -77,8 +80,8 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
     file.flush();
   });
   write_cells();
-  write(fixed, [&](std::size_t b, std::size_t e) {
-    const mesh::Element& element = subdomain_.blocks[b].elements[e];
+  write(fixed, [&](const ElementSlot& slot) {
+    const mesh::Element& element = subdomain_.blocks[slot.block].elements[slot.element];
     std::vector<double> values;
     mesh::for_each_volume_point(
         subdomain_.basis, element, [&](int /*point*/, const mesh::Point& x, double volume) {
@@ -86,6 +89,11 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
           values.insert(values.end(),
                         {x.x, x.y, x.z, volume, medium.density, medium.vp(), medium.vs()});
         });
+    if (slot.face < 0) return values;
+    mesh::for_each_face_point(subdomain_.basis, element, slot.face,
+                              [&](int point, const mesh::Point& /*x*/, const mesh::Point& area) {
+                                values[7 * point + 3] = mesh::length(area);
+                              });
     return values;
   });
 }
@@ -119,7 +127,7 @@ void PointFile::write(const Columns& columns, const Values& values,
     for_each_run(own_, [&](std::span<const ElementSlot> run) {
       std::vector<std::vector<double>> tables(columns.size());
       for (const ElementSlot& slot : run) {
-        const std::vector<double> all = values(slot.block, slot.element);
+        const std::vector<double> all = values(slot);
         for (const int point : points_of(slot.face)) {
           const double* next = &all[point * all.size() / subdomain_.basis.points_per_element()];
           for (std::size_t c = 0; c < columns.size(); next += columns[c++].components) {

@@ -19,7 +19,7 @@ class PointFile {
   using Columns = std::vector<Column>;
 
   /// The numbers of all the columns, point after point, for a whole element.
-  using Values = std::function<std::vector<double>(std::size_t block, std::size_t element)>;
+  using Values = std::function<std::vector<double>(const ElementSlot&)>;
 
   /// One time of a series, whose datasets' names end in the suffix.
   struct Frame {
@@ -27,7 +27,9 @@ class PointFile {
     std::string suffix;
   };
 
-  PointFile(const waves::Subdomain& subdomain, Extent extent, Path path);
+  /// A surface is that of the `boundaries`, or by default of the free ones.
+  PointFile(const waves::Subdomain& subdomain, Extent extent, Path path,
+            const std::set<int>& boundaries = {});
 
   bool is_empty() const { return patches_ == 0; }
 

@@ -50,9 +50,10 @@ waves::Movie SnapshotFiles::movie() const {
 }
 
 void SnapshotFiles::write(const waves::Frame& frame) const {
-  const auto values = [&](std::size_t block, std::size_t element) {
+  const auto values = [&](const ElementSlot& slot) {
     std::vector<double> all;
-    for (const codelets::Sample<double>& sample : frame.samples(subdomain_, block, element)) {
+    for (const codelets::Sample<double>& sample :
+         frame.samples(subdomain_, slot.block, slot.element)) {
       for (const Field field : fields_) {
         for (int c = 0; c < components_in(field); ++c) all.push_back(value_of(sample, field, c));
       }

@@ -1,94 +1,13 @@
 // The kernels against central differences of the misfit, in FP64.
-#include <algorithm>
-#include <numbers>
-
-#include "miniapp/verify/fixtures.hpp"
+#include "mesh/globe.hpp"
+#include "miniapp/verify/differences.hpp"
+#include "miniapp/waves/globe.hpp"
 
 namespace starsem::verification {
 namespace {
 
 namespace kernel = waves::kernel;
-using waves::Medium;
 using waves::Phase;
-
-/// A smooth relative change of the model that vanishes on the faces of small_problem(), and at the
-/// receivers of marine_problem(), whose readings depend on the medium.
-double bump(const Point& x) {
-  const auto arch = [](double s) { return std::sin(std::numbers::pi * s / 3000); };
-  return arch(x.x) * arch(x.y) * arch(x.z) * std::pow(1 - x.x / marine_receivers_x, 2);
-}
-
-/// `c11` stands for a change of all 21 coefficients by this many Pa.
-double stiffness_change(int entry) { return 1e10 * std::sin(1 + 2.3 * entry); }
-
-Medium changed_stiffness(const Medium& m, kernel::Index parameter, double size) {
-  const auto by = [&](kernel::Index k) { return k == parameter ? 1 + size : 1; };
-  waves::Stiffness stiffness = m.stiffness();
-  if (parameter == kernel::c11) {
-    for (int entry = 0; entry < stiffness_entries; ++entry)
-      stiffness[entry] += size * stiffness_change(entry);
-  } else if (parameter == kernel::rhop) {
-    for (double& c : stiffness) c *= 1 + size;
-  } else {
-    const auto [a, c, f, l, n] = m.love();
-    const auto modulus = [&](kernel::Index speed, double old) {
-      return by(speed) * by(speed) * old;
-    };
-    waves::Love love{modulus(kernel::vph, a), modulus(kernel::vpv, c), 0, modulus(kernel::vsv, l),
-                     modulus(kernel::vsh, n)};
-    love.f = by(kernel::eta) * f / (a - 2 * l) * (love.a - 2 * love.l);
-    stiffness = waves::transverse_stiffness(love, m.axis());
-  }
-  return Medium::from_stiffness(by(kernel::rhop) * m.density, stiffness, m.axis());
-}
-
-/// Multiplies the parameter behind a kernel by 1 + size, and holds the others of its set.
-Medium changed(const Medium& m, kernel::Index parameter, double size) {
-  const auto by = [&](kernel::Index k) { return k == parameter ? 1 + size : 1; };
-  Medium result{by(kernel::rho) * m.density,
-                by(kernel::kappa) * m.kappa,
-                by(kernel::mu) * m.mu,
-                {},
-                m.anisotropy};
-  if (parameter >= kernel::c11 || (parameter == kernel::rhop && m.anisotropy)) {
-    result = changed_stiffness(m, parameter, size);
-  } else if (parameter > kernel::mu) {
-    result = Medium::from_speeds(by(kernel::rhop) * m.density, by(kernel::alpha) * m.vp(),
-                                 by(kernel::beta) * m.vs());
-    result.anisotropy = m.anisotropy;
-  }
-  result.loss = m.loss;
-  return result;
-}
-
-struct Change {
-  Phase phase;
-  kernel::Index parameter;
-};
-
-Problem perturbed(Problem problem, Change change, double size) {
-  problem.model = [=, base = problem.model](const mesh::Element& element, const Point& x) {
-    const Medium medium = base(element, x);
-    return waves::phase_of(medium.kind()) == change.phase
-               ? changed(medium, change.parameter, size * bump(x))
-               : medium;
-  };
-  return problem;
-}
-
-double predicted_slope(const waves::Kernels& kernels, Change change) {
-  const waves::KernelValues slopes =
-      kernels.integrate([&](const mesh::Element& element, const Point& x, double k) {
-        return waves::phase_of(kernels.subdomain().problem.model(element, x).kind()) == change.phase
-                   ? k * bump(x)
-                   : 0;
-      });
-  if (change.parameter != kernel::c11) return slopes[change.parameter];
-  double slope = 0;
-  for (int entry = 0; entry < stiffness_entries; ++entry)
-    slope += slopes[kernel::c11 + entry] * stiffness_change(entry);
-  return slope;
-}
 
 /// The largest over the changes and the misfits.
 double gradient_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
@@ -100,17 +19,11 @@ double gradient_error(const runtime::Engine& engine, const Problem& problem, con
   for (const waves::Misfit& misfit : misfits)
     kernels.push_back(waves::run_adjoint(body, axis, misfit).kernels);
 
-  constexpr double step = 1e-5;
   double error = 0;
   for (const Change& change : changes) {
-    std::vector<double> slopes(misfits.size());
-    for (const double size : {-step, step}) {
-      const Body<double> other(engine, perturbed(problem, change, size));
-      const std::vector<waves::Seismogram> seismograms =
-          waves::run_forward(other, axis).seismograms;
-      for (std::size_t m = 0; m < misfits.size(); ++m)
-        slopes[m] += total_misfit(other.subdomain(), misfits[m](seismograms, axis)) / (2 * size);
-    }
+    const std::vector<double> slopes =
+        measured_slopes(engine, problem, axis, misfits, change,
+                        [&](const Body<double>& other) { return waves::run_forward(other, axis); });
     for (std::size_t m = 0; m < misfits.size(); ++m) {
       error = worse(std::abs(predicted_slope(kernels[m], change) / slopes[m] - 1), error);
     }
@@ -127,13 +40,36 @@ std::vector<Change> changes_of(Phase phase, std::initializer_list<kernel::Index>
 /// Against the seismograms of a model that differs by a tenth.
 double waveform_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
                       const std::vector<Change>& changes, bool has_pressure) {
-  const Body<double> other(engine, perturbed(problem, {Phase::solid, kernel::beta}, -0.1));
+  const Body<double> other(engine,
+                           perturbed(problem, {Phase::solid, kernel::beta, changes[0].bump}, -0.1));
   const std::vector<waves::Seismogram> data = waves::run_forward(other, axis).seismograms;
   std::vector misfits{waves::waveform_misfit(traces_of(data, {0, 1, 2}))};
   if (has_pressure)
     misfits.push_back(waves::waveform_misfit(traces_of(data, {waves::pressure_component})));
   return gradient_error(engine, problem, axis, misfits, changes);
 }
+
+/// PREM's cores, under a lower mantle and a thick, transversely isotropic upper one, with an ocean.
+Problem small_globe(bool is_lively) {
+  const waves::RadialModel earth = waves::prem(true, false);
+  const auto upper = [lid = earth.back().medium](double, const Point& up) {
+    return lid(6300e3, up);
+  };
+  const waves::RadialModel model{earth[0], earth[1], {5600e3, earth[3].medium}, {6371e3, upper}};
+  Problem problem{.origin = "the check", .mesh = {}, .degree = 2, .model = {}};
+  waves::make_globe(problem, is_lively ? model : waves::without_loss(model), 2, is_lively);
+  problem.attenuation = {{2e-4, 1e-2}, 1.0 / 80};
+  problem.rotation = is_lively ? 10 * waves::earth_rotation : 0;
+  problem.ocean = {{0}, [](const Point&) { return 3e7; }};
+  problem.sources = {{.position = 4900e3 * mesh::compass(20, 30).zeta,
+                      .moment = {1e20, -3e20, 2e20, 1e20, 2e20, -1e20},
+                      .wavelet = {.delay = 800, .frequency = 0.0015}}};
+  const mesh::Axes far = mesh::compass(-35, 170);
+  problem.receivers = {{"XX.FAR", 6371e3 * far.zeta, far}};
+  return problem;
+}
+
+double globe_bump(const Point& x) { return 1 + std::sin(dot(x, Point{3e-7, -2e-7, 4e-7})) / 2; }
 
 }  // namespace
 
@@ -164,6 +100,21 @@ Findings marine_gradient(const runtime::Engine& engine) {
       {"anisotropic kernels with differences",
        error(Scheme::newmark, changes_of(Phase::solid, {rhop, c11, vpv, vph, vsv, vsh, eta})),
        1e-6}};
+}
+
+/// Gravity and rotation depend on the density in ways that its kernel leaves out.
+Findings globe_gradient(const runtime::Engine& engine) {
+  using namespace kernel;
+  const auto error = [&](bool is_lively, std::vector<Change> changes) {
+    for (Change& change : changes) change.bump = globe_bump;
+    return waveform_error(with_default_variants(engine), small_globe(is_lively), {0, 7, 260},
+                          changes, false);
+  };
+  return {
+      {"moduli's, with gravity, rotation, loss and ocean",
+       error(true, changes_of(Phase::fluid, {kappa}, changes_of(Phase::solid, {kappa, mu}))), 1e-6},
+      {"the density's, in the solids and in the core",
+       error(false, {{Phase::solid, rho}, {Phase::fluid, rho}}), 1e-6}};
 }
 
 /// The data are the seismograms of a source that is late by a known time.

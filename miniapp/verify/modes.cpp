@@ -9,18 +9,13 @@ namespace {
 using Complex = std::complex<double>;
 using std::numbers::pi;
 
-/// Starts a mode, and finds the ω of its e^{iωt} over the second half of the run. By Prony's
-/// method: such a wave obeys u(t + h) = a u(t) + b u(t − h), where e^{iωh} solves z² = az + b.
-Complex frequency_of(const runtime::Engine& engine, Problem problem, const waves::Initial& mode,
-                     double rough_omega, double dt, double periods) {
-  problem.receivers = {{"XX.S1", {310, 420, 530}}};
-  const TimeAxis axis{0, dt, std::llround(periods * 2 * pi / rough_omega / dt)};
-  const Body<float> body(engine, problem);
-  const Signal u = signal_at(body, waves::run_forward(body, axis, mode), axis, 0);
+/// Finds the ω of a wave's e^{iωt}. By Prony's method: it obeys u(t + h) = a u(t) + b u(t − h),
+/// where e^{iωh} solves z² = az + b.
+Complex frequency_in(std::span<const Point> u, double rough_omega, double dt) {
   const std::size_t h = std::lround(1.5 / (rough_omega * dt));
   const auto sum = [&](std::size_t left, std::size_t right) {
     double total = 0;
-    for (std::size_t n = u.size() / 2; n + 2 * h < u.size(); ++n)
+    for (std::size_t n = 0; n + 2 * h < u.size(); ++n)
       total += dot(u[n + left * h], u[n + right * h]);
     return total;
   };
@@ -29,6 +24,24 @@ Complex frequency_of(const runtime::Engine& engine, Problem problem, const waves
   const double b = (sum(2, 0) * sum(1, 1) - sum(2, 1) * sum(0, 1)) / determinant;
   return std::log(Complex(a / 2, std::sqrt(-b - a * a / 4))) /
          Complex(0, static_cast<double>(h) * dt);
+}
+
+TimeAxis axis_for(double periods, double omega, double dt) {
+  return {0, dt, std::llround(periods * 2 * pi / omega / dt)};
+}
+
+Signal motion_from(const runtime::Engine& engine, Problem problem, const waves::Initial& mode,
+                   const TimeAxis& axis) {
+  problem.receivers = {{"XX.S1", {310, 420, 530}}};
+  const Body<float> body(engine, problem);
+  return signal_at(body, waves::run_forward(body, axis, mode), axis, 0);
+}
+
+/// Starts a mode, and takes the second half of the run.
+Complex frequency_of(const runtime::Engine& engine, const Problem& problem,
+                     const waves::Initial& mode, double rough_omega, double dt, double periods) {
+  const Signal u = motion_from(engine, problem, mode, axis_for(periods, rough_omega, dt));
+  return frequency_in(std::span(u).subspan(u.size() / 2), rough_omega, dt);
 }
 
 double frequency_error(const runtime::Engine& engine, const Problem& problem,
@@ -156,6 +169,39 @@ Findings surfaces(const runtime::Engine& engine) {
       {"a P mode under a rigid face with theory", error(held, {0, 0, 1}, x, rock.vp()), 1e-3},
       {"a mode of water in a tank with theory",
        frequency_error(engine, tank, sloshing, x * water.vp() / height, 0.03), 1e-3}};
+}
+
+/// In a solid, u_x + iu_y ∝ e^{i(kz + ωt)} has ω = −Ω ± √(v²k² + Ω²). So e^{iΩt}(u_x + iu_y) is a
+/// standing wave of that root, and in the wrong sense of rotation is none. Sound across the axis
+/// has ω² = v²k² + 4Ω², beside a steady flow.
+Findings rotation(const runtime::Engine& engine) {
+  const double k = 2 * pi / 4000;
+  Problem solid = rock_box({1, 1, 4}, {true, true, true});
+  solid.rotation = k * rock.vs() / 10;
+  const double root = std::hypot(k * rock.vs(), solid.rotation);
+  const TimeAxis axis = axis_for(4, root, 0.008);
+  Signal u = motion_from(engine, solid, standing({0.6, 0.8, 0}, {0, 0, k}), axis);
+  for (std::int64_t n = 0; n < axis.steps; ++n) {
+    const Complex turned = std::polar(1.0, solid.rotation * axis.at(n)) * Complex(u[n].x, u[n].y);
+    u[n] = {turned.real(), turned.imag(), 0};
+  }
+
+  Problem fluid = uniform(rock_box({4, 1, 1}, {true, true, true}), water);
+  fluid.rotation = k * water.vp() / 10;
+  const double omega = std::hypot(k * water.vp(), 2 * fluid.rotation);
+  const TimeAxis slow = axis_for(4, omega, 0.02);
+  Signal change;  // χ̇ at one node of the first block
+  const auto take = [&](const waves::Frame& frame) {
+    change.push_back({frame.blocks.empty() ? 0 : frame.blocks[0].fluid[1][0], 0, 0});
+  };
+  waves::run_forward(Body<float>(engine, fluid), slow,
+                     {.potential = [=](const Point& x) { return std::cos(k * x.x); }}, {},
+                     {[](std::int64_t) { return true; }, take});
+  const double in_fluid =
+      engine.world().is_root() ? std::abs(frequency_in(change, omega, slow.dt) / omega - 1.0) : 0;
+  return {{"a solid's two circular waves with theory",
+           std::abs(frequency_in(u, root, axis.dt) / root - 1.0), 1e-3},
+          {"a fluid's wave across the axis with theory", engine.world().sum(in_fluid), 1e-3}};
 }
 
 }  // namespace starsem::verification

@@ -28,47 +28,21 @@ ReplayPlan plan_within_budget(const runtime::Engine& engine, std::int64_t snapsh
       bytes_text(budget)));
 }
 
-/// Multiplies the sources by a power of two that makes the adjoint velocity of order one, and
-/// returns it. Residuals are often so small that products of the unscaled field would underflow in
-/// FP32.
-template <class Real>
-double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, double dt) {
-  constexpr double impedance = 1e6;  // of water, roughly: what turns χ̈ into a velocity
-  double velocity = 0;
-  for (const NodalSource& source : sources) {
-    double acceleration = 0;
-    for (std::size_t a = 0; a < source.nodes.size(); ++a) {
-      acceleration = std::max(acceleration,
-                              mesh::length(source.loads[a]) /
-                                  body.blocks()[source.block][source.phase].mass[source.nodes[a]]);
-    }
-    for (const double amplitude : source.amplitudes) {
-      velocity = std::max(velocity, std::abs(amplitude) * acceleration *
-                                        (source.phase == Phase::solid ? dt : 1 / impedance));
-    }
-  }
-  velocity = body.engine().world().max(velocity);
-  const double scale = velocity > 0 ? std::exp2(-std::round(std::log2(velocity))) : 1;
-  for (NodalSource& source : sources) {
-    for (double& amplitude : source.amplitudes) amplitude *= scale;
-  }
-  return scale;
-}
-
 template <class Real>
 class AdjointRun {
  public:
   AdjointRun(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
-             AdjointOptions options)
+             AdjointOptions options, const Drive<Real>& forward, const Drive<Real>& adjoint)
       : body_(body),
         axis_(axis),
         misfit_(misfit),
         options_(std::move(options)),
         steps_done_(options_.restart.first_step()),
-        forward_(body, {body.problem().scheme, axis.dt, Tracking::all_nodes, options_.initial}),
-        adjoint_(body, {body.problem().scheme, axis.dt, Tracking::all_nodes, options_.initial}),
-        sources_(body, axis),
-        recorder_(body, axis),
+        forward_drive_(forward),
+        adjoint_drive_(adjoint),
+        forward_(body, field_options(forward.sense)),
+        adjoint_(body, field_options(-forward.sense)),
+        recorder_(body, axis, forward.scale),
         sums_(body, options_.wants_anisotropy),
         adjoint_snapshot_(body, /*is_forward=*/false) {
     if (const std::optional<SavedState> state = std::exchange(options_.restart.from, {});
@@ -101,11 +75,16 @@ class AdjointRun {
     runtime::LoopRecord loop = play(actions, plan, replay.forward_steps + steps);
     return {{std::move(seismograms_), std::move(loop), resumed_after},
             misfit_value_,
-            sums_.download(axis_.dt, stride, scale_),
-            replay};
+            sums_.download(axis_.dt, stride, forward_drive_.scale, adjoint_drive_.scale),
+            replay,
+            adjoint_drive_.scale};
   }
 
  private:
+  WavefieldOptions field_options(int sense) const {
+    return {body_.problem().scheme, axis_.dt, Tracking::all_nodes, options_.initial, true, sense};
+  }
+
   runtime::LoopRecord play(const std::vector<ReplayAction>& actions, const ReplayPlan& plan,
                            std::int64_t all_steps) {
     ReplayStore<Real> store(body_, forward_, plan);
@@ -138,16 +117,18 @@ class AdjointRun {
   /// The first sweep goes through all the steps in order, and records them.
   void step_forward(std::int64_t n, Snapshot<Real>* snapshot) {
     forward_.submit_step({.number = n,
-                          .sources = &sources_,
+                          .sources = forward_drive_.sources,
                           .recorder = adjoint_sources_ ? nullptr : &recorder_,
-                          .snapshot = snapshot});
+                          .snapshot = snapshot,
+                          .noise = forward_drive_.noise});
   }
 
   /// Adjoint step N − n meets forward step n, where N is the last.
   void step_adjoint(std::int64_t n, const Snapshot<Real>* forward) {
     adjoint_.submit_step({.number = axis_.steps - 1 - n,
                           .sources = adjoint_sources_.get(),
-                          .snapshot = forward != nullptr ? &adjoint_snapshot_ : nullptr});
+                          .snapshot = forward != nullptr ? &adjoint_snapshot_ : nullptr,
+                          .noise = adjoint_drive_.noise});
     if (forward != nullptr) sums_.submit_step(*forward, adjoint_snapshot_);
     ++steps_done_;
   }
@@ -171,7 +152,7 @@ class AdjointRun {
     misfit_value_ = total_misfit(subdomain, measurement);
     std::vector<NodalSource> sources = nodal_sources(
         subdomain, reversed_sources(subdomain, measurement.adjoint_sources, axis_.dt), axis_.dt);
-    scale_ = normalise(body_, sources, axis_.dt);
+    adjoint_drive_.scale *= normalise(body_, sources, axis_.dt);
     adjoint_sources_ = std::make_unique<Sources<Real>>(body_, sources);
   }
 
@@ -187,15 +168,14 @@ class AdjointRun {
   const Misfit& misfit_;
   AdjointOptions options_;
   std::int64_t steps_done_;  ///< by the adjoint field
+  Drive<Real> forward_drive_, adjoint_drive_;
   Wavefield<Real> forward_, adjoint_;
-  Sources<Real> sources_;
   std::unique_ptr<Sources<Real>> adjoint_sources_;
   Recorder<Real> recorder_;
   KernelSums<Real> sums_;
   Snapshot<Real> adjoint_snapshot_;
   std::vector<Seismogram> seismograms_;
   double misfit_value_ = 0;
-  double scale_ = 1;
   runtime::WaitForTasks wait_;
 };
 
@@ -203,13 +183,14 @@ class AdjointRun {
 
 template <class Real>
 AdjointResult run_adjoint(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
-                          AdjointOptions options) {
-  return AdjointRun<Real>(body, axis, misfit, std::move(options)).run();
+                          AdjointOptions options, const Drive<Real>& forward,
+                          const Drive<Real>& adjoint) {
+  return AdjointRun<Real>(body, axis, misfit, std::move(options), forward, adjoint).run();
 }
 
 template AdjointResult run_adjoint(const Body<float>&, const TimeAxis&, const Misfit&,
-                                   AdjointOptions);
+                                   AdjointOptions, const Drive<float>&, const Drive<float>&);
 template AdjointResult run_adjoint(const Body<double>&, const TimeAxis&, const Misfit&,
-                                   AdjointOptions);
+                                   AdjointOptions, const Drive<double>&, const Drive<double>&);
 
 }  // namespace starsem::waves

@@ -28,11 +28,22 @@ struct AdjointResult {
   double misfit;
   Kernels kernels;
   ReplayRecord replay;
+  double adjoint_scale;  ///< that field was so many times too large
 };
 
-/// Runs the forward and adjoint problems, and gives the misfit's kernels.
+/// Runs the forward and adjoint problems, and gives the misfit's kernels. The adjoint field takes
+/// its sources from the misfit, and spins the other way.
 template <class Real>
 AdjointResult run_adjoint(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
-                          AdjointOptions options = {});
+                          AdjointOptions options, const Drive<Real>& forward,
+                          const Drive<Real>& adjoint);
+
+/// For the problem's own sources.
+template <class Real>
+AdjointResult run_adjoint(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
+                          AdjointOptions options = {}) {
+  const Sources<Real> sources(body, axis);
+  return run_adjoint<Real>(body, axis, misfit, std::move(options), {&sources}, {});
+}
 
 }  // namespace starsem::waves

@@ -66,11 +66,11 @@ void add_faces(const Subdomain& subdomain, std::size_t b, std::size_t e,
   };
   if (std::ranges::none_of(block.nodes_of(e), touches_solid)) return;
   const auto is_inner = [](int boundary) { return boundary == mesh::no_boundary; };
-  for_each_surface_point(subdomain, element, is_inner,
-                         [&](int point, const Point& /*x*/, const Point& area) {
-                           if (touches_solid(block.nodes_of(e)[point]))
-                             sums(point).area += cast<Real>(area);
-                         });
+  for_each_surface_point(
+      subdomain, element, is_inner, [&](int point, const Point& x, const Point& area) {
+        if (!touches_solid(block.nodes_of(e)[point])) return;
+        sums(point).area += cast<Real>(problem.fluid_weight(problem.model(element, x)) * area);
+      });
 }
 
 }  // namespace
@@ -102,7 +102,8 @@ void Body<Real>::discretise(std::size_t b) {
     const mesh::NodeSubset& nodes = subdomain_.nodes[phase][b];
     block[phase].mass.assign(mass[phase].begin(), mass[phase].end());
     block[phase].surfaces.resize(nodes.node_count - nodes.first_of_group[node_group::tracked]);
-    block[phase].damped = nodes.node_count - nodes.first_of_group[node_group::absorbing];
+    if (!problem().absorbing.empty())
+      block[phase].damped = nodes.node_count - nodes.first_of_group[node_group::absorbing];
     block[phase].owns_shared = Array<std::uint8_t>(mesh::owned_shared_nodes(nodes));
   }
   for (std::size_t e = 0; e < subdomain_.blocks[b].elements.size(); ++e) {
@@ -142,11 +143,14 @@ void Body<Real>::assemble_shared_nodes(Phase phase) {
 template <class Real>
 void Body<Real>::find_contacts(std::size_t b) {
   std::vector<codelets::Contact<Real>> contacts;
+  const auto& gravity = problem().gravity;
+  const auto x = gravity ? mesh::node_positions(subdomain_.blocks[b]) : std::vector<Point>{};
   for (std::size_t node = 0; node < subdomain_.blocks[b].node_count; ++node) {
     if (!Kinds{subdomain_.blocks[b].kinds_at_node[node]}.has_both_phases()) continue;
     const LocalId fluid = subdomain_.nodes.fluid[b].of_node[node];
-    contacts.push_back(
-        {subdomain_.nodes.solid[b].of_node[node], fluid, blocks_[b].fluid.surface(fluid).area});
+    contacts.push_back({subdomain_.nodes.solid[b].of_node[node], fluid,
+                        blocks_[b].fluid.surface(fluid).area,
+                        cast<Real>(gravity ? gravity(mesh::length(x[node])) * x[node] : Point{})});
   }
   blocks_[b].contacts = Array<codelets::Contact<Real>>(contacts);
 }

@@ -4,8 +4,8 @@
 
 namespace starsem::waves {
 
-/// What the faces at a node add up to. A fluid's `area` is that of its interface with a solid, and
-/// a solid's is that under an ocean.
+/// What the faces at a node add up to. A fluid's `area` is c times that of its interface with a
+/// solid, and a solid's is that under an ocean.
 template <class Real>
 struct SurfaceSums {
   Sym3<Real> damping;  ///< C; in a fluid, xx alone

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "codelets/auxiliary/field_operations.hpp"
+#include "codelets/auxiliary/noise.hpp"
 #include "codelets/auxiliary/receivers.hpp"
 #include "codelets/auxiliary/sources.hpp"
 #include "codelets/auxiliary/surfaces.hpp"
 #include "miniapp/waves/subdomain.hpp"
 #include "starsem/operations/force_acoustic.hpp"
+#include "starsem/operations/force_curved_fluid.hpp"
+#include "starsem/operations/force_curved_solid.hpp"
 #include "starsem/operations/force_elastic.hpp"
 #include "starsem/operations/makeext.hpp"
 
@@ -21,8 +24,7 @@ struct Chosen : runtime::Codelet<Operation> {
       : runtime::Codelet<Operation>(subdomain.engine.selection,
                                     std::span(subdomain.engine.workers)
                                         .first(is_needed ? subdomain.engine.workers.size() : 0),
-                                    subdomain.problem.degree, subdomain.problem.mesh->is_curved()) {
-  }
+                                    subdomain.problem.degree, subdomain.problem.stores_metrics()) {}
 };
 
 /// An operation that has a form for each storage.
@@ -53,10 +55,11 @@ struct Codelets {
   bool has_solid = of.kinds.has(Phase::solid);
   bool has_fluid = of.kinds.has(Phase::fluid);
 
-  Chosen<ForceElastic<Real>> force_elastic{of, of.kinds.has(Kind::elastic)};
-  ChosenByStorage<ForceViscoelastic, Real> force_viscoelastic{
-      of, of.kinds.has_attenuation() || of.kinds.has_anisotropy()};
-  Chosen<ForceAcoustic<Real>> force_acoustic{of, has_fluid};
+  Chosen<ForceElastic<Real>> force_elastic{of, of.needs(Force::elastic)};
+  ChosenByStorage<ForceViscoelastic, Real> force_viscoelastic{of, of.needs(Force::viscoelastic)};
+  Chosen<ForceAcoustic<Real>> force_acoustic{of, of.needs(Force::acoustic)};
+  ChosenByStorage<ForceCurvedSolid, Real> force_curved_solid{of, of.needs(Force::curved_solid)};
+  Chosen<ForceCurvedFluid<Real>> force_curved_fluid{of, of.needs(Force::curved_fluid)};
   Chosen<Assemble<Real>> assemble{of};
   Chosen<MakeextVector<Real>> makeext_vector{of, has_solid};
   Chosen<MakeextVectorFp16<Real>> makeext_vector_fp16{of, has_solid};

@@ -15,13 +15,14 @@ std::size_t reals_for(std::size_t items) {
 template <class Real>
 struct ElementRun {
   Kind kind;
+  Force force;
   bool is_rim;
   std::size_t first;  ///< in the block
   Basis<Real> basis;
   Array<LocalId> node_of_point{};
   Array<Hexahedron<Real>> shape{};
-  Array<Metric<Real>> curved{};
-  Array<Real> material{};  ///< moduli, or the inverse density
+  Array<Pair<Real>> curved{}, gravity{};
+  Array<Real> material{};  ///< moduli, or a fluid's c²/ρ
   Array<Real> loss{}, anisotropy{};
   Array<Moduli<Real>> units{};
   runtime::Preparation for_force{};
@@ -34,7 +35,7 @@ struct ElementRun {
   }
 };
 
-/// Also adds the elements' ρW, or a fluid's W/κ, to the mass of their phase.
+/// Also adds the elements' ρW, or a fluid's Wc²/κ, to the mass of their phase.
 template <class Real>
 std::vector<ElementRun<Real>> make_runs(const Codelets<Real>& codelets, std::size_t block,
                                         PerPhase<std::vector<double>>& mass);

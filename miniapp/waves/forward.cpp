@@ -20,9 +20,8 @@ Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& res
 
 template <class Real>
 ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
-                          Restart restart, const Movie& movie) {
-  const Sources<Real> sources(body, axis);
-  Recorder<Real> recorder(body, axis);
+                          const Drive<Real>& drive, Restart restart, const Movie& movie) {
+  Recorder<Real> recorder(body, axis, drive.scale);
   Camera<Real> camera(body, movie, axis.dt);
   const std::int64_t first = restart.first_step();
   if (restart.from) {
@@ -34,9 +33,10 @@ ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefiel
       pacer_for(body.subdomain(), axis.steps - first, [&] { return field.submit_health_check(); });
   for (std::int64_t n = first; n < axis.steps; ++n) {
     field.submit_step({.number = n,
-                       .sources = &sources,
+                       .sources = drive.sources,
                        .recorder = &recorder,
-                       .snapshot = camera.snapshot_for(n)});
+                       .snapshot = camera.snapshot_for(n),
+                       .noise = drive.noise});
     camera.step_submitted(n, field);
     pacer.step_submitted();
     if (restart.save && n + 1 < axis.steps && (pacer.should_stop() || restart.is_due(n + 1))) {
@@ -51,9 +51,9 @@ ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefiel
   return {std::move(recorder.seismograms()), std::move(loop), first};
 }
 
-template ForwardResult run_forward(const Body<float>&, const TimeAxis&, Wavefield<float>&, Restart,
-                                   const Movie&);
+template ForwardResult run_forward(const Body<float>&, const TimeAxis&, Wavefield<float>&,
+                                   const Drive<float>&, Restart, const Movie&);
 template ForwardResult run_forward(const Body<double>&, const TimeAxis&, Wavefield<double>&,
-                                   Restart, const Movie&);
+                                   const Drive<double>&, Restart, const Movie&);
 
 }  // namespace starsem::waves

@@ -23,10 +23,27 @@ inline runtime::Pacer pacer_for(const Subdomain& subdomain, std::int64_t steps,
           subdomain.problem.mesh->element_count(), std::move(check)};
 }
 
-/// Takes a wavefield through all the steps, with the problem's sources and receivers.
+/// What acts on a field.
+template <class Real>
+struct Drive {
+  const Sources<Real>* sources = nullptr;
+  NoisePart<Real> noise{};
+  double scale = 1;  ///< the field is so many times too large; its seismograms are not
+  int sense = 1;     ///< as in WavefieldOptions
+};
+
+/// Takes a wavefield through all the steps, with the problem's receivers.
 template <class Real>
 ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
-                          Restart restart = {}, const Movie& movie = {});
+                          const Drive<Real>& drive, Restart restart = {}, const Movie& movie = {});
+
+/// And with its sources.
+template <class Real>
+ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
+                          Restart restart = {}, const Movie& movie = {}) {
+  const Sources<Real> sources(body, axis);
+  return run_forward(body, axis, field, Drive<Real>{&sources}, std::move(restart), movie);
+}
 
 template <class Real>
 ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, const Initial& initial = {},

@@ -18,7 +18,8 @@ std::vector<codelets::Sample<double>> Frame::samples(const Subdomain& subdomain,
                                                       double /*weight*/) {
     const codelets::ElementPoint<double> at(one, point);
     const Metric<double> m = cell.metric(r);
-    const Medium medium = subdomain.problem.model(cell, cell.position(r));
+    const Point x = cell.position(r);
+    const Medium medium = subdomain.problem.model(cell, x);
     if (phase == Phase::solid) {
       const auto field = [&](int order) { return view_of(motion[order]).as<const Point>(); };
       const Sym3<double> strain =
@@ -27,11 +28,14 @@ std::vector<codelets::Sample<double>> Frame::samples(const Subdomain& subdomain,
                      -medium.kappa * trace(strain) - dot(medium.anisotropic_bulk(), strain)});
       return;
     }
+    const double c = subdomain.problem.fluid_weight(medium);
     const auto gradient = [&](int order) {
       const Directions<double> d = at.derivatives(motion[order]);
-      return (1 / (m.jacobian * medium.density)) * scaled_gradient(m, d.xi, d.eta, d.zeta);
+      return (c / (m.jacobian * medium.density)) * scaled_gradient(m, d.xi, d.eta, d.zeta);
     };
-    const double pressure = -motion[2][nodes[point]];
+    const auto& gravity = subdomain.problem.gravity;
+    const double rise = gravity ? gravity(mesh::length(x)) * dot(x, gradient(0)) : 0;
+    const double pressure = -c * (motion[2][nodes[point]] + rise);
     all.push_back({gradient(0), gradient(1), gradient(2), isotropic(-pressure / (3 * medium.kappa)),
                    pressure});
   });

@@ -132,14 +132,15 @@ void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot
 }
 
 template <class Real>
-Kernels KernelSums<Real>::download(double dt, std::int64_t stride, double adjoint_scale) const {
-  const double weight = dt * static_cast<double>(stride) / adjoint_scale;
+Kernels KernelSums<Real>::download(double dt, std::int64_t stride, double forward_scale,
+                                   double adjoint_scale) const {
+  const double weight = dt * static_cast<double>(stride) / (forward_scale * adjoint_scale);
   // stormer3 filters the force by 1 + (Δt²/12) ∂ₜ², which K_ρ must undo: ⟨a†, u − Δt² a/12⟩.
   const double filter = of_.problem.scheme == Scheme::stormer3 ? dt * dt / 12 : 0;
   // FluidProducts begin as InertiaProducts do.
   const auto correct = [&](double* products) {
     products[0] -= filter * products[1];
-    products[2] /= adjoint_scale;
+    products[2] *= forward_scale / adjoint_scale;
   };
   std::vector<KernelIntegrals> integrals(blocks_.size());
   for (std::size_t b = 0; b < blocks_.size(); ++b) {

@@ -18,9 +18,9 @@ class KernelSums {
   /// Adds the products of forward step n and adjoint step N − n.
   void submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint);
 
-  /// Every `stride`-th step was added, of an adjoint field whose sources were `adjoint_scale` times
-  /// too large.
-  Kernels download(double dt, std::int64_t stride, double adjoint_scale) const;
+  /// Every `stride`-th step was added, of fields that were so many times too large.
+  Kernels download(double dt, std::int64_t stride, double forward_scale,
+                   double adjoint_scale) const;
 
   void exchange_with(Archive<Real> archive);
 

@@ -6,6 +6,22 @@
 
 namespace starsem::waves {
 
+void Kernels::add(const Kernels& other) {
+  // That Hessian's sum is the third of a node's InertiaProducts, and of a point's FluidProducts.
+  const auto add_items = [](std::vector<double>& own, const std::vector<double>& more, int reals) {
+    for (std::size_t i = 0; i < own.size(); ++i) own[i] += i % reals == 2 ? 0 : more[i];
+  };
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    add_items(blocks_[b].inertia, other.blocks_[b].inertia, 3);
+    for (std::size_t r = 0; r < blocks_[b].runs.size(); ++r) {
+      KernelIntegrals::Run& run = blocks_[b].runs[r];
+      add_items(run.products, other.blocks_[b].runs[r].products,
+                subdomain_->kind_of(b, run.first) == Kind::fluid ? 4 : 2);
+      add_items(run.anisotropic, other.blocks_[b].runs[r].anisotropic, 1);
+    }
+  }
+}
+
 std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t element) const {
   const Problem& problem = subdomain_->problem;
   const mesh::Element& cell = subdomain_->blocks[block].elements[element];
@@ -20,8 +36,10 @@ std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t elem
         const Medium medium = problem.model(cell, position);
         if (medium.kind() == Kind::fluid) {
           const double* sums = &run.products[4 * at.index()];
-          points[point] = {position, volume,
-                           fluid_kernels(medium, {sums[0], sums[1], sums[2], sums[3]})};
+          const double cc = std::pow(problem.fluid_weight(medium), 2);
+          points[point] = {
+              position, volume,
+              fluid_kernels(medium, {cc * sums[0], cc * sums[1], cc * sums[2], cc * sums[3]})};
           return;
         }
         const double* sums = &run.products[2 * at.index()];

@@ -35,6 +35,9 @@ class Kernels {
   /// So many of the kernels were computed; the rest are 0.
   int count() const { return count_; }
 
+  /// Adds those of another pair of fields, but for the Hessian of the adjoint field with itself.
+  void add(const Kernels& other);
+
   std::vector<KernelPoint> of_element(std::size_t block, std::size_t element) const;
 
   /// ∫ integrand dV over the whole mesh, for each kernel. All ranks call it.

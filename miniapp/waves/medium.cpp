@@ -68,6 +68,12 @@ Medium Medium::from_stiffness(double density, const Stiffness& stiffness, const 
   return medium;
 }
 
+/// 1/Qp = L/Qμ + (1 − L)/Qκ, with L = 4vs²/(3vp²).
+void Medium::set_wave_losses(double of_p, double of_s) {
+  const double shear = mu / (0.75 * kappa + mu);
+  loss = {std::max(0.0, (of_p - shear * of_s) / (1 - shear)), of_s};
+}
+
 Kind Medium::kind() const {
   if (mu == 0) return Kind::fluid;
   if (anisotropy) return loss.any() ? Kind::attenuating_anisotropic : Kind::anisotropic;

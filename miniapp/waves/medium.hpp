@@ -44,8 +44,7 @@ struct Anisotropy {
   Point axis;           ///< of symmetry, as a unit vector, if there is one
 };
 
-/// Decides which operation computes an element's force. Solids come first, so that a point on an
-/// interface belongs to the solid.
+/// Solids come first, so that a point on an interface belongs to the solid.
 enum class Kind : std::uint8_t {
   elastic,
   attenuating,
@@ -75,6 +74,9 @@ struct Medium {
   }
   static Medium from_stiffness(double density, const Stiffness& stiffness,
                                const Point& axis = {0, 0, 1});
+
+  /// From 1/Q of P and S waves.
+  void set_wave_losses(double of_p, double of_s);
 
   double vp() const { return std::sqrt((kappa + 4 * mu / 3) / density); }
   double vs() const { return std::sqrt(mu / density); }

@@ -27,17 +27,23 @@ runtime::PerDevice<double> element_bytes(const Hardware& hardware, const Problem
   const double points = std::pow(problem.degree + 1, 3);
   const double nodes = 1.05 * std::pow(problem.degree, 3);  // with those on the block's surface
   const double components = kind == Kind::fluid ? 1 : 3;
-  const bool is_plain = kind == Kind::fluid || kind == Kind::elastic;
+  const bool is_plain = kind == Kind::fluid || problem.force_of(kind) == Force::elastic;
   const double stored = hardware.storage == Storage::fp16 && !is_plain ? 2 : real;
 
   const double material =
       kind == Kind::fluid ? 1 : 2 + (attenuates(kind) ? 2 : 0) + (is_anisotropic(kind) ? 22 : 0);
-  const double constants =
-      points * (4 + material * stored + (problem.mesh->is_curved() ? 19 * real : 0)) + 24 * real;
+  // The elastic force keeps nine terms of its own beside the metric's ten.
+  const double geometry = !problem.stores_metrics()                  ? 0
+                          : problem.force_of(kind) == Force::elastic ? 19
+                          : problem.gravity && kind != Kind::fluid   ? 16
+                                                                     : 10;
+  const double constants = points * (4 + material * stored + geometry * real) + 24 * real;
+  const bool rotates = problem.rotation != 0;
   // A wavefield has its unknown, impulse and mass, and may have a velocity and two histories.
-  const double vectors = problem.scheme == Scheme::stormer3 ? 5 : is_adjoint ? 3 : 2;
-  const double memory =
-      attenuates(kind) ? 6 * problem.attenuation.settings().solids * stored + real : 0;
+  const double vectors = problem.scheme == Scheme::stormer3 ? 5 : is_adjoint || rotates ? 3 : 2;
+  const double memory = attenuates(kind) ? 6 * problem.attenuation.settings().solids * stored + real
+                        : kind == Kind::fluid && rotates ? 2 * real
+                                                         : 0;
   const double wavefield = real * nodes * (vectors * components + 1) + points * memory;
   const auto share = [&](Kind of) { return problem.kind_shares[static_cast<int>(of)]; };
   const bool has_anisotropy = share(Kind::anisotropic) + share(Kind::attenuating_anisotropic) > 0;

@@ -131,6 +131,7 @@ std::vector<PointSource> reversed_sources(const Subdomain& subdomain,
       subdomain.problem.attenuation.filter(source.amplitudes, medium.loss.kappa, dt);
     } else {
       source.force[trace.component] = 1;
+      source.force = mesh::in_space(subdomain.axes_of(trace.receiver), source.force);
     }
     sources.push_back(std::move(source));
   }

@@ -3,9 +3,11 @@
 
 #include <functional>
 #include <memory>
+#include <numbers>
 #include <set>
 #include <string>
 
+#include "mesh/axes.hpp"
 #include "miniapp/waves/attenuation.hpp"
 #include "miniapp/waves/wavelet.hpp"
 
@@ -29,6 +31,7 @@ struct Source {
 struct Receiver {
   std::string name;
   Point position;
+  mesh::Axes axes = mesh::axes_of_space;  ///< of its components
 };
 
 /// Water that is not meshed, and weighs on the solid at some boundaries.
@@ -36,6 +39,18 @@ struct Ocean {
   std::set<int> boundaries{};
   std::function<double(const Point&)> mass_per_area{};
 };
+
+/// Random forces on some boundaries, which are not correlated from one place to another.
+struct Noise {
+  std::set<int> boundaries{};
+  std::function<double(const Point&)> strength{};
+  std::function<Point(const Point&)> direction{};  ///< a unit vector
+};
+
+inline constexpr double four_pi_g = 4 * std::numbers::pi * 6.6743e-11;
+
+/// Which operation computes the force of an element.
+enum class Force : std::uint8_t { elastic, viscoelastic, acoustic, curved_solid, curved_fluid };
 
 struct Problem {
   std::string origin{};  ///< where it came from, for messages
@@ -52,6 +67,22 @@ struct Problem {
   Scheme scheme = Scheme::newmark;
   std::vector<Source> sources{};
   std::vector<Receiver> receivers{};
+  /// g/r at a radius, if gravity pulls towards the origin.
+  std::function<double(double)> gravity{};
+  double rotation = 0;  ///< about z, in rad/s; no face of a body that rotates absorbs
+  Noise noise{};
+
+  /// Whether each point has a metric of its own, in place of its element's shape.
+  bool stores_metrics() const { return mesh->is_curved() || gravity || rotation != 0; }
+
+  Force force_of(Kind kind) const {
+    if (kind == Kind::fluid) return stores_metrics() ? Force::curved_fluid : Force::acoustic;
+    if (kind == Kind::elastic && !gravity) return Force::elastic;
+    return stores_metrics() ? Force::curved_solid : Force::viscoelastic;
+  }
+
+  /// A fluid's c: its displacement is c∇χ/ρ, and but for gravity its pressure is −cχ̈.
+  double fluid_weight(const Medium& medium) const { return gravity ? medium.density : 1; }
 
   /// Gives an element's Kind, for as long as the problem lasts.
   auto classifier() const {

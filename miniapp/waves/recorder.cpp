@@ -6,8 +6,8 @@ namespace starsem::waves {
 namespace {
 
 /// Fills in a solid's pressure, −tr σ/3, or the change of volume in a fluid's strain.
-void complete(Seismogram& samples, const Medium& medium, const Attenuation& attenuation,
-              double dt) {
+void complete(Seismogram& samples, const Medium& medium, const mesh::Axes& axes,
+              const Attenuation& attenuation, double dt) {
   if (medium.kind() == Kind::fluid) {
     for (auto& sample : samples) sample.strain = isotropic(-sample.pressure / (3 * medium.kappa));
     return;
@@ -16,7 +16,7 @@ void complete(Seismogram& samples, const Medium& medium, const Attenuation& atte
   std::ranges::transform(samples, dilatation.begin(),
                          [](const auto& sample) { return trace(sample.strain); });
   attenuation.filter(dilatation, medium.loss.kappa, dt);
-  const Sym3<double> bulk = medium.anisotropic_bulk();
+  const Sym3<double> bulk = mesh::along(axes, medium.anisotropic_bulk());
   for (std::size_t n = 0; n < samples.size(); ++n) {
     samples[n].pressure = -medium.kappa * dilatation[n] - dot(bulk, samples[n].strain);
   }
@@ -25,9 +25,10 @@ void complete(Seismogram& samples, const Medium& medium, const Attenuation& atte
 }  // namespace
 
 template <class Real>
-Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis)
+Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis, double scale)
     : body_(body),
       dt_(axis.dt),
+      scale_(scale),
       groups_(2 * body.blocks().size()),
       seismograms_(body.subdomain().receivers.size()) {
   const Subdomain& subdomain = body.subdomain();
@@ -36,13 +37,13 @@ Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis)
     const mesh::Location& location = subdomain.receivers[r].location;
     const bool is_fluid = subdomain.phase_at(location) == Phase::fluid;
     const std::size_t g = 2 * location.block + (is_fluid ? 1 : 0);
-    const double scale = is_fluid ? 1 / subdomain.medium_at(location).density : 1;
+    const double mobility = is_fluid ? 1 / subdomain.medium_at(location).density : 1;
     const std::vector<LocalId> nodes = subdomain.nodes_of(location.block, location.element);
     const auto functions =
         mesh::shape_functions(subdomain.basis, subdomain.element_at(location), location.reference);
     for (std::size_t a = 0; a < nodes.size(); ++a) {
       taps[g].push_back({nodes[a], static_cast<Real>(functions[a].value),
-                         cast<Real>(scale * functions[a].gradient)});
+                         cast<Real>(mobility * functions[a].gradient)});
     }
     groups_[g].receivers.push_back(r);
     seismograms_[r].reserve(axis.steps);
@@ -80,9 +81,11 @@ void Recorder<Real>::unpack_oldest_batch(Group& group) {
   for (std::int64_t step = shipment.first; step < shipment.end; ++step) {
     for (const std::size_t receiver : group.receivers) {
       const auto& [displacement, velocity, acceleration, strain, pressure] = *sample++;
-      seismograms_[receiver].push_back({cast<double>(displacement), cast<double>(velocity),
-                                        cast<double>(acceleration), cast<double>(strain),
-                                        pressure});
+      const auto read = [&, &axes = body_.subdomain().axes_of(receiver)](const auto& tensor) {
+        return (1 / scale_) * mesh::along(axes, cast<double>(tensor));
+      };
+      seismograms_[receiver].push_back({read(displacement), read(velocity), read(acceleration),
+                                        read(strain), pressure / scale_});
     }
   }
   group.arriving.pop_front();
@@ -97,7 +100,7 @@ std::vector<Seismogram>& Recorder<Real>::seismograms() {
   const Subdomain& subdomain = body_.subdomain();
   for (std::size_t r = 0; r < seismograms_.size(); ++r) {
     complete(seismograms_[r], subdomain.medium_at(subdomain.receivers[r].location),
-             subdomain.problem.attenuation, dt_);
+             subdomain.axes_of(r), subdomain.problem.attenuation, dt_);
   }
   return seismograms_;
 }

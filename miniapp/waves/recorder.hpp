@@ -6,14 +6,15 @@
 
 namespace starsem::waves {
 
-/// One sample per step.
+/// One sample per step, along the receiver's axes.
 using Seismogram = std::vector<codelets::Sample<double>>;
 
 /// Samples this rank's receivers at steps 0, 1, …, and brings the samples home in batches.
 template <class Real>
 class Recorder {
  public:
-  Recorder(const Body<Real>& body, const TimeAxis& axis);
+  /// The field is `scale` times too large.
+  Recorder(const Body<Real>& body, const TimeAxis& axis, double scale = 1);
 
   /// Within a task, samples the block's receivers from the arguments of the coming update.
   void record(Task& task, std::size_t block, std::int64_t step, const UpdateSolid<Real>& update) {
@@ -61,7 +62,7 @@ class Recorder {
   void unpack_oldest_batch(Group& group);
 
   const Body<Real>& body_;
-  double dt_;
+  double dt_, scale_;
   std::int64_t submitted_ = 0;
   std::int64_t shipped_ = 0;
   std::deque<Group> groups_;  ///< for each block, the solid's and then the fluid's

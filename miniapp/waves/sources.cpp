@@ -55,6 +55,30 @@ std::vector<NodalSource> nodal_sources(const Subdomain& subdomain, std::vector<P
 }
 
 template <class Real>
+double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, double dt) {
+  constexpr double impedance = 1e6;  // of water, roughly: what turns χ̈ into a velocity
+  double velocity = 0;
+  for (const NodalSource& source : sources) {
+    double acceleration = 0;
+    for (std::size_t a = 0; a < source.nodes.size(); ++a) {
+      acceleration = std::max(acceleration,
+                              mesh::length(source.loads[a]) /
+                                  body.blocks()[source.block][source.phase].mass[source.nodes[a]]);
+    }
+    for (const double amplitude : source.amplitudes) {
+      velocity = std::max(velocity, std::abs(amplitude) * acceleration *
+                                        (source.phase == Phase::solid ? dt : 1 / impedance));
+    }
+  }
+  velocity = body.engine().world().max(velocity);
+  const double scale = velocity > 0 ? std::exp2(-std::round(std::log2(velocity))) : 1;
+  for (NodalSource& source : sources) {
+    for (double& amplitude : source.amplitudes) amplitude *= scale;
+  }
+  return scale;
+}
+
+template <class Real>
 Sources<Real>::Sources(const Body<Real>& body, const std::vector<NodalSource>& sources)
     : body_(body) {
   std::vector<PerPhase<std::vector<const NodalSource*>>> of_block(body.blocks().size());
@@ -106,6 +130,8 @@ void Sources<Real>::add(Task& task, std::size_t block, Phase phase, std::int64_t
             .dt = dt});
 }
 
+template double normalise(const Body<float>&, std::vector<NodalSource>&, double);
+template double normalise(const Body<double>&, std::vector<NodalSource>&, double);
 template class Sources<float>;
 template class Sources<double>;
 

@@ -27,6 +27,11 @@ struct NodalSource {
 std::vector<NodalSource> nodal_sources(const Subdomain& subdomain, std::vector<PointSource> sources,
                                        double dt);
 
+/// Multiplies the sources by a power of two that makes the velocity of order one, and returns it.
+/// Residuals are often so small that products of the unscaled field would underflow in FP32.
+template <class Real>
+double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, double dt);
+
 template <class Real>
 class Sources {
  public:

@@ -45,7 +45,7 @@ void randomise(const Body<Real>& body, Wavefield<Real>& field, Phase phase) {
 /// force the impulse holds M (β q_before − A q).
 template <class Real>
 double largest_eigenvalue(const Body<Real>& body, double omega) {
-  Wavefield<Real> field(body, {.scheme = Scheme::newmark, .dt = 1, .relaxes = false});
+  Wavefield<Real> field(body, {.scheme = Scheme::newmark, .dt = 1, .relaxes = false, .sense = 0});
   for (const Phase phase : phases) randomise(body, field, phase);
   std::vector<double> diagonal;
   std::vector<double> off_diagonal;

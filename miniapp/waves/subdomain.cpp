@@ -94,6 +94,20 @@ void require_isotropic_moments(const Subdomain& subdomain) {
   }
 }
 
+/// They would miss the parts of the motion and the pressure that gravity and rotation add.
+void keep_sites_out_of_fluids(const Subdomain& subdomain) {
+  const Problem& problem = subdomain.problem;
+  const auto require_solid = [&](const Site& site, const std::string& name) {
+    if (subdomain.phase_at(site.location) == Phase::solid) return;
+    throw InputError(fmt::format(
+        "{}: {} is in a fluid, which under gravity or rotation can hold none; change its depth",
+        problem.origin, name));
+  };
+  for (const Site& site : subdomain.sources) require_solid(site, problem.sources[site.index].name);
+  for (const Site& site : subdomain.receivers)
+    require_solid(site, "receiver " + problem.receivers[site.index].name);
+}
+
 Kinds kinds_in_mesh(const Subdomain& subdomain) {
   std::vector<std::int64_t> lacks(8, 1);
   for (const mesh::Block& block : subdomain.blocks) {
@@ -158,7 +172,10 @@ Subdomain::Subdomain(const runtime::Engine& where, Problem what)
   });
   kinds = kinds_in_mesh(*this);
   place_points(*this);
-  engine.world().together([&] { require_isotropic_moments(*this); });
+  engine.world().together([&] {
+    if (problem.gravity || problem.rotation != 0) keep_sites_out_of_fluids(*this);
+    require_isotropic_moments(*this);
+  });
   for (const Phase phase : phases) {
     for (std::size_t b = 0; b < blocks.size(); ++b) {
       nodes[phase].push_back(kinds.has(phase) ? order_nodes(*this, b, phase)
@@ -172,6 +189,13 @@ Medium Subdomain::medium_at(const mesh::Location& location) const {
   const mesh::Element& element = element_at(location);
   const Point& r = location.reference;
   return problem.model(element, element.position(r));
+}
+
+bool Subdomain::needs(Force force) const {
+  for (int kind = 0; kind <= static_cast<int>(Kind::fluid); ++kind) {
+    if (kinds.has(Kind(kind)) && problem.force_of(Kind(kind)) == force) return true;
+  }
+  return false;
 }
 
 std::vector<LocalId> Subdomain::nodes_of(std::size_t block, std::size_t element) const {

@@ -38,6 +38,12 @@ struct Subdomain {
     return phase_of(kind_of(location.block, location.element));
   }
   Medium medium_at(const mesh::Location& location) const;
+  /// Of one of this rank's receivers.
+  const mesh::Axes& axes_of(std::size_t receiver) const {
+    return problem.receivers[receivers[receiver].index].axes;
+  }
+  /// Whether some element of the whole mesh does.
+  bool needs(Force force) const;
 
   /// An element's nodes, as its phase numbers them.
   std::vector<LocalId> nodes_of(std::size_t block, std::size_t element) const;

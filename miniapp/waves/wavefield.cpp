@@ -27,25 +27,28 @@ Sym3<double> damping_factor(const NodalConstants<Real>& own, std::size_t node, d
 }
 
 template <class Real>
-Array<Real> damping_factors(const NodalConstants<Real>& own, Phase phase, double dt) {
+std::vector<Real> damping_factors(const NodalConstants<Real>& own, Phase phase, double dt) {
   std::vector<Real> reals;
   for (std::size_t node = own.nodes() - own.damped; node < own.nodes(); ++node) {
     const Sym3<Real> factor = cast<Real>(damping_factor(own, node, dt));
     for (int i = 0; i < (phase == Phase::solid ? 6 : 1); ++i) reals.push_back(factor[i]);
   }
-  return Array<Real>(reals);
+  return reals;
 }
 
-/// B⁻¹ = (I − E)/M.
+/// B⁻¹ = (I − E)/M; or with rotation, across its axis, has 1/(M(1 + Ω²Δt²)) on the diagonal.
 template <class Real>
-Array<codelets::OceanNode<Real>> ocean_nodes(const NodalConstants<Real>& own, double dt) {
+Array<codelets::OceanNode<Real>> ocean_nodes(const NodalConstants<Real>& own, double dt,
+                                             double spin) {
   std::vector<codelets::OceanNode<Real>> nodes;
   for (std::size_t node = own.first_tracked(); node < own.nodes(); ++node) {
     const double water = own.surface(node).ocean_mass;
     if (water == 0) continue;
     const Point area = cast<double>(own.surface(node).area);
     const Point n = (1 / mesh::length(area)) * area;
-    const double mobility = (1 - dot(n, damping_factor(own, node, dt) * n)) / own.mass[node];
+    const double deflected = (1 - n.z * n.z) * spin * spin / (1 + spin * spin);
+    const double mobility =
+        (1 - dot(n, damping_factor(own, node, dt) * n) - deflected) / own.mass[node];
     nodes.push_back(
         {static_cast<LocalId>(node), cast<Real>(std::sqrt(water / (1 + water * mobility)) * n)});
   }
@@ -107,6 +110,7 @@ Wavefield<Real>::Wavefield(const Body<Real>& body, const WavefieldOptions& optio
     : body_(body),
       scheme_(options.scheme),
       dt_(static_cast<Real>(options.dt)),
+      spin_(static_cast<Real>(options.sense * body.problem().rotation * options.dt)),
       relaxation_(options.relaxes ? body.problem().attenuation.template relaxation<Real>(options.dt)
                                   : Relaxation<Real>{}),
       blocks_(body.blocks().size()),
@@ -116,9 +120,12 @@ Wavefield<Real>::Wavefield(const Body<Real>& body, const WavefieldOptions& optio
     for (const Phase phase : phases) {
       if (constants[phase].nodes() > 0) start(b, phase, options);
     }
-    blocks_[b].ocean = ocean_nodes(constants.solid, options.dt);
+    blocks_[b].ocean = ocean_nodes(constants.solid, options.dt, spin_);
     blocks_[b].memory.resize(constants.runs.size());
+    blocks_[b].coriolis.resize(constants.runs.size());
     for (std::size_t r = 0; r < constants.runs.size(); ++r) {
+      if (spin_ != 0 && constants.runs[r].kind == Kind::fluid)
+        body.submit_zeros(b, blocks_[b].coriolis[r], 2 * constants.runs[r].plane_items());
       const auto [planes, range] =
           StoredStrains<Real>::sizes(body, constants.runs[r], relaxation_.solids);
       body.submit_zeros(b, blocks_[b].memory[r].planes, planes);
@@ -147,14 +154,22 @@ void Wavefield<Real>::start(std::size_t b, Phase phase, const WavefieldOptions& 
   with_mass.allocate_on(worker);
   if (!is_solid) body_.submit_zeros(b, own.impulse, nodes);
 
-  const bool tracks_all = options.tracking == Tracking::all_nodes || scheme_ == Scheme::stormer3;
+  const bool tracks_all = options.tracking == Tracking::all_nodes || scheme_ == Scheme::stormer3 ||
+                          (is_solid && spin_ != 0);
   body_.submit_zeros(b, own.velocity,
                      components * (tracks_all ? nodes : constants.surfaces.size()));
   const std::size_t history =
       is_solid && body_.stores_halves() ? reals_for<Real, HalfVec3>(nodes) : components * nodes;
   for (Array<Real>& past : own.history)
     body_.submit_zeros(b, past, scheme_ == Scheme::stormer3 ? history : 0);
-  own.damping = damping_factors(constants, phase, options.dt);
+  const std::vector<Real> damping = damping_factors(constants, phase, options.dt);
+  if (is_solid) {
+    UpdateSolid<Real> on_host{};
+    on_host.damping = view_of(damping).template as<const Sym3<Real>>();
+    blocks_[b].for_update =
+        body_.codelets().update_solid.prepare(on_host, body_.engine().devices_of(b));
+  }
+  own.damping = Array<Real>(damping);
   own.damping.allocate_on(worker);
   own.products = Array<Products>(1 + (nodes - 1) / codelets::InnerProducts<Real>::chunk);
 }
@@ -229,6 +244,7 @@ std::vector<Array<Real>*> Wavefield<Real>::arrays(std::size_t b) {
   }
   for (StoredStrains<Real>& memory : blocks_[b].memory)
     all.insert(all.end(), {&memory.planes, &memory.range});
+  for (Array<Real>& coriolis : blocks_[b].coriolis) all.push_back(&coriolis);
   return all;
 }
 

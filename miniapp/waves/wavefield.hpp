@@ -2,6 +2,7 @@
 
 #include "miniapp/runtime/halo.hpp"
 #include "miniapp/waves/archive.hpp"
+#include "miniapp/waves/noise_surface.hpp"
 #include "miniapp/waves/snapshot.hpp"
 #include "miniapp/waves/sources.hpp"
 
@@ -14,6 +15,7 @@ struct Step {
   const Sources<Real>* sources = nullptr;
   Recorder<Real>* recorder = nullptr;
   Snapshot<Real>* snapshot = nullptr;  ///< needs Tracking::all_nodes
+  NoisePart<Real> noise{};
 };
 
 /// Which nodes keep the force of each step apart from their momentum.
@@ -31,6 +33,7 @@ struct WavefieldOptions {
   Tracking tracking = Tracking::needed_nodes;
   Initial initial{};
   bool relaxes = true;  ///< or else solids keep their unrelaxed moduli, and have no memory
+  int sense = 1;        ///< multiplies the rotation
 };
 
 /// The state of a body between two steps, and the tasks that advance it.
@@ -50,6 +53,8 @@ class Wavefield {
 
   struct Block : PerPhase<Nodal> {
     std::vector<StoredStrains<Real>> memory;  ///< of each run
+    std::vector<Array<Real>> coriolis;        ///< of each run of a fluid that rotates
+    runtime::Preparation for_update;
     Array<codelets::OceanNode<Real>> ocean;
   };
 
@@ -84,6 +89,9 @@ class Wavefield {
  private:
   void start(std::size_t b, Phase phase, const WavefieldOptions& options);
   void add_force(Task& task, std::size_t b, std::size_t r, const Step<Real>& step);
+  template <class Stored>
+  ForceViscoelastic<Real, Stored> viscoelastic_force(Task& task, std::size_t b, std::size_t r,
+                                                     Snapshot<Real>* snapshot);
   void submit_force(std::size_t b, Phase phase, bool on_rim, const Step<Real>& step);
   void submit_makeext(Phase phase, std::int64_t step);
   View<Real> shared_impulse(Task& task, std::size_t b, Phase phase);
@@ -100,10 +108,12 @@ class Wavefield {
           runtime::Priority::urgent);
     }
   }
+  /// And for each that has a fluid meet a solid.
+  void submit_for_contacts(const char* name, const std::function<void(Task&, std::size_t)>& body);
 
   const Body<Real>& body_;
   Scheme scheme_;
-  Real dt_;
+  Real dt_, spin_;
   Relaxation<Real> relaxation_;
   std::vector<Block> blocks_;
   PerPhase<runtime::Halo<Real>> halos_;

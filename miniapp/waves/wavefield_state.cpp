@@ -81,6 +81,11 @@ void Wavefield<Real>::exchange_with(Archive<Real> archive) {
     }
   }
 
+  if (spin_ != 0 && body_.subdomain().kinds.has(Phase::fluid)) {
+    archive.at_points({"coriolis", 2, false, 1}, [&](std::size_t b, std::size_t r) -> auto& {
+      return blocks_[b].coriolis[r];
+    });
+  }
   if (!body_.subdomain().kinds.has_attenuation()) return;
   archive.at_points(
       {"memory", std::size_t{2} * strain_planes * relaxation_.solids, body_.stores_halves(),

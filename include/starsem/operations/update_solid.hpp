@@ -11,6 +11,8 @@ namespace starsem {
 ///   δ = impulse/M,  Δv = δ − E (δ + 2v),  v += Δv,  u += Δt v,  impulse ← 0.
 /// E = (2M/Δt + C)⁻¹ C holds the absorbing faces' damping C; it is zero but for the last
 /// `damping.size` nodes, which are tracked.
+///
+/// A solid that rotates about z has no damping, and all its nodes tracked: Δv = δ − ΔtΩ×(2v + Δv).
 template <class Real>
 struct UpdateSolid {
   static constexpr const char* name = "update_solid";
@@ -22,6 +24,7 @@ struct UpdateSolid {
   View<Vec3<Real>> saved_displacement;  ///< if not empty, takes u of step n at the tracked nodes
   View<Vec3<Real>> saved_acceleration;  ///< takes Δv/Δt likewise; both are empty or neither
   Real dt;
+  Real spin = 0;  ///< ΩΔt
 };
 
 }  // namespace starsem

@@ -1,0 +1,32 @@
+// The CPU force of degree 4 in curved elements, with one element in each SIMD lane.
+#pragma once
+
+#include "codelets/builtin.hpp"
+#include "codelets/common/force_lanes.hpp"
+#include "codelets/common/point_lanes.hpp"
+
+namespace starsem::codelets::degree4 {
+
+/// prefetch(op, point in lanes) asks the cache for the next batch's material.
+template <class Operation, class Prefetch>
+void add_curved_batches(const Operation& arguments, const Prefetch& prefetch) {
+  with_simd([&]<int Lanes>(LaneCount<Lanes>) {
+    const Operation op = arguments;  // No store can alias a copy.
+    for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
+      const auto advances = PointInLanes<Lanes>::advances_from(first, op.elements.size());
+      add_batch<Lanes>(op, first, [&](int point, const auto& value, const auto& d, float weight) {
+        const PointInLanes<Lanes> at{{first, point, points}, advances};
+        at.prefetch_next(op.elements.curved, metric_planes);
+        prefetch(op, at);
+        return Law<Operation>::forcing(op, at, stored_metric(at, op.elements.curved), d, value,
+                                       weight);
+      });
+    }
+  });
+}
+
+inline VariantInfo curved_in_lanes() {
+  return {"tuned", Device::cpu, degree, degree, /*deterministic=*/true, /*takes_curved=*/true};
+}
+
+}  // namespace starsem::codelets::degree4

@@ -1,0 +1,23 @@
+#include "codelets/common/cpu.hpp"
+
+#include "codelets/common/curved_lanes.hpp"
+#include "codelets/force_curved_solid/formula.hpp"
+
+namespace starsem::codelets {
+namespace {
+
+void tuned(const ForceCurvedSolid<float>& arguments, const Launch& /*launch*/) {
+  degree4::add_curved_batches(arguments, [](const auto& op, const auto& at) {
+    at.prefetch_solid(op);
+    at.prefetch_next(op.gravity, gravity_planes);
+  });
+}
+
+const Registration registration([](Registry& registry) {
+  add_reference<ForceReference<ForceCurvedSolidNative>, Cpu>(registry);
+  add_reference<ForceReference<ForceCurvedSolidFp16>, Cpu>(registry);
+  registry.add(degree4::curved_in_lanes(), tuned);
+});
+
+}  // namespace
+}  // namespace starsem::codelets
