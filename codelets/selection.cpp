@@ -68,11 +68,17 @@ void Selection::choose(const std::string& choice) {
   }
 }
 
+Selection Selection::with_fallback(const std::string& variant) const {
+  Selection selection = *this;
+  selection.defaults_.insert(selection.defaults_.end() - 1, variant);
+  return selection;
+}
+
 const Variant& Selection::pick(const Need& need) const {
   std::vector<const Variant*> able = variants_for(*registry_, need);
   if (deterministic_) std::erase_if(able, [](const Variant* v) { return !v->deterministic; });
 
-  std::vector<std::string> wanted{"tuned", "stored", "ordered", "reference"};
+  std::vector<std::string> wanted = defaults_;
   const auto chosen = variant_of_operation_.find(need.operation);
   if (chosen != variant_of_operation_.end()) {
     if (chosen->second != "auto") {

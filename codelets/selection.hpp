@@ -43,6 +43,9 @@ class Selection {
   /// will do.
   const Variant& pick(const Need& need) const;
 
+  /// The same, but that `variant` comes just before `reference` among the defaults.
+  Selection with_fallback(const std::string& variant) const;
+
   bool is_deterministic() const { return deterministic_; }
 
  private:
@@ -51,6 +54,7 @@ class Selection {
   const Registry* registry_;
   bool deterministic_;
   Tuner tuner_;
+  std::vector<std::string> defaults_{"tuned", "stored", "ordered", "reference"};
   std::map<std::string, std::string> variant_of_operation_;
 };
 

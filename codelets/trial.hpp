@@ -26,8 +26,8 @@ struct TrialMesh {
 class TrialHost {
  public:
   /// Results are arrays of reals; they are `written` whole, or `modified`. An `unjudged` array is
-  /// modified, but is no result.
-  enum class Role : std::uint8_t { read, written, modified, unjudged };
+  /// modified, but is no result. `halves` are modified, and are a result in binary16.
+  enum class Role : std::uint8_t { read, written, modified, unjudged, halves };
 
   virtual ~TrialHost() = default;
 
@@ -77,6 +77,17 @@ class Trial {
   View<Pair<Stored>> pairs(TrialHost::Role role, std::size_t count, Range range = {}) {
     if (is_half<Stored> && role != TrialHost::Role::read) role = TrialHost::Role::unjudged;
     return random<Pair<Stored>, Stored>(role, count, range);
+  }
+
+  /// Stored numbers that a variant changes.
+  template <class Stored>
+  View<Stored> stored_result(std::size_t count) {
+    using Role = TrialHost::Role;
+    return random<Stored, Stored>(is_half<Stored> ? Role::halves : Role::modified, count, {});
+  }
+  template <class Stored>
+  View<const Stored> stored_input(std::size_t count, Range range = {}) {
+    return random<Stored, Stored>(TrialHost::Role::read, count, range);
   }
 
   /// An input of which item i is item(i).

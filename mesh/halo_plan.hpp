@@ -4,6 +4,8 @@
 // read each other's outboxes. One message per pair of ranks carries the rest into an inbox.
 #pragma once
 
+#include <algorithm>
+
 #include "mesh/block.hpp"
 #include "starsem/operations/assemble.hpp"
 
@@ -25,6 +27,8 @@ struct Gather {
   std::vector<int> boxes;
   std::vector<LocalId> first_term{0};
   std::vector<Term> terms;
+
+  std::size_t size() const { return first_term.size() - 1; }
 };
 
 struct Peer {
@@ -36,6 +40,10 @@ struct Peer {
 struct HaloPlan {
   std::vector<Gather> sums;  ///< of each block's shared nodes, in ascending order of block
   std::vector<Peer> peers;
+  /// What each block publishes of its items; by default all, in order.
+  std::vector<Gather> outboxes{};
+
+  std::size_t first_inbox() const { return std::max(sums.size(), outboxes.size()); }
 };
 
 /// Plans the exchange for the blocks of one rank. The peers work out matching plans by themselves.

@@ -12,6 +12,11 @@ starsem_layer(readers
 starsem_layer(io
   SOURCES io/*.cpp
   USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+starsem_layer(workloads
+  SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
+  USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)
+set_target_properties(starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 starsem_layer(driver SOURCES driver/*.cpp USES fmt::fmt)
 
 set(builtin_case_file ${PROJECT_SOURCE_DIR}/examples/layered/case.toml)
@@ -25,8 +30,8 @@ add_executable(starsem_cli ${cli_sources})
 set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options fmt::fmt)
 
-# No time step runs through these, so they are compiled for a quick build.
-foreach(target starsem_readers starsem_io starsem_driver starsem_verify starsem_cli)
+# No kernel runs through these, so they are compiled for a quick build.
+foreach(target starsem_readers starsem_io starsem_driver starsem_verify starsem_workloads starsem_cli)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

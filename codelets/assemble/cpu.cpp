@@ -1,6 +1,7 @@
 #include "codelets/common/cpu.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "codelets/assemble/formula.hpp"
 #include "codelets/builtin.hpp"
@@ -24,8 +25,9 @@ void add_items(const Assemble<Real> op) {
       __builtin_prefetch(item_of(t + lookahead + 1));
     }
     for (std::size_t s = first; s < std::min(first + group, op.size()); ++s) {
-      Real sum[Components] = {};
-      for (const std::size_t end = op.first_term[s + 1]; t < end; ++t) {
+      Real sum[Components];
+      for (int c = 0; c < Components; ++c) sum[c] = item_of(t)[c];
+      for (const std::size_t end = op.first_term[s + 1]; ++t < end;) {
         for (int c = 0; c < Components; ++c) sum[c] += item_of(t)[c];
       }
       for (int c = 0; c < Components; ++c) op.sums[s * SumStride + c] = sum[c];
@@ -41,12 +43,26 @@ bool add_if_laid_out(const Assemble<Real>& op) {
   return true;
 }
 
-/// Knows the layouts of a time step.
+/// Any layout, a whole item at a time.
 template <class Real>
-void tuned(const Assemble<Real>& op, const Launch& launch) {
+void add_rows(const Assemble<Real>& op) {
+  const auto item_of = [&](std::size_t t) {
+    return &op.parts[op.terms[t].part][std::size_t{1} * op.terms[t].item * op.part_stride];
+  };
+  for (std::size_t s = 0; s < op.size(); ++s) {
+    Real* sum = &op.sums[s * op.sum_stride];
+    std::copy_n(item_of(op.first_term[s]), op.components, sum);
+    for (LocalId t = op.first_term[s] + 1; t < op.first_term[s + 1]; ++t)
+      std::transform(sum, sum + op.components, item_of(t), sum, std::plus{});
+  }
+}
+
+/// Knows the layouts of a wave's time step.
+template <class Real>
+void tuned(const Assemble<Real>& op, const Launch& /*launch*/) {
   const bool is_done = add_if_laid_out<Real, 3, 3, 4>(op) || add_if_laid_out<Real, 3, 4, 3>(op) ||
                        add_if_laid_out<Real, 3, 3, 3>(op) || add_if_laid_out<Real, 1, 1, 1>(op);
-  if (!is_done) AssembleReference::run<Cpu>(op, launch);
+  if (!is_done) add_rows(op);
 }
 
 const Registration registration([](Registry& registry) {

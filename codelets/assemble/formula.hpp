@@ -15,7 +15,8 @@ STARSEM_INLINE void add_parts(const Assemble<Real>& op, std::size_t s, int c,
   for (LocalId t = op.first_term[s]; t < op.first_term[s + 1]; ++t) {
     const Term term = op.terms[t];
     if (term.part >= first && term.part < first + count) {
-      sum += parts[term.part - first][std::size_t{1} * term.item * op.part_stride + c];
+      const Real value = parts[term.part - first][std::size_t{1} * term.item * op.part_stride + c];
+      sum = t == op.first_term[s] ? value : sum + value;
     }
   }
   target = sum;

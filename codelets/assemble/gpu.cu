@@ -20,8 +20,9 @@ struct PartGroup {
 template <class Real>
 __global__ void add_components(STARSEM_KERNEL_ARGUMENT Assemble<Real> op,
                                STARSEM_KERNEL_ARGUMENT PartGroup<Real> group) {
-  const std::size_t s = gpu::thread_index() / 4;
-  const int c = static_cast<int>(threadIdx.x % 4);
+  const std::size_t thread = gpu::thread_index();
+  const std::size_t s = op.components <= 4 ? thread / 4 : thread / op.components;
+  const int c = static_cast<int>(thread - s * (op.components <= 4 ? 4 : op.components));
   if (s < op.size() && c < op.components) {
     add_parts(op, s, c, group.values, group.first, group.count);
   }
@@ -30,11 +31,12 @@ __global__ void add_components(STARSEM_KERNEL_ARGUMENT Assemble<Real> op,
 template <class Real>
 void tuned(const Assemble<Real>& op, const Launch& launch) {
   const int parts = static_cast<int>(op.parts.size);
+  const std::size_t threads = std::max(4, op.components) * op.size();
   for (PartGroup<Real> group{}; group.first < parts; group.first += group.count) {
     group.count = std::min(group.capacity, parts - group.first);
     for (int i = 0; i < group.count; ++i) group.values[i] = op.parts[group.first + i].data;
-    gpu::launch(launch, add_components<Real>, gpu::blocks_for(4 * op.size(), loop_threads),
-                loop_threads, op, group);
+    gpu::launch(launch, add_components<Real>, gpu::blocks_for(threads, loop_threads), loop_threads,
+                op, group);
   }
 }
 

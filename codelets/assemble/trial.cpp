@@ -7,9 +7,9 @@ namespace {
 
 /// Each sum has two terms, from more parts than a block of a box has neighbours.
 template <class Real>
-void run_assembly(Trial<Real>& trial, int components, int sum_stride) {
+void run_assembly(Trial<Real>& trial, int components, int sum_stride, std::size_t nodes) {
   constexpr std::size_t part_count = 36;
-  const std::size_t items = 1 + trial.nodes() / 8 / part_count;
+  const std::size_t items = 1 + nodes / 8 / part_count;
   const std::size_t sums = items * part_count / 2;
   std::vector<View<const Real>> parts(part_count);
   for (View<const Real>& part : parts) part = trial.template input<Real>(items * components);
@@ -24,8 +24,9 @@ void run_assembly(Trial<Real>& trial, int components, int sum_stride) {
 }
 
 const TrialRegistration registration("assemble", []<class Real>(Trial<Real>& trial) {
-  run_assembly(trial, 3, 4);
-  run_assembly(trial, 1, 1);
+  run_assembly(trial, 3, 4, trial.nodes());
+  run_assembly(trial, 1, 1, trial.nodes());
+  run_assembly(trial, 10, 12, 0);
 });
 
 }  // namespace

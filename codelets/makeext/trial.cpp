@@ -13,10 +13,11 @@ const TrialRegistration vector("makeext_vector", []<class Real>(Trial<Real>& tri
 });
 
 const TrialRegistration scalar("makeext_scalar", []<class Real>(Trial<Real>& trial) {
+  const std::size_t count = 3 * trial.nodes();  // as many values as in the vector form
   trial.run(MakeextScalar<Real>{{1.75, -0.875, 0.125, 1.5},
-                                trial.template modified<Real>(trial.nodes()),
-                                trial.template input<Real>(trial.nodes()),
-                                trial.template modified<Real>(trial.nodes())});
+                                trial.template modified<Real>(count),
+                                trial.template input<Real>(count),
+                                trial.template modified<Real>(count)});
 });
 
 }  // namespace

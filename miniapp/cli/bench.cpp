@@ -5,9 +5,11 @@
 #include "codelets/builtin.hpp"
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/common.hpp"
+#include "miniapp/cli/workloads.hpp"
 #include "miniapp/io/case_file.hpp"
 #include "miniapp/io/spelling.hpp"
 #include "miniapp/waves/benchmark.hpp"
+#include "miniapp/workloads/case.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {
@@ -26,7 +28,7 @@ struct Workload {
 constexpr std::string_view rock = "density = 2700, vp = 6000, vs = 3500";
 constexpr std::string_view fault =
     "xx = -0.6e15, yy = -0.4e15, zz = 1e15, xy = -0.5e15, xz = -0.7e15, yz = -0.3e15";
-constexpr std::array workloads{
+constexpr std::array wave_workloads{
     Workload{"elastic", RunKind::forward, rock, fault},
     Workload{"attenuation", RunKind::forward,
              "density = 2700, vp = 6000, vs = 3500, q_mu = 50, q_kappa = 200", fault},
@@ -36,10 +38,11 @@ constexpr std::array workloads{
 
 const Workload& workload_of(const Invocation& call) {
   const std::string name = call.argument().value_or("elastic");
-  const auto* found = std::ranges::find(workloads, name, &Workload::name);
-  if (found != workloads.end()) return *found;
-  std::vector<std::string_view> names(workloads.size());
-  std::ranges::transform(workloads, names.begin(), &Workload::name);
+  const auto* found = std::ranges::find(wave_workloads, name, &Workload::name);
+  if (found != wave_workloads.end()) return *found;
+  std::vector<std::string_view> names(wave_workloads.size());
+  std::ranges::transform(wave_workloads, names.begin(), &Workload::name);
+  names.insert(names.end(), workloads::names.begin(), workloads::names.end());
   throw InputError(fmt::format("'{}' is not a workload; {}", name, io::suggestion(name, names)));
 }
 
@@ -137,12 +140,13 @@ double check_error(runtime::Engine engine, const io::Case& input, RunKind kind,
 }  // namespace
 
 void bench(Invocation& call) {
-  const Options own{{"elements", "AxBxC", "in the whole mesh (16x16x16)"},
+  const Options own{{"elements", "AxBxC", "in the whole mesh (16x16x16 for waves); AxB for fd2d"},
                     {"elements-per-rank", "AxBxC", "or in each rank's part, for weak scaling"},
-                    {"steps", "N", "time steps (200)"}};
+                    {"steps", "N", "time steps (200 for waves)"}};
   if (!call.parse({own, kernel_options(), output_options(), case_options(), device_options(),
                    task_options(), scheduling_options()}))
     return;
+  if (bench_workload(call)) return;
   const Workload& workload = workload_of(call);
 
   with_precision(call, [&]<class Real>(Real) {

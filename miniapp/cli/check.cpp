@@ -2,6 +2,7 @@
 
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/common.hpp"
+#include "miniapp/cli/workloads.hpp"
 #include "miniapp/runtime/share.hpp"
 #include "miniapp/waves/mesh_report.hpp"
 #include "miniapp/waves/share_plan.hpp"
@@ -114,6 +115,7 @@ void check(Invocation& call) {
   const Options own{{"ranks", "N", "instead, plan one rank's share of a run on so many"}};
   if (!call.parse({own, case_options(), device_options(), task_options(), scheduling_options()}))
     return;
+  if (check_workload(call)) return;
   if (const auto ranks = call.number("ranks", 1))
     return call.console.say(share_report(call, *ranks));
   with_precision(call, [&]<class Real>(Real) {

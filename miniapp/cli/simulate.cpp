@@ -3,6 +3,7 @@
 
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/restarts.hpp"
+#include "miniapp/cli/workloads.hpp"
 #include "miniapp/io/case_file.hpp"
 #include "miniapp/io/kernel_file.hpp"
 #include "miniapp/io/seismograms.hpp"
@@ -98,6 +99,7 @@ void run(Invocation& call) {
   if (!call.parse({output_options(), case_options(), device_options(), task_options(),
                    scheduling_options(), restart_options()}))
     return;
+  if (run_workload(call)) return;
   runtime::catch_stop_signals();
   with_precision(call, [&]<class Real>(Real) {
     io::Case input = load_case(call);
@@ -129,6 +131,7 @@ void adjoint(Invocation& call) {
   if (!call.parse({own, kernel_options(), output_options(), case_options(), device_options(),
                    task_options(), scheduling_options(), restart_options()}))
     return;
+  refuse_workload(call, "adjoint");
   runtime::catch_stop_signals();
   if (call.has("observed") == call.has("adjoint-sources") &&
       (call.has("observed") || specfem_sources(call).empty())) {

@@ -48,6 +48,7 @@ std::vector<Score> score_variants(runtime::Runtime& runtime, const Registry& var
       score.repeats = score.repeats && run.results() == results;
       score.seconds = run.seconds(need.device == Device::cpu ? 3 : 10);
       score.bytes = run.bytes();
+      score.storage_tolerance = run.storage_tolerance();
     }
   }
   return scores;

@@ -13,8 +13,11 @@ struct Score {
   bool repeats;  ///< two runs gave the same bits
   double seconds;
   double bytes;  ///< that the operation must move
+  double storage_tolerance = 0;
 
-  double tolerance() const { return variant->precision == Precision::fp32 ? 1e-5 : 1e-13; }
+  double tolerance() const {
+    return storage_tolerance + (variant->precision == Precision::fp32 ? 1e-5 : 1e-13);
+  }
   bool is_correct() const { return error <= tolerance() && (repeats || !variant->deterministic); }
 };
 

@@ -79,9 +79,14 @@ Results TrialRun::results() {
   for (const Slot& slot : slots_) {
     if (slot.role == Role::read || slot.role == Role::unjudged) continue;
     const auto widen = variant_.precision == Precision::fp32 ? widened<float> : widened<double>;
-    results.push_back(widen(slot.array.download()));
+    results.push_back((slot.role == Role::halves ? widened<Half> : widen)(slot.array.download()));
   }
   return results;
+}
+
+double TrialRun::storage_tolerance() const {
+  constexpr double half_round_off = 1.0 / 2048;
+  return std::ranges::count(slots_, Role::halves, &Slot::role) > 0 ? 4 * half_round_off : 0;
 }
 
 double TrialRun::seconds(int repeats) {

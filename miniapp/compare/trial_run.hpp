@@ -21,6 +21,9 @@ class TrialRun : private codelets::TrialHost {
   /// Runs it once on the trial's input.
   Results results();
 
+  /// How far apart rounding alone may put results that are stored in halves; 0 if none is.
+  double storage_tolerance() const;
+
   /// The least time of several runs, by the device's own clock.
   double seconds(int repeats);
 

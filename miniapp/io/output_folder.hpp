@@ -16,6 +16,7 @@ struct OutputFolder {
   Path kernels() const { return root / "kernels.h5"; }
   Path volume() const { return root / "volume.h5"; }
   Path surface() const { return root / "surface.h5"; }
+  Path fields() const { return root / "fields.h5"; }
   Path asdf() const { return root / "seismograms.h5"; }
   Path timeline() const { return root / "trace.json"; }
   Path task_graph() const { return root / "step.dot"; }

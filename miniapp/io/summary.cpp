@@ -75,19 +75,24 @@ double Summary::gdof_per_second() const {
 Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
                   const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
                   runtime::Clock::time_point program_start) {
-  const runtime::Engine& engine = subdomain.engine;
-  const runtime::World& world = engine.world();
-  Summary summary;
+  Summary summary = summarise(subdomain.engine, loop, program_start);
   summary.workload = std::move(workload);
   summary.precision = precision;
-  summary.storage = engine.storage;
   summary.elements = subdomain.problem.mesh->element_count();
   summary.unknowns = waves::count_unknowns(subdomain);
   summary.axis = axis;
+  summary.blocks = subdomain.dealing.blocks;
+  return summary;
+}
+
+Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start) {
+  const runtime::World& world = engine.world();
+  Summary summary;
+  summary.storage = engine.storage;
   summary.ranks = world.size();
   summary.policy = engine.runtime.policy();
   summary.deterministic = engine.selection.is_deterministic();
-  summary.blocks = subdomain.dealing.blocks;
   summary.setup_seconds =
       world.max(std::chrono::duration<double>(loop.start - program_start).count());
   summary.loop_seconds = world.max(loop.seconds);
@@ -140,6 +145,7 @@ std::string summary_json(const Summary& summary) {
   if (summary.workers.gpu > 0)
     json["workers"][runtime::device_kind_name(Device::gpu)] = summary.workers.gpu;
   if (summary.adjoint) add_adjoint(json, *summary.adjoint);
+  for (const auto& [name, value] : summary.figures) json["figures"][name] = value;
   if (summary.check_error) json["check_error"] = *summary.check_error;
   return json.dump(2) + "\n";
 }

@@ -35,6 +35,9 @@ struct Summary {
   std::optional<AdjointSummary> adjoint;
   std::optional<double> check_error;  ///< of a benchmark
 
+  /// What else a workload reports, such as its iterations.
+  std::vector<std::pair<std::string, double>> figures;
+
   double ns_per_element_step() const;
   double gdof_per_second() const;
 };
@@ -42,6 +45,10 @@ struct Summary {
 /// All ranks call it. The set-up is counted from `program_start`.
 Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
                   const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start);
+
+/// The same but for what describes the problem: its name, precision, size, times and blocks.
+Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop,
                   runtime::Clock::time_point program_start);
 
 /// All ranks call it. Throws NumericalError if a kernel is not finite.

@@ -42,6 +42,8 @@ std::string task_rows(const Summary& summary) {
 
 std::string summary_table(const Summary& summary) {
   std::string text = summary.adjoint ? kernel_rows(*summary.adjoint) : "";
+  for (const auto& [name, value] : summary.figures)
+    text += fmt::format("{:<34}{:.6g}\n", name, value);
   text += task_rows(summary);
   text += fmt::format("\nSet-up {:.2f} s, time loop {:.3f} s. Peak memory per rank: {} on the host",
                       summary.setup_seconds, summary.loop_seconds,
@@ -50,8 +52,9 @@ std::string summary_table(const Summary& summary) {
     text += fmt::format(", {} on GPUs",
                         waves::bytes_text(static_cast<double>(summary.peak_memory.gpu)));
   }
-  return text + fmt::format("\nFigure of merit: {:.3f} ns per element-step, {:.3g} GDOF/s\n",
-                            summary.ns_per_element_step(), summary.gdof_per_second());
+  return text + fmt::format("\nFigure of merit: {:.{}f} ns per element-step, {:.3g} GDOF/s\n",
+                            summary.ns_per_element_step(),
+                            summary.ns_per_element_step() < 0.5 ? 5 : 3, summary.gdof_per_second());
 }
 
 }  // namespace starsem::io

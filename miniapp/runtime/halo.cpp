@@ -6,8 +6,9 @@ namespace {
 /// Sums of one term each, which copy the items of a part. All blocks use the first of them, so the
 /// tables stay in a cache.
 mesh::Gather copy_for(const mesh::HaloPlan& plan) {
+  if (!plan.outboxes.empty()) return {};
   std::size_t most = 0;
-  for (const mesh::Gather& sums : plan.sums) most = std::max(most, sums.first_term.size() - 1);
+  for (const mesh::Gather& sums : plan.sums) most = std::max(most, sums.size());
   mesh::Gather gather;
   for (LocalId item = 0; item < static_cast<LocalId>(most); ++item) {
     gather.terms.push_back({0, item});
@@ -27,11 +28,10 @@ Halo<Real>::Halo(const Engine& engine, const mesh::HaloPlan& plan,
       stride_(stride),
       channel_(engine.graph().open_channel()),
       copy_(copy_for(plan)) {
-  for (const mesh::Gather& sums : plan.sums) {
-    const std::size_t nodes = sums.first_term.size() - 1;
-    boxes_.emplace_back(nodes * components);
-    sums_.emplace_back(sums);
-  }
+  for (const mesh::Gather& sums : plan.sums) sums_.emplace_back(sums);
+  for (const mesh::Gather& outbox : plan.outboxes) outboxes_.emplace_back(outbox);
+  for (const mesh::Gather& items : plan.outboxes.empty() ? plan.sums : plan.outboxes)
+    boxes_.emplace_back(items.size() * components);
   for (const mesh::Peer& peer : plan.peers) {
     boxes_.emplace_back(peer.inbox_size * components);
     messages_.push_back(
@@ -63,7 +63,8 @@ void Halo<Real>::add_boxes(Task& task, const Tables& tables, View<Real> sums,
 
 template <class Real>
 void Halo<Real>::publish(Task& task, std::size_t block, View<const Real> shared) {
-  add(task, copy_, {shared}, stride_, task.write(boxes_[block]), components_);
+  add(task, outboxes_.empty() ? copy_ : outboxes_[block], {shared}, stride_,
+      task.write(boxes_[block]), components_);
 }
 
 template <class Real>
@@ -71,17 +72,17 @@ void Halo<Real>::exchange() {
   if (messages_.empty()) return;
   Place place = engine_.place_of(0);
   place.block = -1;
-  engine_.graph().submit(
-      "assemble_messages", place,
-      [this](Task& task) {
-        for (Message& message : messages_) {
-          add_boxes(task, message.tables, task.write(message.values), components_);
-        }
-      },
-      Priority::urgent);
+  const auto pack = [this](Task& task) {
+    for (Message& message : messages_) {
+      add_boxes(task, message.tables, task.write(message.values), components_);
+    }
+  };
+  engine_.graph().submit("assemble_messages", place, pack, Priority::urgent);
   for (std::size_t peer = 0; peer < messages_.size(); ++peer) {
-    engine_.graph().receive(boxes_[sums_.size() + peer], messages_[peer].rank, channel_);
-    engine_.graph().send(messages_[peer].values, messages_[peer].rank, channel_);
+    const Message& message = messages_[peer];
+    Array<Real>& inbox = boxes_[boxes_.size() - messages_.size() + peer];
+    if (!inbox.empty()) engine_.graph().receive(inbox, message.rank, channel_);
+    if (!message.values.empty()) engine_.graph().send(message.values, message.rank, channel_);
   }
 }
 

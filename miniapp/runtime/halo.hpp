@@ -8,7 +8,7 @@ namespace starsem::runtime {
 /// Sums one field over the copies of its shared nodes. In each round, every block that has shared
 /// nodes publishes its own shares; then comes exchange(); then each of those blocks assembles.
 /// `shared` is the block's shared nodes: `stride` reals each, of which the first `components`
-/// count.
+/// count. The plans of mesh/exchange_plans.hpp make the same round copy ghosts, or take a total.
 template <class Real>
 class Halo {
  public:
@@ -49,7 +49,7 @@ class Halo {
   std::int64_t channel_;
   std::vector<Array<Real>> boxes_;  ///< the outboxes, then the inboxes
   Tables copy_;
-  std::vector<Tables> sums_;
+  std::vector<Tables> outboxes_, sums_;
   std::vector<Message> messages_;
   WaitForTasks wait_;
 };

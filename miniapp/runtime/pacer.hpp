@@ -27,6 +27,8 @@ class Pacer {
   Pacer(const Pacer&) = delete;
   Pacer& operator=(const Pacer&) = delete;
 
+  /// For a loop whose length is known only as it goes: the latest estimate of all its steps.
+  void expect(std::int64_t steps) { steps_ = steps; }
   /// Throws NumericalError on all ranks if a field has stopped being finite.
   void step_submitted();
   /// The same on all ranks: one of them has been asked to stop.

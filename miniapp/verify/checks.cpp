@@ -1,5 +1,7 @@
 #include "miniapp/verify/checks.hpp"
 
+#include "miniapp/verify/workloads.hpp"
+
 namespace starsem::verification {
 
 std::vector<Check> all_checks() {
@@ -17,7 +19,12 @@ std::vector<Check> all_checks() {
           {"hessian", hessian},
           {"replay", replay},
           {"strain", strain},
-          {"storage", storage}};
+          {"storage", storage},
+          {"transport", transport},
+          {"flow", flow},
+          {"fd2d", fd2d},
+          {"fd2d-halves", fd2d_halves},
+          {"icon", icon}};
 }
 
 Findings run_check(const Check& check, runtime::Engine engine) {

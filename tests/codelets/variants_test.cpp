@@ -29,7 +29,7 @@ TEST_P(Variants, MatchTheFp64ReferenceOnRandomDeformedElements) {
       const compare::Results results = run.results();
       EXPECT_LT(compare::relative_difference(
                     results, compare::TrialRun(engine().graph(), cpu, exact, mesh).results()),
-                variant.precision == Precision::fp32 ? 3e-6 : 1e-14);
+                run.storage_tolerance() + (variant.precision == Precision::fp32 ? 3e-6 : 1e-14));
       EXPECT_TRUE(!variant.deterministic || run.results() == results);
     }
   }

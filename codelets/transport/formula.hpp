@@ -1,0 +1,64 @@
+#pragma once
+
+#include "codelets/common/element_point.hpp"
+#include "starsem/operations/transport.hpp"
+#include "starsem/variant.hpp"
+
+namespace starsem::codelets::transport {
+
+/// −W c·∇T at a point, from the derivatives of T along ξ, η and ζ.
+template <class Real>
+STARSEM_INLINE Real advected(const Advection<Real>& op, LocalId node, const Metric<Real>& m,
+                             const Directions<Real>& d, Real weight) {
+  const Vec3<Real> c = op.velocity.x.empty() ? op.drift
+                                             : Vec3<Real>{op.velocity.x[node], op.velocity.y[node],
+                                                          op.velocity.z[node]};
+  return -weight * dot(c, scaled_gradient(m, d.xi, d.eta, d.zeta));
+}
+
+/// W r·∇ξ_α at a point, for each direction α.
+template <class Real>
+STARSEM_INLINE Directions<Real> outflow(const Impulse<Real> force, const Metric<Real>& m,
+                                        Real weight) {
+  const Vec3<Real> r = (weight * force.inverse_mass) * force.sum;
+  return {dot(r, m.cofactor.xi), dot(r, m.cofactor.eta), dot(r, m.cofactor.zeta)};
+}
+
+/// The same two, at one point of a run of elements.
+template <class Real>
+STARSEM_INLINE Real advected(const Advection<Real>& op, std::size_t index) {
+  const ElementPoint point(op.elements, index);
+  return advected(op, op.elements.node_of_point[index], point.geometry(),
+                  point.derivatives(op.field), point.weight());
+}
+
+template <class Real>
+STARSEM_INLINE Directions<Real> outflow(const Divergence<Real>& op, std::size_t index) {
+  const ElementPoint point(op.elements, index);
+  return outflow(op.force[op.elements.node_of_point[index]], point.geometry(), point.weight());
+}
+
+struct AdvectionReference {
+  template <class Target, class Real>
+  static void run(const Advection<Real>& op, const Launch& launch) {
+    Target::for_each(launch, op.elements.node_of_point.size,
+                     [op] STARSEM_HOST_DEVICE(std::size_t index) {
+                       const std::size_t node = op.elements.node_of_point[index];
+                       Target::accumulate(op.sums[node * op.stride], advected(op, index));
+                     });
+  }
+};
+
+struct DivergenceReference {
+  template <class Target, class Real>
+  static void run(const Divergence<Real>& op, const Launch& launch) {
+    Target::for_each(
+        launch, op.elements.node_of_point.size, [op] STARSEM_HOST_DEVICE(std::size_t index) {
+          ElementPoint(op.elements, index).spread(outflow(op, index), [&](LocalId node, Real term) {
+            Target::accumulate(op.sums[node], term);
+          });
+        });
+  }
+};
+
+}  // namespace starsem::codelets::transport

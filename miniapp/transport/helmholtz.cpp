@@ -1,0 +1,160 @@
+// One iteration, in which the halo and the reduction travel together:
+//
+//   each block: w += λAz, products ── sums ──▶ each rank: scalars ──▶ each block: assemble, update
+//                  └───────────────── halo ─────────────────────────────────▲
+//
+// The scalars stay on the workers. The host submits as many iterations as the last solve suggests,
+// and only then looks whether they were enough.
+#include "miniapp/transport/helmholtz.hpp"
+
+#include <fmt/core.h>
+
+#include "mesh/exchange_plans.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::transport {
+
+using codelets::transport::CgState;
+using codelets::transport::CgSums;
+
+template <class Real>
+Helmholtz<Real>::Helmholtz(Space<Real>& space) : space_(space) {
+  const runtime::Engine& engine = space.engine;
+  std::vector<Real> ones;
+  for_stiffness_ = space.prepare(stiffness_, [&](const Elements<Real>& elements) {
+    ones.assign(elements.node_of_point.size, 1);
+    ones_.push_back(workloads::array_on(engine.place_of(ones_.size()), ones));
+    return ForceAcoustic<Real>{elements, view_of(ones), {}, {}, 1};
+  });
+  for (const Piece& piece : space.pieces) {
+    owns_shared_.emplace_back(mesh::owned_shared_nodes(piece));
+    chunk_sums_.emplace_back(codelets::transport::chunks_of(piece.node_count));
+    block_sums_.emplace_back(1);
+  }
+  if (space.dealing.blocks * space.dealing.ranks == 1) return;
+  constexpr int numbers = sizeof(CgSums) / sizeof(double);
+  reduction_ = std::make_unique<runtime::Halo<double>>(
+      engine, mesh::plan_total(space.dealing, engine.world().rank()),
+      workloads::codelet_for<Assemble<double>>(engine), numbers, numbers);
+}
+
+template <class Real>
+codelets::transport::CgVectors<Real> Helmholtz<Real>::vectors(Task& task, std::size_t b,
+                                                              const System& system) {
+  return {system.shift,
+          task.read(space_.own_mass[b]),
+          task.read(inverse_diagonal_[b]),
+          task.modify((*system.x)[b]),
+          task.modify(r_[b]),
+          task.modify(z_[b]),
+          task.modify(p_[b]),
+          task.modify(s_[b]),
+          task.modify(w_[b])};
+}
+
+/// w += factor · A field, and then the block's shared nodes are published.
+template <class Real>
+void Helmholtz<Real>::add_stiffness(Task& task, std::size_t b, const Field& field, Real factor) {
+  task.run<ForceAcoustic<Real>>(stiffness_,
+                                {space_.elements(task, b), task.read(ones_[b]), task.read(field[b]),
+                                 task.modify(w_[b]), -factor},
+                                for_stiffness_[b]);
+  space_.publish(task, b, w_);
+}
+
+/// r = f − Hx.
+template <class Real>
+void Helmholtz<Real>::submit_start(const System& system) {
+  space_.submit("force_acoustic", [this, system](Task& task, std::size_t b) {
+    space_.combine(task, b,
+                   {.out = task.modify(w_[b]),
+                    .keep = 1,
+                    .weight = task.read(space_.own_mass[b]),
+                    .terms = {{-system.shift, task.read((*system.x)[b])}}});
+    add_stiffness(task, b, *system.x, -system.diffusion);
+  });
+  space_.exchange();
+  space_.submit("cg_start", [this, system](Task& task, std::size_t b) {
+    space_.assemble(task, b, w_);
+    task.run(start_, {vectors(task, b, system), system.diffusion, task.read(space_.mass[b]),
+                      task.read(space_.stiffness_diagonal[b]), task.read(space_.mask[b]),
+                      task.modify(inverse_diagonal_[b])});
+  });
+}
+
+template <class Real>
+void Helmholtz<Real>::submit_iteration(const System& system, bool is_first) {
+  const auto diagonal = [this, system](Task& task, std::size_t b) {
+    return system.shift == 0 ? task.read(space_.stiffness_diagonal[b]) : View<const Real>{};
+  };
+  const auto decide = [this, is_first](Task& task, View<const CgSums> sums) {
+    task.run(scalars_, {is_first, space_.problem.tolerance, sums, task.modify(state_)});
+  };
+  space_.submit("force_acoustic", [=, this](Task& task, std::size_t b) {
+    add_stiffness(task, b, z_, system.diffusion);
+    const View<CgSums> sums = task.write(block_sums_[b]);
+    task.run(products_, {task.read(r_[b]),
+                         task.read(z_[b]),
+                         task.read(w_[b]),
+                         diagonal(task, b),
+                         {space_.pieces[b].first_shared(), task.read(owns_shared_[b])},
+                         task.write(chunk_sums_[b]),
+                         sums});
+    reduction_ ? reduction_->publish(task, b, sums.as<const double>()) : decide(task, sums);
+  });
+  if (reduction_) {
+    reduction_->exchange();
+    space_.exchange();
+    runtime::Place place = space_.engine.place_of(0);
+    place.block = -1;
+    const auto reduce = [=, this](Task& task) {
+      const View<CgSums> sums = task.write(total_);
+      reduction_->assemble(task, 0, sums.as<double>());
+      decide(task, sums);
+    };
+    space_.engine.graph().submit("cg_scalars", place, reduce, runtime::Priority::urgent);
+  }
+  space_.submit("cg_update", [=, this](Task& task, std::size_t b) {
+    space_.assemble(task, b, w_);
+    task.run(update_, {vectors(task, b, system), diagonal(task, b), task.read(state_)});
+  });
+}
+
+/// Every rank adds up the same sums in the same order, so all stop together.
+template <class Real>
+void Helmholtz<Real>::solve(Field& x, double shift, double diffusion, Effort& effort) {
+  const System system{&x, static_cast<Real>(shift), static_cast<Real>(diffusion)};
+  const Problem& problem = space_.problem;
+  submit_start(system);
+  CgState state{};
+  int submitted = 0;
+  while (state.status == CgState::Status::running && submitted <= problem.most_iterations) {
+    const int wanted = submitted == 0 ? effort.last - effort.last / 16 : submitted + submitted / 16;
+    while (submitted <= std::min(wanted, problem.most_iterations))
+      submit_iteration(system, submitted++ == 0);
+    state = state_.download()[0];
+  }
+  if (state.status == CgState::Status::converged) {
+    effort.last = state.iterations;
+    effort.iterations += state.iterations;
+    effort.solves += 1;
+    return;
+  }
+  if (!std::isfinite(state.gamma) || !std::isfinite(state.alpha)) {
+    throw NumericalError(fmt::format(
+        "{}: the {} stopped being finite; lower time.dt or time.courant, or use --precision fp64",
+        problem.origin, effort.unknown));
+  }
+  throw NumericalError(fmt::format(
+      "{}: solve {} for the {} did not converge: {} iterations cut the residual by {:.1e}, and "
+      "solver.tolerance is {:.1e}. Raise that{}",
+      problem.origin, effort.solves + 1, effort.unknown, std::min(state.iterations, submitted - 1),
+      std::sqrt(state.gamma / state.first_gamma), problem.tolerance,
+      state.status == CgState::Status::broken ? ", or use --precision fp64"
+                                              : " or solver.max_iterations"));
+}
+
+template class Helmholtz<float>;
+template class Helmholtz<double>;
+
+}  // namespace starsem::transport

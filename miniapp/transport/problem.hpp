@@ -1,0 +1,31 @@
+// ρ(∂T/∂t + c·∇T) = λ∇²T + ρq in a box; or incompressible flow, in which T and c are the velocity.
+#pragma once
+
+#include "mesh/box.hpp"
+#include "miniapp/workloads/solver.hpp"
+
+namespace starsem::transport {
+
+struct Problem : workloads::Problem {
+  std::unique_ptr<workloads::Solver> set_up(const runtime::Engine& engine,
+                                            Precision precision) const override;
+
+  int components() const { return is_flow ? 3 : 1; }
+
+  bool is_flow = false;
+  mesh::Box box;
+  bool is_rippled = false;
+  int degree = 4;
+  double density = 1, diffusion = 0;                  ///< ρ, and λ or μ
+  std::array<workloads::Formula, 3> initial, source;  ///< by component
+  bool is_exact = false;                              ///< `initial` is the solution at all times
+  std::array<workloads::Formula, 3> velocity;         ///< of a transport
+  std::array<workloads::Formula, 6> dirichlet;        ///< by face; the others are insulated
+
+  int order = 3;
+  std::optional<double> courant;  ///< that limits the step
+  double tolerance = 0;
+  int most_iterations = 0;
+};
+
+}  // namespace starsem::transport

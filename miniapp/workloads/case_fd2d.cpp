@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "miniapp/fd2d/problem.hpp"
+#include "miniapp/io/series.hpp"
+#include "miniapp/readers/text_file.hpp"
+#include "miniapp/workloads/case_tables.hpp"
+
+namespace starsem::workloads {
+namespace {
+
+fd2d::Both<double> pair_of(const io::Entry& entry) {
+  return {entry.list(2)[0].number(), entry.list(2)[1].number()};
+}
+
+void read_grid(const io::Section& root, fd2d::Problem& problem) {
+  const io::Section mesh(root["mesh"], {"cells", "spacing", "origin"});
+  problem.spacing = mesh["spacing"].positive();
+  problem.corner = pair_of(mesh.get("origin", toml::array{0, 0}));
+  const io::Section boundary(root.get("boundary", toml::table{}), {"periodic", "border"});
+  const io::Entry border = boundary.get("border", 30);
+  problem.border.fill(static_cast<int>(border.integer(1, 100'000)));
+  for (const io::Entry& axis : boundary.get("periodic", toml::array{}).list())
+    problem.border[axis.choice({"x", "z"})] = 0;
+  for (const int a : {0, 1}) {
+    problem.cells[a] = static_cast<int>(mesh["cells"].list(2)[a].integer(4, 10'000'000));
+    if (2 * problem.border[a] < problem.cells[a]) continue;
+    border.refuse(
+        fmt::format("two borders of {} cells fill all {} along {}; narrow them, or add cells",
+                    problem.border[a], problem.cells[a], "xz"[a]));
+  }
+}
+
+fd2d::Both<double> position_in(const fd2d::Problem& problem, const io::Entry& entry) {
+  const auto [x, z] = pair_of(entry);
+  const auto& [nx, nz] = problem.cells;
+  const auto& [bx, bz] = problem.border;
+  const Point low = problem.position(bx, bz);
+  const Point high = problem.position(bx > 0 ? nx - 1 - bx : nx, bz > 0 ? nz - 1 - bz : nz);
+  if (x < low.x || x > high.x || z < low.z || z > high.z) {
+    entry.refuse(fmt::format(
+        "outside the grid, or in its absorbing border. Move it to within x {} to {}, z {} to {}",
+        low.x, high.x, low.z, high.z));
+  }
+  return {x, z};
+}
+
+waves::Wavelet read_time_function(const io::Entry& entry, const io::Path& folder) {
+  using Type = waves::Wavelet::Type;
+  const int type =
+      io::Section(entry, {"type", "delay", "frequency", "half_duration", "path"})["type"].choice(
+          {"ricker", "step", "gaussian", "file"});
+  const std::string_view key =
+      io::Words{"frequency", "half_duration", "half_duration", "path"}[type];
+  const io::Section section(entry, {"type", "delay", key});
+  waves::Wavelet wavelet{.type = static_cast<Type>(type),
+                         .delay = section.get("delay", 0.0).number()};
+  if (wavelet.type == Type::file) {
+    const io::Path path = std::filesystem::absolute(folder / section[key].text());
+    section.table().insert_or_assign(key, path.string());
+    wavelet.samples = io::read_series(path);
+  } else {
+    (wavelet.type == Type::ricker ? wavelet.frequency : wavelet.half_duration) =
+        section[key].positive();
+  }
+  return wavelet;
+}
+
+fd2d::Source read_line_source(const io::Entry& entry, const fd2d::Problem& problem,
+                              const io::Path& folder) {
+  const io::Section section(entry, {"position", "force", "moment", "wavelet"});
+  const std::optional<io::Entry> force = section.find("force");
+  if (force.has_value() == section.find("moment").has_value())
+    section.refuse("give either 'force' or 'moment', and only one");
+  fd2d::Source source{position_in(problem, section["position"]),
+                      {},
+                      read_time_function(section["wavelet"], folder)};
+  if (force) {
+    std::ranges::copy(pair_of(*force), source.strength.begin());
+    return source;
+  }
+  const io::Words parts{"xx", "xz", "zz"};
+  const io::Section moment(section["moment"], parts);
+  for (int n = 0; n < 3; ++n) source.strength[2 + n] = moment.get(parts[n], 0.0).number();
+  return source;
+}
+
+/// Their names become those of files.
+void read_line_receivers(const io::Entry& list, fd2d::Problem& problem) {
+  std::set<std::string> taken;
+  for (const io::Entry& entry : list.list()) {
+    const io::Section section(entry, {"name", "position"});
+    const std::string name = section["name"].text();
+    const std::string lower = io::lower_case(name);
+    if (name.size() > 64 || std::ranges::count(name, '.') != 1 || name.front() == '.' ||
+        name.back() == '.' ||
+        lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-.") != std::string::npos) {
+      section["name"].refuse(
+          "write it as NET.STA, such as \"XX.S1\", in at most 64 letters, digits, '_' and '-'");
+    }
+    if (!taken.insert(lower).second) section["name"].refuse(name + " is used twice; rename one");
+    problem.receivers.push_back({name, position_in(problem, section["position"])});
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Problem> read_fd2d(const io::Entry& document, const io::Path& folder) {
+  const io::Section root(document,
+                         root_keys({"material", "boundary", "initial", "source", "receiver"}));
+  auto problem = std::make_unique<fd2d::Problem>();
+  read_grid(root, *problem);
+  const io::Section material(root["material"], {"density", "vp", "vs"});
+  problem->density = read_formula(material["density"], {"x", "z"});
+  problem->vp = read_formula(material["vp"], {"x", "z"});
+  problem->vs = read_formula(material["vs"], {"x", "z"});
+
+  io::Words fields;
+  for (const fd2d::Component& component : fd2d::components) fields.emplace_back(component.name);
+  const io::Section initial(root.get("initial", toml::table{}), fields);
+  for (std::size_t n = 0; n < fields.size(); ++n) {
+    if (const auto entry = initial.find(fields[n]))
+      problem->initial[n] = read_formula(*entry, {"x", "z", "t"});
+  }
+
+  double start = 0;
+  for (const io::Entry& entry : root.get("source", toml::array{}).list()) {
+    problem->sources.push_back(read_line_source(entry, *problem, folder));
+    start = std::min(start, waves::onset(problem->sources.back().wavelet));
+  }
+  if (problem->sources.empty() && initial.table().empty())
+    root.refuse("nothing would move; add a [[source]] or an [initial] field");
+  read_line_receivers(root.get("receiver", toml::array{}), *problem);
+  read_time(root, *problem, {}, /*varies=*/false, start);
+  return problem;
+}
+
+}  // namespace starsem::workloads

@@ -1,0 +1,84 @@
+// What the solvers of the workloads are built from.
+#pragma once
+
+#include "codelets/fd2d/points.hpp"
+#include "miniapp/runtime/halo.hpp"
+#include "miniapp/workloads/solver.hpp"
+
+namespace starsem::workloads {
+
+using runtime::Array;
+using runtime::Codelet;
+using runtime::Task;
+
+/// By default one block for each worker, if the `cost` of Solver is worth that many.
+mesh::Dealing deal_blocks(const runtime::Engine& engine, double cost, GlobalId fewest,
+                          GlobalId most);
+
+/// `bytes` are the whole mesh's arrays on the workers, and `host_bytes` what the set-up adds.
+void require_memory(const runtime::Engine& engine, const Problem& problem, double bytes,
+                    double host_bytes);
+
+/// How many steps of at most dt fill a time. Throws InputError if they are too many.
+std::int64_t steps_within(const Problem& problem, double time, double dt);
+
+/// For a constant step. Throws InputError if the problem's is above the limit.
+TimeAxis constant_axis(const Problem& problem, double stability_limit);
+
+template <class Operation>
+Codelet<Operation> codelet_for(const runtime::Engine& engine, int degree = 4) {
+  return {engine.selection.with_fallback("tensor"), engine.workers, degree};
+}
+
+/// Is moved to the worker now, rather than in the first step.
+template <class T>
+Array<T> array_on(const runtime::Place& place, const std::vector<T>& items) {
+  Array<T> array{std::span(items)};
+  array.allocate_on(place.worker);
+  return array;
+}
+
+template <class To, class From>
+std::vector<To> converted(const std::vector<From>& values) {
+  return {values.begin(), values.end()};
+}
+
+template <template <class> class Kind, class Own>
+std::unique_ptr<Solver> solver_in(Precision precision, const runtime::Engine& engine,
+                                  const Own& problem) {
+  if (precision == Precision::fp32) return std::make_unique<Kind<float>>(engine, problem);
+  return std::make_unique<Kind<double>>(engine, problem);
+}
+
+/// Looks through one array of each block for a number that is not finite.
+template <class Real>
+class OverflowWatch {
+ public:
+  OverflowWatch(const runtime::Engine& engine, bool has_halves)
+      : engine_(engine), has_halves_(has_halves) {}
+
+  std::future<bool> submit(std::size_t blocks,
+                           const std::function<View<const std::byte>(Task&, std::size_t)>& field) {
+    while (found_.size() < blocks) found_.emplace_back(std::vector{0});
+    std::vector<std::future<std::vector<int>>> answers;
+    for (std::size_t b = 0; b < blocks; ++b) {
+      engine_.graph().submit("find_overflow", engine_.place_of(b), [=, this](Task& task) {
+        task.run(find_, {has_halves_, field(task, b), task.modify(found_[b])});
+      });
+      answers.push_back(found_[b].download_later());
+    }
+    return std::async(std::launch::deferred, [answers = std::move(answers)]() mutable {
+      return std::ranges::none_of(answers, [](auto& answer) { return answer.get()[0] != 0; });
+    });
+  }
+
+ private:
+  using Find = codelets::fd2d::FindOverflow<Real>;
+
+  const runtime::Engine& engine_;
+  bool has_halves_;
+  Codelet<Find> find_ = codelet_for<Find>(engine_);
+  std::vector<Array<int>> found_;
+};
+
+}  // namespace starsem::workloads
