@@ -11,7 +11,7 @@ namespace starsem::codelets::fd2d {
 ///   Value                     their numbers;
 ///   number(x)                 x in every cell;
 ///   load(line, nz, k, shift)  the cells from k + shift on, of a line of nz;
-///   store(line, k, value).
+///   store(line, nz, k, value).
 template <class Cells, class Stored, int Components>
 class Column {
  public:
@@ -51,7 +51,7 @@ class Column {
     for (int c = 0; c < Components; ++c)
       change[c] = damping * (Cells::load(field_ + c * nz_, nz_, k, 0) + change[c]);
     STARSEM_UNROLL
-    for (int c = 0; c < Components; ++c) Cells::store(field_ + c * nz_, k, change[c]);
+    for (int c = 0; c < Components; ++c) Cells::store(field_ + c * nz_, nz_, k, change[c]);
   }
 
  private:
@@ -111,8 +111,8 @@ struct InHalves {
   STARSEM_INLINE static Value load(const Half* line, int nz, int k, int shift) {
     return {Cells::load(line, nz, k, shift)};
   }
-  STARSEM_INLINE static void store(Half* line, int k, const Value& value) {
-    Cells::store(line, k, value.value);
+  STARSEM_INLINE static void store(Half* line, int nz, int k, const Value& value) {
+    Cells::store(line, nz, k, value.value);
   }
 };
 
@@ -132,7 +132,7 @@ struct OneCell {
     const int at = k + shift;
     return line[at < 0 ? at + nz : at < nz ? at : at - nz];
   }
-  STARSEM_INLINE static void store(Stored* line, int k, Real value) {
+  STARSEM_INLINE static void store(Stored* line, int /*nz*/, int k, Real value) {
     line[k] = stored<Stored>(value);
   }
 };

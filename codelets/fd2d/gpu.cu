@@ -110,11 +110,15 @@ struct CellsInWords {
     return value;
   }
 
-  __device__ static void store(Stored* line, int k, const Value& value) {
+  __device__ static void store(Stored* line, int /*nz*/, int k, const Value& value) {
     constexpr int n = Word::numbers;
-    *reinterpret_cast<uint4*>(line + k) =
-        make_uint4(Word::pack(value.at), Word::pack(value.at + n), Word::pack(value.at + 2 * n),
-                   Word::pack(value.at + 3 * n));
+    const uint4 words = make_uint4(Word::pack(value.at), Word::pack(value.at + n),
+                                   Word::pack(value.at + 2 * n), Word::pack(value.at + 3 * n));
+#ifdef __NVCC__  // It would split some plain stores in four.
+    __stwb(reinterpret_cast<uint4*>(line + k), words);
+#else
+    *reinterpret_cast<uint4*>(line + k) = words;
+#endif
   }
 };
 

@@ -26,15 +26,15 @@ template <class Word, class Real, int Width>
 STARSEM_INLINE void compute(const EdgeSum<Real, Width>& op, std::size_t item, unsigned w,
                             unsigned words) {
   const View<const Word> u = op.u.template as<const Word>();
-  Word values[Width];
-  STARSEM_UNROLL
-  for (int n = 0; n < Width; ++n) {
-    const LocalId edge = op.edges[item * Width + n];
-    values[n] = edge < 0 ? Word{} : u[std::size_t{words} * edge + w];
-  }
   Word sum{};
   STARSEM_UNROLL
-  for (int n = 0; n < Width; ++n) sum = sum + op.factors[item * Width + n] * values[n];
+  for (int n = 0; n < Width; ++n) {
+    // A missing edge is edge 0 with no weight, because a branch would hold back the later loads.
+    const LocalId edge = op.edges[item * Width + n];
+    const Real factor = op.factors[item * Width + n];
+    const Word value = u[std::size_t{words} * (edge < 0 ? 0 : edge) + w];
+    sum = sum + (edge < 0 ? 0 : factor) * value;
+  }
   op.sums.template as<Word>()[item * words + w] = sum;
 }
 

@@ -7,20 +7,17 @@
 namespace starsem::codelets::transport {
 
 /// −W c·∇T at a point, from the derivatives of T along ξ, η and ζ.
-template <class Real>
-STARSEM_INLINE Real advected(const Advection<Real>& op, LocalId node, const Metric<Real>& m,
-                             const Directions<Real>& d, Real weight) {
-  const Vec3<Real> c = op.velocity.x.empty() ? op.drift
-                                             : Vec3<Real>{op.velocity.x[node], op.velocity.y[node],
-                                                          op.velocity.z[node]};
+template <class T, class Real>
+STARSEM_INLINE T advected(const Vec3<T>& c, const Metric<T>& m, const Directions<T>& d,
+                          Real weight) {
   return -weight * dot(c, scaled_gradient(m, d.xi, d.eta, d.zeta));
 }
 
 /// W r·∇ξ_α at a point, for each direction α.
-template <class Real>
-STARSEM_INLINE Directions<Real> outflow(const Impulse<Real> force, const Metric<Real>& m,
-                                        Real weight) {
-  const Vec3<Real> r = (weight * force.inverse_mass) * force.sum;
+template <class T, class Real>
+STARSEM_INLINE Directions<T> outflow(const Vec3<T>& force, const T& inverse_mass,
+                                     const Metric<T>& m, Real weight) {
+  const Vec3<T> r = (weight * inverse_mass) * force;
   return {dot(r, m.cofactor.xi), dot(r, m.cofactor.eta), dot(r, m.cofactor.zeta)};
 }
 
@@ -28,14 +25,17 @@ STARSEM_INLINE Directions<Real> outflow(const Impulse<Real> force, const Metric<
 template <class Real>
 STARSEM_INLINE Real advected(const Advection<Real>& op, std::size_t index) {
   const ElementPoint point(op.elements, index);
-  return advected(op, op.elements.node_of_point[index], point.geometry(),
+  const LocalId node = op.elements.node_of_point[index];
+  const auto& [x, y, z] = op.velocity;
+  return advected(x.empty() ? op.drift : Vec3<Real>{x[node], y[node], z[node]}, point.geometry(),
                   point.derivatives(op.field), point.weight());
 }
 
 template <class Real>
 STARSEM_INLINE Directions<Real> outflow(const Divergence<Real>& op, std::size_t index) {
   const ElementPoint point(op.elements, index);
-  return outflow(op.force[op.elements.node_of_point[index]], point.geometry(), point.weight());
+  const Impulse<Real> force = op.force[op.elements.node_of_point[index]];
+  return outflow(force.sum, force.inverse_mass, point.geometry(), point.weight());
 }
 
 struct AdvectionReference {

@@ -23,6 +23,7 @@ struct Problem : workloads::Problem {
   std::array<workloads::Formula, 6> dirichlet;        ///< by face; the others are insulated
 
   int order = 3;
+  bool ramps = true;  ///< up from order 1, rather than take earlier levels from `initial`
   std::optional<double> courant;  ///< that limits the step
   double tolerance = 0;
   int most_iterations = 0;

@@ -40,15 +40,15 @@ class Stepper : public Solver {
     load_level(problem.start);
     choose_step();
     axis = {problem.start, steps_[0], steps_left_};
-    for (int back = 2; back >= 0 && problem.is_exact; --back) {
+    for (int back = 2; back >= 0 && !problem.ramps; --back) {
       load_level(problem.start - back * steps_[0]);
       if (back > 0) submit_explicit_terms({1, 0, 0});
     }
-    if (problem.is_exact) steps_.fill(steps_[0]);
+    if (!problem.ramps) steps_.fill(steps_[0]);
   }
 
   void submit_step() override {
-    const std::int64_t known = problem_.is_exact ? 3 : steps_done + 1;
+    const std::int64_t known = problem_.ramps ? steps_done + 1 : 3;
     const auto order = static_cast<int>(std::min<std::int64_t>(known, problem_.order));
     const std::array<double, 3> e = extrapolation_weights(order, steps_);
     const std::array<double, 4> b = difference_weights(order, steps_);

@@ -78,11 +78,15 @@ constexpr std::string_view periodic_square = R"toml(
 mesh = { size = [6.283185307179586, 6.283185307179586, 3], elements = [4, 4, 1], degree = 9 }
 boundary.periodic = ["x", "y", "z"]
 time.duration = 1
+solver.tolerance = 1e-3
 )toml";
 
+/// The ramp from order 1 would cap order 3 at 2.
 double error_with_step(const runtime::Engine& engine, const std::string& text,
                        const std::string& dt, int order = 3) {
-  return Solved(engine, text, {"time.dt=" + dt, fmt::format("time.order={}", order)})
+  return Solved(engine, text,
+                {"time.dt=" + dt, fmt::format("time.order={}", order),
+                 fmt::format("time.ramp={}", order < 3)})
       .figure("largest_error");
 }
 
@@ -161,7 +165,7 @@ Finding line_explosion(const runtime::Engine& engine) {
     return 1e12 / (2 * std::numbers::pi * rho * c * c * c) * sum;
   };
   return {"an explosion between absorbing borders",
-          l2_difference({traces.begin(), traces.begin() + 1400}, exact), 5e-2};
+          l2_difference({traces.begin(), traces.begin() + 1400}, exact), 2e-2};
 }
 
 constexpr std::string_view sphere_mode = R"toml(
@@ -260,7 +264,6 @@ exact = true)toml";
 
 Findings flow(const runtime::Engine& engine) {
   const std::string text = std::string(periodic_square) + R"toml(workload = "flow"
-solver.tolerance = 1e-2
 [flow]
 density = 2
 viscosity = 0.1

@@ -69,8 +69,9 @@ std::unique_ptr<Problem> read_transport(const io::Entry& document, bool is_flow)
   read_box(root["mesh"], *problem);
   read_faces(root, *problem);
   read_equation(root, *problem);
-  const io::Section time = read_time(root, *problem, {"order", "courant"}, /*varies=*/true);
+  const io::Section time = read_time(root, *problem, {"order", "ramp", "courant"}, /*varies=*/true);
   problem->order = static_cast<int>(time.get("order", 3).integer(1, 3));
+  problem->ramps = time.get("ramp", !problem->is_exact).is_true();
   if (!problem->dt.at || time.find("courant"))
     problem->courant = time.get("courant", 0.4).positive();
   const io::Section solver(root.get("solver", toml::table{}), {"tolerance", "max_iterations"});

@@ -1,7 +1,9 @@
 // The checks of `starsem verify`, and other facts about whole simulations.
 #include <numbers>
 
+#include "miniapp/transport/time_weights.hpp"
 #include "miniapp/verify/fixtures.hpp"
+#include "miniapp/verify/workloads.hpp"
 #include "miniapp/waves/stability.hpp"
 #include "starsem/error.hpp"
 #include "tests/mesh/turned_mesh.hpp"
@@ -39,6 +41,29 @@ TEST_P(Physics, TheSchemesAreOfOrdersTwoAndThree) { expect_passes(order, engine(
 TEST_P(Physics, KernelsAreTheMisfitsGradient) { expect_passes(gradient, engine()); }
 TEST_P(Physics, HessiansAreSumsOverAccelerations) { expect_passes(hessian, engine()); }
 TEST_P(Physics, ReplayChangesNoKernel) { expect_passes(replay, engine()); }
+
+TEST_P(Physics, TransportHasTheOrdersOfBdfAndExt) {
+  engine().blocks = 2;
+  expect_passes(transport, engine());
+}
+TEST_P(Physics, DriftingVorticesDecayAsTheyShould) {
+  engine().blocks = 2;
+  expect_passes(flow, engine());
+}
+TEST_P(Physics, StaggeredDifferencesGiveExactWaves) { expect_passes(fd2d, engine()); }
+TEST_P(Physics, ScaledHalvesKeepTheTraces) { expect_passes(fd2d_halves, engine()); }
+TEST_P(Physics, TheLaplacianOnTrianglesIsSymmetricAndConverges) { expect_passes(icon, engine()); }
+
+TEST(TimeWeights, AreThoseOfLagrangeForUnevenSteps) {
+  const auto expect_near = [](const auto& got, const std::vector<double>& expected) {
+    for (std::size_t j = 0; j < got.size(); ++j) EXPECT_NEAR(got[j], expected[j], 1e-14);
+  };
+  using namespace starsem::transport;
+  expect_near(extrapolation_weights(3, {0.5, 1, 2}), {7.0 / 4, -7.0 / 8, 1.0 / 8});
+  expect_near(difference_weights(3, {0.5, 1, 2}), {31.0 / 21, -7.0 / 4, 7.0 / 24, -1.0 / 56});
+  expect_near(difference_weights(2, {1, 1, 1}), {1.5, -2, 0.5, 0});
+  expect_near(modified_weights({1, 1, 1}), {8.0 / 3, -7.0 / 3, 2.0 / 3});
+}
 
 TEST_P(Physics, TheStabilityLimitIsSharp) {
   for (const Scheme scheme : {Scheme::newmark, Scheme::stormer3}) {
