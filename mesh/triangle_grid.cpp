@@ -84,7 +84,8 @@ class TriangleSphere : public TriangleGrid {
   }
 
   GlobalId cell_count() const override { return GlobalId{20} << 2 * bisections_; }
-  double spectral_bound() const override { return 29; }
+  /// It is 28.9 after six bisections, and tends to 29.23.
+  double spectral_bound() const override { return 29.3; }
 
   Triangle triangle(GlobalId cell) const override {
     Triangle t = faces_[cell >> 2 * bisections_];

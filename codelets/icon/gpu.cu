@@ -16,10 +16,11 @@ __global__ void compute_words(STARSEM_KERNEL_ARGUMENT Operation op, unsigned cou
 struct Tuned {
   template <class Operation>
   static void run(const Operation& op, const Launch& launch) {
+    constexpr int threads = 128;
     const unsigned words = op.levels / 4;
     const auto count = static_cast<unsigned>(items_of(op) * words);
-    gpu::launch(launch, compute_words<Operation>, gpu::blocks_for(count, loop_threads),
-                loop_threads, op, count, words);
+    gpu::launch(launch, compute_words<Operation>, gpu::blocks_for(count, threads), threads, op,
+                count, words);
   }
 };
 

@@ -13,6 +13,13 @@ from .study import Point
 
 AXES = ("nodes", "ranks", "gpus", "cpus")
 
+# The default size of a benchmark, and the axes along which it grows, as starsem bench has them.
+BENCHMARKS = {
+    "flow": ("8x8x8", range(3)),
+    "fd2d": ("1024x1024", range(1)),
+    "icon": ("128x128x32", range(1, 2)),
+}
+
 
 @dataclass
 class Sweep:
@@ -48,16 +55,18 @@ def _grown(grid: list[int], factor: int, axes: range) -> list[int]:
 def _weak_arguments(arguments: list[str], count: int, axis: str) -> list[str]:
     """The given problem is the share of one node, rank, GPU or worker."""
     if arguments[0] == "bench":
+        sizes = (BENCHMARKS[word] for word in arguments if word in BENCHMARKS)
+        default, axes = next(sizes, ("16x16x16", range(3)))
         parser = ArgumentParser(add_help=False, allow_abbrev=False)
-        parser.add_argument("--elements", default="16x16x16")
+        parser.add_argument("--elements", default=default)
         parser.add_argument("--elements-per-rank")
         known, rest = parser.parse_known_args(arguments)
         if known.elements_per_rank and axis != "cpus":
             return arguments
         text = known.elements_per_rank or known.elements
-        if not re.fullmatch(r"\d+[xX]\d+[xX]\d+", text):
-            raise JobsError(f"{text}: give three counts of elements, as in 32x32x32")
-        grid = _grown([int(n) for n in text.lower().split("x")], count, range(3))
+        if not re.fullmatch(r"\d+([xX]\d+)*", text) or text.lower().count("x") < default.count("x"):
+            raise JobsError(f"{text}: give the counts of elements, as in {default}")
+        grid = _grown([int(n) for n in text.lower().split("x")], count, axes)
         option = "--elements-per-rank" if known.elements_per_rank else "--elements"
         return [*rest, option, "x".join(map(str, grid))]
 
@@ -71,13 +80,17 @@ def _weak_arguments(arguments: list[str], count: int, axis: str) -> list[str]:
         )
     mesh = read_toml(Path(arguments[1])).get("mesh", {})
     try:
+        for key, axes in (("cells", range(1)), ("rhombi", range(1, 2))):
+            if key in mesh:
+                return [*arguments, "--set", f"mesh.{key}={_grown(mesh[key], count, axes)}"]
         # Only sideways, so that the layers stay as they are.
         grid = _grown(mesh["elements"], count, range(2))
         size = [
             s * new / old for s, new, old in zip(mesh["size"], grid, mesh["elements"], strict=True)
         ]
     except (LookupError, TypeError, ValueError, ZeroDivisionError) as error:
-        raise JobsError(f"{arguments[1]}: a weak study needs a box's size and elements") from error
+        needs = "a box's size and elements, a grid's cells or a plane's rhombi"
+        raise JobsError(f"{arguments[1]}: a weak study needs {needs}") from error
     return [*arguments, "--set", f"mesh.elements={grid}", "--set", f"mesh.size={size}"]
 
 

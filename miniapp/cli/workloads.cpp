@@ -30,7 +30,7 @@ std::optional<WorkloadCase> load_workload(const Invocation& call) {
 /// The variant half2 implies its storage.
 Storage storage_for(const Invocation& call, const std::string& workload) {
   for (const char* option :
-       {"resume", "checkpoint-every", "memory", "kernel-every", "anisotropic-kernels", "ranks"}) {
+       {"checkpoint-every", "memory", "kernel-every", "anisotropic-kernels", "ranks"}) {
     if (!call.has(option)) continue;
     throw InputError(
         fmt::format("--{} is only for waves in 3D, not for {}; leave it out", option, workload));
@@ -85,6 +85,28 @@ struct Session {
   runtime::LoopRecord loop;
   io::Summary summary;
 };
+
+/// There are no checkpoints, so a resumed run is either done or starts afresh.
+bool is_finished(const Invocation& call, const io::OutputFolder& output,
+                 const WorkloadCase& input) {
+  namespace fs = std::filesystem;
+  if (call.has("overwrite")) throw InputError("give --resume or --overwrite, not both");
+  bool is_done = false;
+  call.world().on_root([&] {
+    is_done = fs::exists(output.summary());
+    const bool is_same = fs::exists(output.resolved_case()) &&
+                         io::read_text(output.resolved_case(), 64 << 20) == input.text;
+    if (fs::exists(output.checkpoint()) || (is_done && !is_same)) {
+      throw InputError(
+          output.root.string() +
+          ": holds a run of another case; use --overwrite, or choose another --output");
+    }
+  });
+  if (call.world().max(is_done ? 1 : 0) == 0) return false;
+  call.console.say(output.root.string() +
+                   " holds this case's finished run; --overwrite repeats it.\n");
+  return true;
+}
 
 mesh::GridIndex benchmark_grid(const Invocation& call, const std::string& workload) {
   const bool is_share = call.has("elements-per-rank");
@@ -144,6 +166,7 @@ bool run_workload(const Invocation& call) {
   if (!input) return false;
   const Storage storage = storage_for(call, input->workload);
   const io::OutputFolder output = claim_output(call);
+  if (call.has("resume") && is_finished(call, output, *input)) return true;
   Session session(call, *input, storage);
   session.finish(call, *input);
 

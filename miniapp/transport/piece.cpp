@@ -1,7 +1,9 @@
-// The host's side of a Space.
+#include "miniapp/transport/piece.hpp"
+
+#include <numeric>
+
 #include "mesh/quadrature.hpp"
 #include "miniapp/runtime/parallel.hpp"
-#include "miniapp/transport/space.hpp"
 
 namespace starsem::transport {
 namespace {
@@ -40,6 +42,53 @@ workloads::Table table_by_element(
       add(b, e, table.pieces[pieces[b].elements[e].id * rows_per_element]);
   }
   return table;
+}
+
+/// Viewers get each element as small hexahedra between its points.
+void tabulate_mesh(const Problem& problem, const std::vector<Piece>& pieces,
+                   const workloads::TableSink& sink) {
+  using Role = workloads::Table::Role;
+  const Basis<double> basis = mesh::gll_basis(problem.degree);
+  const int n = basis.size();
+  const std::size_t points = basis.points_per_element();
+  for (const bool is_weight : {false, true}) {
+    sink(table_by_element(problem, pieces,
+                          is_weight ? workloads::Table{"weights", Role::on_points, points, 1}
+                                    : workloads::Table{"coordinates", Role::coordinates, points, 3},
+                          [&](std::size_t b, std::size_t e, std::vector<double>& values) {
+                            mesh::for_each_volume_point(
+                                basis, pieces[b].elements[e], [&](int, const Point& x, double w) {
+                                  if (is_weight) return values.push_back(w);
+                                  values.insert(values.end(), {x.x, x.y, x.z});
+                                });
+                          }));
+  }
+  const std::size_t cells = std::size_t{1} * (n - 1) * (n - 1) * (n - 1);
+  sink(table_by_element(problem, pieces, {"cells", Role::cells, cells, 8},
+                        [&](std::size_t b, std::size_t e, std::vector<double>& values) {
+                          mesh::for_each_point(n - 2, [&](int /*cell*/, int i, int j, int k) {
+                            const std::size_t first =
+                                pieces[b].elements[e].id * points + i + n * (j + n * k);
+                            for (const int layer : {0, n * n}) {
+                              for (const int corner : {0, 1, n + 1, n})
+                                values.push_back(static_cast<double>(first + layer + corner));
+                            }
+                          });
+                        }));
+}
+
+workloads::Table tabulate_field(const Problem& problem, const std::vector<Piece>& pieces,
+                                const char* name, int components, const Download& get) {
+  const std::size_t points = mesh::gll_basis(problem.degree).points_per_element();
+  std::vector<std::vector<double>> field(components);
+  return table_by_element(problem, pieces,
+                          {name, workloads::Table::Role::on_points, points, field.size()},
+                          [&](std::size_t b, std::size_t e, std::vector<double>& values) {
+                            for (int c = 0; e == 0 && c < components; ++c) field[c] = get(b, c);
+                            for (const LocalId node : pieces[b].nodes_of(e)) {
+                              for (const auto& component : field) values.push_back(component[node]);
+                            }
+                          });
 }
 
 }  // namespace
@@ -87,52 +136,44 @@ std::vector<double> Piece::given_values(const Problem& problem, double time) con
   return values;
 }
 
-/// Viewers get each element as small hexahedra between its points.
-void tabulate_mesh(const Problem& problem, const std::vector<Piece>& pieces,
-                   const workloads::TableSink& sink) {
-  using Role = workloads::Table::Role;
-  const Basis<double> basis = mesh::gll_basis(problem.degree);
-  const int n = basis.size();
-  const std::size_t points = basis.points_per_element();
-  for (const bool is_weight : {false, true}) {
-    sink(table_by_element(problem, pieces,
-                          is_weight ? workloads::Table{"weights", Role::on_points, points, 1}
-                                    : workloads::Table{"coordinates", Role::coordinates, points, 3},
-                          [&](std::size_t b, std::size_t e, std::vector<double>& values) {
-                            mesh::for_each_volume_point(
-                                basis, pieces[b].elements[e], [&](int, const Point& x, double w) {
-                                  if (is_weight) return values.push_back(w);
-                                  values.insert(values.end(), {x.x, x.y, x.z});
-                                });
-                          }));
+void tabulate(const runtime::World& world, const Problem& problem, const std::vector<Piece>& pieces,
+              const Download& get, const workloads::TableSink& sink) {
+  tabulate_mesh(problem, pieces, sink);
+  sink(tabulate_field(problem, pieces, problem.is_flow ? "velocity" : "scalar",
+                      problem.components(), get));
+  if (!problem.is_flow) return;
+  // Summed in the order of the blocks, so that the ranks make no difference.
+  std::vector<double> integrals(1 + std::llround(world.max(pieces.empty() ? 0 : pieces.back().id)));
+  for (std::size_t b = 0; b < pieces.size(); ++b) {
+    const std::vector<double> p = get(b, 3);
+    integrals[pieces[b].id] =
+        std::inner_product(p.begin(), p.end(), pieces[b].own_mass.begin(), 0.0);
   }
-  const std::size_t cells = std::size_t{1} * (n - 1) * (n - 1) * (n - 1);
-  sink(table_by_element(problem, pieces, {"cells", Role::cells, cells, 8},
-                        [&](std::size_t b, std::size_t e, std::vector<double>& values) {
-                          mesh::for_each_point(n - 2, [&](int /*cell*/, int i, int j, int k) {
-                            const std::size_t first =
-                                pieces[b].elements[e].id * points + i + n * (j + n * k);
-                            for (const int layer : {0, n * n}) {
-                              for (const int corner : {0, 1, n + 1, n})
-                                values.push_back(static_cast<double>(first + layer + corner));
-                            }
-                          });
-                        }));
+  integrals = world.sum(integrals);
+  const Point& size = problem.box.size;
+  const double mean =
+      std::accumulate(integrals.begin(), integrals.end(), 0.0) / (size.x * size.y * size.z);
+  sink(tabulate_field(problem, pieces, "pressure", 1, [&](std::size_t b, int /*component*/) {
+    std::vector<double> p = get(b, 3);
+    for (double& value : p) value -= mean;
+    return p;
+  }));
 }
 
-workloads::Table tabulate_field(const Problem& problem, const std::vector<Piece>& pieces,
-                                const char* name, int components,
-                                const std::function<std::vector<double>(std::size_t, int)>& get) {
-  const std::size_t points = mesh::gll_basis(problem.degree).points_per_element();
-  std::vector<std::vector<double>> field(components);
-  return table_by_element(problem, pieces,
-                          {name, workloads::Table::Role::on_points, points, field.size()},
-                          [&](std::size_t b, std::size_t e, std::vector<double>& values) {
-                            for (int c = 0; e == 0 && c < components; ++c) field[c] = get(b, c);
-                            for (const LocalId node : pieces[b].nodes_of(e)) {
-                              for (const auto& component : field) values.push_back(component[node]);
-                            }
-                          });
+double largest_error(const runtime::World& world, const Problem& problem,
+                     const std::vector<Piece>& pieces, const Download& get, double time) {
+  double error = 0;
+  world.together([&] {
+    for (int c = 0; c < problem.components(); ++c) {
+      for (std::size_t b = 0; b < pieces.size(); ++b) {
+        const std::vector<double> exact = pieces[b].sample(problem.initial[c], time);
+        const std::vector<double> got = get(b, c);
+        for (std::size_t i = 0; i < got.size(); ++i)
+          error = std::max(error, std::abs(got[i] - exact[i]));
+      }
+    }
+  });
+  return world.max(error);
 }
 
 }  // namespace starsem::transport

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codelets/transport/nodal.hpp"
-#include "miniapp/transport/problem.hpp"
+#include "miniapp/transport/piece.hpp"
 #include "miniapp/workloads/setup.hpp"
 
 namespace starsem::transport {
@@ -11,37 +11,25 @@ using runtime::Array;
 using runtime::Codelet;
 using runtime::Task;
 
-/// A block, as the host sees it.
-struct Piece : mesh::Block {
-  Piece(const Problem& problem, const mesh::Mesh& mesh, int block, int blocks);
-
-  std::vector<double> sample(const workloads::Formula& formula, double time) const;
-  /// The Dirichlet faces' values, and 0 elsewhere.
-  std::vector<double> given_values(const Problem& problem, double time) const;
-
-  std::vector<mesh::Point> positions;          ///< on the low face of a periodic pair
-  std::vector<int> dirichlet_face;             ///< of each node, or no_boundary
-  std::vector<double> own_mass, own_diagonal;  ///< B and diag A, before assembly
-};
-
-/// The mesh, and fields on it with their components side by side, at each point of each element.
-void tabulate_mesh(const Problem& problem, const std::vector<Piece>& pieces,
-                   const workloads::TableSink& sink);
-workloads::Table tabulate_field(
-    const Problem& problem, const std::vector<Piece>& pieces, const char* name, int components,
-    const std::function<std::vector<double>(std::size_t block, int)>& get);
-
 template <class Real>
 class Space {
  public:
   /// An array in each block.
   using Field = std::vector<Array<Real>>;
+  using Fields = std::vector<Field>;  ///< by component
   using Combine = codelets::transport::Combine<Real>;
 
   Space(const runtime::Engine& where, const Problem& what);
 
   Field zeros(int per_node = 1) const;
   void upload(Field& field, const std::function<std::vector<double>(const Piece&)>& values) const;
+  void upload(Field& field, const workloads::Formula& formula, double time) const {
+    upload(field, [&](const Piece& piece) { return piece.sample(formula, time); });
+  }
+
+  static Vec3<View<const Real>> read_vector(Task& task, std::size_t b, const Fields& fields) {
+    return {task.read(fields[0][b]), task.read(fields[1][b]), task.read(fields[2][b])};
+  }
 
   Elements<Real> elements(Task& task, std::size_t b) const {
     return {basis_, task.read(node_of_point_[b]), task.read(shapes_[b])};

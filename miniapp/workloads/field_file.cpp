@@ -26,12 +26,12 @@ void write_pieces(io::Hdf5File& file, const Table& table) {
   }
 }
 
-std::string data_item(const io::Path& path, const Table& table) {
+std::string data_item(const io::Path& path, const Table& table, bool is_matrix) {
   return fmt::format(
       R"(<DataItem Format="HDF" NumberType="{}" Precision="8" Dimensions="{}{}">{}:/{}</DataItem>)",
       table.role == Role::cells ? "Int" : "Float", table.rows,
-      table.columns > 1 ? fmt::format(" {}", table.columns) : "", path.filename().string(),
-      table.name);
+      table.columns > 1 ? fmt::format("{} {}", is_matrix ? " 1" : "", table.columns) : "",
+      path.filename().string(), table.name);
 }
 
 /// Without a table of cells, the fields have the shape of a structured grid.
@@ -43,16 +43,16 @@ std::string index_text(const io::Path& path, const std::vector<Table>& tables) {
                        tables.back().rows, tables.back().columns);
   }
   for (const Table& table : tables) {
-    const std::string item = data_item(path, table);
+    const bool is_scalar = is_structured || table.columns == 1;
+    const bool is_matrix = !is_scalar && table.columns != 3 && table.role != Role::cells;
+    const std::string item = data_item(path, table, is_matrix);
     if (table.role == Role::coordinates) {
       text += "<Geometry GeometryType=\"XYZ\">" + item + "</Geometry>\n";
     } else if (table.role == Role::cells) {
       text += fmt::format("<Topology TopologyType=\"{}\" NumberOfElements=\"{}\">{}</Topology>\n",
                           table.columns == 3 ? "Triangle" : "Hexahedron", table.rows, item);
     } else if (table.role != Role::other) {
-      const char* type = is_structured || table.columns == 1 ? "Scalar"
-                         : table.columns == 3                ? "Vector"
-                                                             : "Matrix";
+      const char* type = is_scalar ? "Scalar" : is_matrix ? "Matrix" : "Vector";
       text +=
           fmt::format("<Attribute Name=\"{}\" Center=\"{}\" AttributeType=\"{}\">{}</Attribute>\n",
                       table.name, table.role == Role::on_cells ? "Cell" : "Node", type, item);

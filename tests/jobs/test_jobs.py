@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from reference import EXAMPLES
 
 SUBMIT = ["submit", "--machine", "local", "--output", "s"]
 
@@ -21,6 +22,29 @@ def test_names_stay_text_in_scripts_pages_and_tables(jobs, case):
     assert "<i>" not in page
     assert "<b>" not in page
     assert not list(jobs.folder.rglob("hit"))
+
+
+@pytest.mark.parametrize(
+    ("words", "grown"),
+    [
+        (["bench", "flow"], "--elements 8x16x16"),
+        (["bench", "fd2d", "--elements", "64x48"], "--elements 256x48"),
+        (["bench", "--steps", 5, "icon"], "--elements 128x512x32"),
+        (["run", EXAMPLES / "fd2d" / "case.toml"], "mesh.cells=[2560, 400]"),
+    ],
+)
+def test_a_weak_study_grows_each_workload_in_its_own_way(jobs, words, grown):
+    assert grown in jobs("weak", *SUBMIT[1:], "--cpus", "1,4", "--dry-run", "--", *words)
+
+
+def test_a_study_compares_half2_with_fp32(jobs):
+    words = ["run", EXAMPLES / "fd2d" / "case.toml", "--set", "time={steps = 5}"]
+    jobs(*SUBMIT, "--cpus", 1, "--codelet", "tuned,half2", "--", *words)
+    rows, _ = jobs.report("s")
+    assert {(row["series"], row["elements"]) for row in rows} == {
+        ("half2", "256000"),
+        ("tuned", "256000"),
+    }
 
 
 def test_a_study_runs_only_what_is_missing_and_keeps_to_its_command(jobs):

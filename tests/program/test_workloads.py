@@ -1,4 +1,4 @@
-"""transport, flow, fd2d and icon through the command line. The library's tests have their physics."""
+"""transport, flow, fd2d and icon through the command line."""
 
 import h5py
 import numpy as np
@@ -8,7 +8,12 @@ from reference import EXAMPLES
 # The examples, cut down to few exchanges.
 SMALL = {
     "transport": ["mesh.elements=[4, 1, 3]", "time={steps = 3}"],
-    "flow": ["mesh.elements=[3, 1, 3]", "mesh.degree=2", "time={steps = 3}", "solver.tolerance=0.1"],
+    "flow": [
+        "mesh.elements=[3, 1, 3]",
+        "mesh.degree=2",
+        "time={steps = 3}",
+        "solver.tolerance=0.1",
+    ],
     "fd2d": [
         "mesh={cells = [40, 32], spacing = 80, origin = [0, -2000]}",
         "boundary.border=4",
@@ -56,6 +61,12 @@ def test_solves_give_the_same_bits_on_any_ranks_even_with_one_to_spare(starsem, 
     assert np.array_equal(fields(starsem)["scalar"], fields(starsem, "one")["scalar"])
 
 
+def test_resuming_leaves_a_finished_run_alone_and_refuses_another_case(starsem):
+    assert "Figure of merit" in starsem(*small("icon"), "--resume").stdout
+    assert "finished run" in starsem(*small("icon"), "--resume").stdout
+    assert "another case" in starsem.refuses(*small("icon", "mesh.levels=2"), "--resume")
+
+
 def test_a_solve_that_does_not_converge_ends_all_ranks_with_status_3(starsem):
     words = small("flow", "solver.max_iterations=2", "solver.tolerance=1e-8")
     assert "pressure did not converge" in starsem.refuses(*words, status=3, ranks=2)
@@ -73,7 +84,7 @@ def test_halves_that_overflow_end_the_run_with_status_3(starsem, device):
         (small("icon", "time.dt=1e9"), "time.dt: 1000000000 s is unstable"),
         (small("icon", "mesh.bisections=13", "mesh.levels=4096"), "each rank needs about"),
         ([*small("icon"), "--storage", "fp16"], "icon stores nothing in halves"),
-        ([*small("flow"), "--resume"], "--resume is only for waves"),
+        ([*small("flow"), "--checkpoint-every=5"], "--checkpoint-every is only for waves"),
         (small("flow", "boundary.periodic=['x']"), "a flow has no walls"),
         (small("transport", "transport.initial=2*q"), "transport.initial: not a formula"),
         (small("transport", "transport.initial=1/z"), "make it finite there"),
@@ -110,7 +121,9 @@ def test_the_laplacian_of_the_sphere_has_its_lowest_eigenvalues_at_order_two(sta
     errors = []
     for bisections in (1, 2):
         mesh = f"mesh={{type = 'sphere', bisections = {bisections}, levels = {30 * 4**bisections}}}"
-        noise = [f"sin((level + 1) * 1e3 * ({a} + 2 * {b} + 5))" for a, b in ("xy", "yz", "zx")]
+        noise = [
+            f"sin((level + {n}) ^ 2 * (1.1 * x + 2.7 * y + 4.3 * z + 9))" for n in (1, 1.3, 1.7)
+        ]
         more = [mesh, f"icon.initial={noise}", "time={steps = 1}"]
         starsem(*small("icon", *more), "--precision", "fp64", "--overwrite")
         tables = fields(starsem)
@@ -152,7 +165,7 @@ def test_rolls_carry_more_heat_than_conduction_and_keep_it_within_bounds(starsem
 
 
 def test_a_force_pushes_with_its_impulse(starsem):
-    """In a periodic grid the momentum is the time integral of the force, here a Gaussian's 1 s."""
+    """In a periodic grid the momentum is the time integral of the force, and a Gaussian's is 1."""
     source = "source[0]={position = [1410, -830], force = [2e9, -3e9], wavelet = %s}"
     wavelet = "{type = 'gaussian', half_duration = 0.05}"
     more = [source % wavelet, "boundary={periodic = ['x', 'z']}", "material.density=2000"]

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "miniapp/transport/problem.hpp"
+#include "miniapp/workloads/setup.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::transport {
+
+/// Chooses the steps, so that they keep to the problem's limits and end on its duration.
+struct Clock {
+  /// `rate` is the Courant number of a step of one second.
+  void choose_step(const Problem& problem, std::int64_t steps_done, double rate) {
+    constexpr double most_growth = 1.2;
+    double dt = problem.dt.at ? problem.dt({}, time) : HUGE_VAL;
+    if (problem.courant)
+      dt = std::min({dt, *problem.courant / rate, steps_done > 0 ? most_growth * steps[0] : dt});
+    if (std::isinf(dt))
+      throw InputError(problem.origin + ": nothing moves at the start, so give time.dt");
+    if (!(dt > 0)) {
+      throw InputError(fmt::format("{}: the step at t = {} is {}; it must be above 0",
+                                   problem.dt.at ? problem.dt.place : problem.origin, time, dt));
+    }
+    if (problem.steps > 0) {
+      steps_left = problem.steps - steps_done;
+    } else {
+      const double rest = problem.start + problem.duration - time;
+      steps_left = workloads::steps_within(problem, rest, dt);
+      dt = rest / static_cast<double>(steps_left);
+    }
+    steps = steps_done > 0 ? std::array{dt, steps[0], steps[1]} : std::array{dt, dt, dt};
+    largest_courant = std::max(largest_courant, rate * dt);
+  }
+
+  double time = 0;
+  std::array<double, 3> steps{};  ///< the next, and the two before it
+  std::int64_t steps_left = 0;
+  double largest_courant = 0;
+};
+
+}  // namespace starsem::transport
