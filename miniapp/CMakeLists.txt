@@ -16,7 +16,7 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
   USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)
-set_target_properties(starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
+set_target_properties(starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 starsem_layer(driver SOURCES driver/*.cpp USES fmt::fmt)
 
 set(builtin_case_file ${PROJECT_SOURCE_DIR}/examples/layered/case.toml)

@@ -77,6 +77,14 @@ struct Session {
     summary.axis = {solver->axis.start, solver->axis.dt, solver->steps_done - first};
     summary.blocks = solver->blocks;
     summary.figures = solver->figures();
+    for (const auto& [name, value] : summary.figures) {
+      if (name != "largest_courant_number" || value < 0.44) continue;
+      call.console.warn(
+          fmt::format("the Courant number reached {:.2f}, at which advection may be unstable. "
+                      "Lower time.dt, or "
+                      "set time.courant = 0.4.",
+                      value));
+    }
   }
 
   Workers machine;

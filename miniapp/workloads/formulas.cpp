@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <muParser.h>
 
+#include <cstring>
 #include <mutex>
 #include <numbers>
 
@@ -25,6 +26,10 @@ class Expression {
       parser_->DefineVar(std::string(name), &values_[std::ranges::find(all, name) - all.begin()]);
     parser_->SetExpr(text_);
     parser_->Eval();
+    for (std::size_t at = 1; at < text_.size(); ++at) {
+      if (text_[at] == '=' && text_[at + 1] != '=' && std::strchr("<>=!", text_[at - 1]) == nullptr)
+        throw mu::ParserError("A single '=' would assign; compare with '=='");
+    }
     if (parser_->GetNumResults() != 1) throw mu::ParserError("It has several values");
   }
   Expression(const Expression& other) : Expression(other.text_, other.variables_, other.place_) {}

@@ -72,6 +72,10 @@ def test_a_solve_that_does_not_converge_ends_all_ranks_with_status_3(starsem):
     assert "pressure did not converge" in starsem.refuses(*words, status=3, ranks=2)
 
 
+def test_a_step_too_long_for_the_advection_is_pointed_out(starsem):
+    assert "Courant number reached" in starsem(*small("transport", "time.dt=0.1")).stderr
+
+
 def test_halves_that_overflow_end_the_run_with_status_3(starsem, device):
     soft = ["material={density = 'x < 900 ? 1e-3 : 1e4', vp = 3000, vs = 1500}"]
     assert "finite" in starsem.refuses(*small("fd2d", *soft), *device, "--storage=fp16", status=3)
@@ -87,6 +91,7 @@ def test_halves_that_overflow_end_the_run_with_status_3(starsem, device):
         ([*small("flow"), "--checkpoint-every=5"], "--checkpoint-every is only for waves"),
         (small("flow", "boundary.periodic=['x']"), "a flow has no walls"),
         (small("transport", "transport.initial=2*q"), "transport.initial: not a formula"),
+        (small("transport", "transport.initial=z = 1 ? 2 : 3"), "compare with '=='"),
         (small("transport", "transport.initial=1/z"), "make it finite there"),
         (small("transport", "boundary.dirichlet.xmin=1"), "periodic too"),
         (small("fd2d", "receiver[0].position=[0, 0]"), "in its absorbing border"),
