@@ -55,6 +55,32 @@ vp = 1500
 vs = 0
 """
 
+PLANET = """\
+0     9.0   5.0  3.5  400  200
+3000 13.0   7.0  5.5  700  300
+outer-core
+3000  8.0   0   10.0 5000    0
+4500 10.0   0   12.0 5000    0
+4500 11.0   3.5 13.0  400  100
+6371 11.3   3.7 13.1  400  100
+"""
+GLOBE = """\
+mesh = { type = "globe", elements = 2 }
+time = { steps = 120, dt = 3 }
+[globe]
+model = "planet.nd"
+[[source]]
+latitude = 0
+longitude = 0
+depth = 600e3
+moment = { xx = 1e20, yz = 2e20, xz = -1e20, xy = 3e19 }
+wavelet = { type = "gaussian", half_duration = 80, delay = 100 }
+[[receiver]]
+name = "XX.A"
+latitude = 0
+longitude = 20
+"""
+
 
 @pytest.fixture
 def starsem(tmp_path):
@@ -72,6 +98,13 @@ def case(tmp_path):
 def all_media(case):
     """Puts lossy shale and then water on top of the case's rock, with a receiver in each."""
     case.write_text(case.read_text().replace("2300, 3000]", "2300, 2400]") + MORE_MEDIA)
+
+
+@pytest.fixture
+def globe(tmp_path):
+    (tmp_path / "planet.nd").write_text(PLANET)
+    (tmp_path / "globe.toml").write_text(GLOBE)
+    return tmp_path / "globe.toml"
 
 
 @pytest.fixture

@@ -3,8 +3,9 @@
 
 usage: arrivals.py SEISMOGRAMS PICTURE.png
 
-A pick is the first peak of a trace that reaches a share of its largest: P on the vertical, and S
-on the transverse component. It knows nothing of TauP's time.
+A pick is the first peak of the acceleration's envelope that reaches a tenth of the largest: P on the
+vertical, and S on the transverse component. It knows nothing of TauP's time. The displacement will
+not do, because the near field of so large a source creeps in before S.
 """
 
 import sys
@@ -14,15 +15,19 @@ import numpy as np
 from matplotlib.figure import Figure
 from obspy import read_events
 from obspy.geodetics import gps2dist_azimuth, locations2degrees
+from obspy.signal.filter import envelope
 from obspy.taup import TauPyModel
+from scipy.signal.windows import tukey
 
 HERE = Path(__file__).parent
-SHARES = {"P": 0.05, "S": 0.2}
+SHARE = 0.1
 
 
-def first_peak(time: np.ndarray, values: np.ndarray, share: float) -> float:
-    size = np.abs(values) / np.abs(values).max()
-    return float(time[np.flatnonzero((size[:-1] > share) & (np.diff(size) < 0))[0]])
+def first_peak(time: np.ndarray, values: np.ndarray) -> float:
+    acceleration = np.gradient(np.gradient(values)) * tukey(len(values), 0.1)
+    size = envelope(np.pad(acceleration, (0, len(values))))[: len(values)]
+    size /= size.max()
+    return float(time[np.flatnonzero((size[:-1] > SHARE) & (np.diff(size) < 0))[0]])
 
 
 def main(folder: Path, picture: Path) -> None:
@@ -33,7 +38,7 @@ def main(folder: Path, picture: Path) -> None:
         return float(prem.get_travel_times(event.depth / 1000, degrees, [phase])[0].time)
 
     figure = Figure((10, 6), layout="constrained")
-    panels = dict(zip(SHARES, figure.subplots(1, 2, sharey=True), strict=True))
+    panels = dict(zip("PS", figure.subplots(1, 2, sharey=True), strict=True))
     print("station  degrees  P picked  TauP  S picked  TauP")
     for name, network, north, east in np.loadtxt(HERE / "STATIONS", str, usecols=range(4)):
         ends = (event.latitude, event.longitude, float(north), float(east))
@@ -44,7 +49,7 @@ def main(folder: Path, picture: Path) -> None:
         )
         row = f"{name:<8}{degrees:8.1f}"
         for phase, values in (("P", z), ("S", n * np.sin(back) - e * np.cos(back))):
-            pick = first_peak(time, values, SHARES[phase])
+            pick = first_peak(time, values)
             row += f"{pick:10.0f}{travel_time(phase, degrees):6.0f}"
             curve = degrees + 3 * values / np.abs(values).max()
             panels[phase].plot(time, curve, "k", linewidth=0.8)

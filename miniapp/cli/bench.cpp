@@ -34,7 +34,8 @@ constexpr std::array wave_workloads{
              "density = 2700, vp = 6000, vs = 3500, q_mu = 50, q_kappa = 200", fault},
     Workload{"acoustic", RunKind::forward, "density = 1000, vp = 1500, vs = 0",
              "xx = 1e12, yy = 1e12, zz = 1e12"},
-    Workload{"adjoint", RunKind::adjoint, rock, fault}};
+    Workload{"adjoint", RunKind::adjoint, rock, fault},
+    Workload{"globe", RunKind::forward, "", fault}};
 
 const Workload& workload_of(const Invocation& call) {
   const std::string name = call.argument().value_or("elastic");
@@ -53,8 +54,35 @@ mesh::GridIndex grid_of(const Invocation& call) {
   return mesh::repeated(*per_rank, call.world().size());
 }
 
+/// The Earth with every switch on, in at least as many elements as the grid has.
+io::Case globe_case(const Invocation& call, const Workload& workload) {
+  const auto text = [&](int side) {
+    return fmt::format(
+        R"(mesh = {{ type = "globe", elements = {} }}
+globe = {{ model = "prem_transverse", gravity = true, rotation = true, ocean = true, attenuation = true }}
+time = {{ steps = {}, start = 0 }}
+receiver = [{{ name = "XX.S1", latitude = 48, longitude = 8 }}, {{ name = "XX.S2", latitude = 35, longitude = -106 }},
+            {{ name = "XX.S3", latitude = -33, longitude = 117 }}, {{ name = "XX.S4", latitude = -65, longitude = -64 }}]
+[[source]]
+latitude = -14
+longitude = -67
+depth = 300e3
+moment = {{ {} }}
+wavelet = {{ type = "ricker", frequency = 0.01, delay = 120 }})",
+        side, call.number("steps", 1).value_or(200), workload.moment);
+  };
+  const mesh::GlobalId wanted = mesh::GridRange{{}, grid_of(call)}.size();
+  int side = 1;
+  for (int more = io::max_globe_side / 2; more > 0; more /= 2) {
+    if (io::parse_case(text(side + more - 1), "the benchmark").problem.mesh->element_count() <
+        wanted)
+      side += more;
+  }
+  return io::parse_case(text(side), "the benchmark", call.all("set"));
+}
+
 /// Elements of a kilometre, five absorbing faces, a moment source and four receivers.
-io::Case benchmark_case(const Invocation& call, const Workload& workload) {
+io::Case box_case(const Invocation& call, const Workload& workload) {
   const mesh::GridIndex grid = grid_of(call);
   const auto at = [&](double x, double y, double z) {
     return fmt::format("[{}, {}, {}]", 1000 * x * static_cast<double>(grid[0]),
@@ -108,6 +136,12 @@ Timing time_workload(const Invocation& call, const runtime::Engine& engine, cons
   Timing timing;
   timing.summary = summarise(call, simulation, std::string(workload.name), forward);
   timing.summary.adjoint = kernels;
+  if (kind == RunKind::forward && input.problem.scheme == waves::Scheme::newmark) {
+    const double bytes = waves::bytes_per_step(body) / static_cast<double>(timing.summary.elements);
+    timing.summary.figures = {
+        {"bytes_per_element_step", bytes},
+        {"gigabytes_per_second", bytes / timing.summary.ns_per_element_step()}};
+  }
   timing.loop = forward.loop;
   timing.fingerprint = waves::fingerprint(body, axis, kind);
   timing.fingerprint.back() = waves::early_norm(call.world(), forward.seismograms);
@@ -150,7 +184,7 @@ void bench(Invocation& call) {
   const Workload& workload = workload_of(call);
 
   with_precision(call, [&]<class Real>(Real) {
-    const io::Case input = benchmark_case(call, workload);
+    const io::Case input = (workload.name == "globe" ? globe_case : box_case)(call, workload);
     const auto output =
         call.has("output") || call.has("trace") ? std::optional(claim_output(call)) : std::nullopt;
     const Workers machine(call);

@@ -6,6 +6,7 @@ namespace starsem::cli {
 
 void run(Invocation& call);
 void adjoint(Invocation& call);
+void noise(Invocation& call);
 void check(Invocation& call);
 void bench(Invocation& call);
 void verify(Invocation& call);

@@ -18,10 +18,11 @@ struct Command {
 constexpr std::array commands{
     Command{"run", "[CASE]", "simulate a case, by default the built-in one", run},
     Command{"adjoint", "[CASE]", "compute a misfit's sensitivity kernels", adjoint},
+    Command{"noise", "CASE", "correlate ambient noise, and compute its kernels", noise},
     Command{"check", "[CASE]", "validate a case; show its mesh quality, time step and memory",
             check},
     Command{"bench", "[WORKLOAD]",
-            "time elastic (default), attenuation, acoustic, adjoint, transport, flow, fd2d or icon",
+            "time elastic, attenuation, acoustic, adjoint, globe, transport, flow, fd2d or icon",
             bench},
     Command{"verify", "[NAME]", "run analytic checks on this machine's devices", verify},
     Command{"codelets", "[compare [OP]]",

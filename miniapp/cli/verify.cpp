@@ -13,9 +13,12 @@ namespace {
 
 using verification::Check;
 
-std::vector<Check> chosen_checks(const std::optional<std::string>& name) {
+std::vector<Check> chosen_checks(const std::optional<std::string>& name, bool wants_long) {
   std::vector<Check> checks = verification::all_checks();
-  if (!name) return checks;
+  if (!name) {
+    std::erase_if(checks, [&](const Check& check) { return check.is_long && !wants_long; });
+    return checks;
+  }
   std::vector<std::string_view> names(checks.size());
   std::ranges::transform(checks, names.begin(), &Check::name);
   std::erase_if(checks, [&](const Check& check) { return check.name != *name; });
@@ -28,8 +31,9 @@ std::vector<Check> chosen_checks(const std::optional<std::string>& name) {
 }  // namespace
 
 void verify(Invocation& call) {
-  if (!call.parse({device_options(), task_options()})) return;
-  const std::vector<Check> checks = chosen_checks(call.argument());
+  const Options own{{"long", nullptr, "also run the checks that take minutes without a GPU"}};
+  if (!call.parse({own, device_options(), task_options()})) return;
+  const std::vector<Check> checks = chosen_checks(call.argument(), call.has("long"));
   const Workers machine(call, /*most_cpus=*/4);
 
   constexpr const char* line = "{:<17}{:<8}{:<51}{:>9}{:>11}  {}\n";

@@ -197,8 +197,10 @@ std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Su
   for (const TraceFile& file : folder.files) {
     const auto site = std::ranges::find(subdomain.receivers, file.receiver, &waves::Site::index);
     if (site == subdomain.receivers.end()) continue;
-    traces.push_back({static_cast<std::size_t>(site - subdomain.receivers.begin()), file.component,
-                      read_series_on(file.path, axis), file.windows});
+    traces.push_back(
+        {static_cast<std::size_t>(site - subdomain.receivers.begin()), file.component,
+         file.path.empty() ? std::vector<double>(axis.steps) : read_series_on(file.path, axis),
+         file.windows});
   }
   return traces;
 }

@@ -23,7 +23,7 @@ void write_seismograms(const OutputFolder& folder, const Case& input,
 bool is_seismogram_file(const Path& path);
 
 struct TraceFile {
-  Path path;
+  Path path;             ///< empty for a trace of zeros
   std::size_t receiver;  ///< position in the problem's list
   int component;
   std::vector<waves::Window> windows{};

@@ -17,6 +17,7 @@ using Findings = std::vector<Finding>;
 struct Check {
   std::string_view name;
   Findings (*run)(const runtime::Engine&);
+  bool is_long = false;  ///< it takes minutes without a GPU
 };
 
 std::vector<Check> all_checks();
@@ -39,5 +40,10 @@ Findings hessian(const runtime::Engine& engine);
 Findings replay(const runtime::Engine& engine);
 Findings strain(const runtime::Engine& engine);
 Findings storage(const runtime::Engine& engine);
+Findings rotation(const runtime::Engine& engine);
+Findings sphere(const runtime::Engine& engine);
+Findings prem(const runtime::Engine& engine);
+Findings globe_gradient(const runtime::Engine& engine);
+Findings noise(const runtime::Engine& engine);
 
 }  // namespace starsem::verification

@@ -33,7 +33,7 @@ constexpr Oscillation s4{"0S4", [](const Point& x) {  // the gradient of xy(x² 
                          }};
 constexpr Oscillation t2{"0T2", [](const Point& x) { return cross(x, gradient_of_xy(x)); }};
 constexpr Oscillation t3{"0T3", [](const Point& x) { return cross(x, gradient_of_xyz(x)); }};
-constexpr Oscillation shift{"a rigid shift", [](const Point&) { return Point{0, 0, 1}; }};
+constexpr Oscillation rigid_shift{"a rigid shift", [](const Point&) { return Point{0, 0, 1}; }};
 
 struct Tone {
   Oscillation oscillation;
@@ -136,7 +136,11 @@ Findings sphere(const runtime::Engine& engine) {
   ring(findings, engine, ball, 2, false,
        {{s0, 0.55458}, {s2, 0.32973}, {s3, 0.48917}, {s4, 0.62569}, {t2, 0.31241}, {t3, 0.48272}});
   ring(findings, engine, ball, 2, true,
-       {{s0, 0.51828, 1e-3}, {s2, 0.40741}, {s3, 0.53963}, {s4, 0.66133}, {shift, 0.19736, 1e-3}});
+       {{s0, 0.51828, 1e-3},
+        {s2, 0.40741},
+        {s3, 0.53963},
+        {s4, 0.66133},
+        {rigid_shift, 0.19736, 1e-3}});
   return findings;
 }
 

@@ -50,6 +50,36 @@ Misfit benchmark_misfit() {
   };
 }
 
+template <class Real>
+double bytes_per_step(const Body<Real>& body) {
+  const Problem& problem = body.problem();
+  const bool rotates = problem.rotation != 0;
+  const auto bytes_of = []<class T>(const Array<T>& array) { return array.size() * sizeof(T); };
+  std::size_t bytes = 0;
+  std::size_t reals = 0;
+  for (const BodyBlock<Real>& block : body.blocks()) {
+    for (const ElementRun<Real>& run : block.runs) {
+      bytes += bytes_of(run.node_of_point) + std::max(bytes_of(run.shape), bytes_of(run.curved)) +
+               bytes_of(run.gravity) + bytes_of(run.material) + bytes_of(run.loss) +
+               bytes_of(run.anisotropy);
+      const auto [planes, range] =
+          StoredStrains<Real>::sizes(body, run, problem.attenuation.settings().solids);
+      reals +=
+          2 * (planes + range + (rotates && run.kind == Kind::fluid ? 2 * run.plane_items() : 0));
+    }
+    for (const Phase phase : phases) {
+      const auto [components, stride] = layouts[phase];
+      const NodalConstants<Real>& own = block[phase];
+      const bool is_solid = phase == Phase::solid;
+      reals +=
+          own.nodes() * (3 * components + 3 * stride + (is_solid ? 0 : 1)) +
+          (rotates && is_solid ? own.nodes() : own.surfaces.size()) * (2 * components + stride) +
+          own.damped * (is_solid ? 6 : 1);
+    }
+  }
+  return body.engine().world().sum(static_cast<double>(bytes + reals * sizeof(Real)));
+}
+
 double early_norm(const runtime::World& world, const std::vector<Seismogram>& seismograms) {
   double sum = 0;
   for (const Seismogram& seismogram : seismograms) {
@@ -81,6 +111,8 @@ std::vector<double> fingerprint(const Body<Real>& body, TimeAxis axis, RunKind k
           early_norm(world, result.seismograms)};
 }
 
+template double bytes_per_step(const Body<float>&);
+template double bytes_per_step(const Body<double>&);
 template std::vector<double> fingerprint(const Body<float>&, TimeAxis, RunKind);
 template std::vector<double> fingerprint(const Body<double>&, TimeAxis, RunKind);
 

@@ -17,6 +17,11 @@ Initial benchmark_field();
 /// Drives every component of every receiver.
 Misfit benchmark_misfit();
 
+/// What the force and the update of Newmark's scheme must move, with each array read or written
+/// once. All ranks call it.
+template <class Real>
+double bytes_per_step(const Body<Real>& body);
+
 /// A fingerprint covers this many steps.
 inline constexpr std::int64_t fingerprint_steps = 4;
 

@@ -41,7 +41,8 @@ TEST(Globe, HasEveryElementAndNodeOnceInAnyNumberOfBlocks) {
 }
 
 TEST(Globe, GivesOneNodeToPointsThatCoincide) {
-  const Block block = make_block(GlobeMesh(3, three_shells), 4, 0, 1);
+  const GlobeMesh globe(3, three_shells);
+  const Block block = make_block(globe, 4, 0, 1);
   const std::vector<Point> positions = node_positions(block);
   double gap = 0;
   for (std::size_t e = 0; e < block.elements.size(); ++e) {

@@ -162,3 +162,13 @@ def test_a_file_that_cannot_grow_in_mid_write_leaves_the_last_checkpoint_usable(
     assert "any earlier one is intact" in failed.stderr
     starsem(*run, "--resume")
     assert starsem.traces() == starsem.traces("whole")
+
+
+def test_a_globe_resumes_with_the_coriolis_part_of_its_cores_motion(starsem, globe):
+    run = ["run", globe, "--set=globe.rotation=true", "--set=globe.rotation_rate=0.01"]
+    run += ["--set=time.steps=600", "--set=mesh.elements=1", "--set=source[0].depth=2500e3"]
+    starsem(*run, "--output", "whole")
+    stop(starsem, *run, every=150)
+    starsem(*run, "--blocks", 3, "--resume")
+    assert starsem.summary()["resumed_after"] >= 150
+    assert starsem.difference("output", "whole") < 1e-4

@@ -8,7 +8,7 @@ from meshes import specfem_case, use_gmsh, write_elevations, write_tomography
 COUNT = 150
 
 
-def mutate(starsem, case, file):
+def mutate(starsem, case, file, command="run"):
     words = [starsem.build / "bin" / "mutate", case, file, str(COUNT)]
     result = subprocess.run(words, capture_output=True, text=True, errors="replace", timeout=200)
     assert result.returncode == 0, result.stderr[:3000]
@@ -17,7 +17,7 @@ def mutate(starsem, case, file):
     assert refused > 0
     for survivor in file.parent.glob(file.name + ".read?"):
         file.write_bytes(survivor.read_bytes())
-        words = [starsem.path, "run", case, "--cpus", "1", "--overwrite"]
+        words = [starsem.path, command, case, "--cpus", "1", "--overwrite"]
         result = subprocess.run(words, cwd=starsem.folder, capture_output=True, timeout=60)
         assert result.returncode in (0, 2), result.stderr
 
@@ -55,3 +55,19 @@ def test_cases_grids_and_series(starsem, case, name):
     text = text.replace("[4, 4, 3]", "[2, 1, 2]")
     case.write_text(text + '[[material]]\ngrid = "tomography"\nz_range = [0, 1500]\n')
     mutate(starsem, case, case.with_name(name))
+
+
+@pytest.mark.parametrize("name", ["globe.toml", "planet.nd"])
+def test_globes_and_noise(starsem, name):
+    (starsem.folder / "planet.nd").write_text(
+        "0 9 5 3.5 400 200\n3000 13 7 5.5 700 300\n3000 8 0 10 0 0\n6371 11 0 12 0 0\n"
+    )
+    (starsem.folder / "globe.toml").write_text("""mesh = { type = "globe", elements = 1 }
+        globe = { model = "planet.nd", gravity = true, attenuation = true, ocean_depth = 10 }
+        receiver = [{ name = "XX.A", latitude = 10, longitude = 20, depth = 5 }]
+        time = { steps = 2 }
+        [noise]
+        reference = "XX.A"
+        autocorrelation = { type = "ricker", frequency = 0.01 }
+        patch = [{ latitude = 0, longitude = 0, radius = 1e6 }]""")
+    mutate(starsem, starsem.folder / "globe.toml", starsem.folder / name, "noise")

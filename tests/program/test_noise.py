@@ -1,0 +1,101 @@
+"""`starsem noise`. Its kernels meet finite differences in `starsem verify`."""
+
+import h5py
+import numpy as np
+import pytest
+from reference import EXAMPLES
+
+STATIONS = """
+[[receiver]]
+name = "XX.B"
+position = [700, 3100, 2400]
+"""
+FIVE = '--set=boundary.absorbing=["xmin", "xmax", "ymin", "ymax", "zmin"]'
+
+
+def trace(starsem, output, name):
+    return np.loadtxt(starsem.folder / output / "seismograms" / f"{name}.semd").T
+
+
+@pytest.fixture
+def noisy(case):
+    """The small case with noise in place of its source, which stays in case.toml."""
+    case.write_text(case.read_text() + STATIONS)
+    head, rest = case.read_text().split("[[source]]")
+    noise = '[noise]\nreference = "XX.A"\nautocorrelation = { type = "ricker", frequency = 2 }\n'
+    case.with_name("noise.toml").write_text(head + noise + rest[rest.index("[[receiver]]") :])
+    return case.with_name("noise.toml")
+
+
+def test_noise_at_one_node_gives_the_correlation_of_a_sources_two_traces(starsem, case, noisy):
+    shot = ["position=[1000, 1000, 3000]", "force=[0.6, 0, 0.8]", "wavelet.frequency=2"]
+    starsem("run", case, FIVE, "--set=time.steps=400", *(f"--set=source[0].{s}" for s in shot))
+    at_a, at_b = (trace(starsem, "output", name)[1] for name in ("XX.A.HXY", "XX.B.HXZ"))
+    q = (np.pi * 2 * np.arange(-60, 61) / 100) ** 2
+    ricker = (1 - 2 * q) * np.exp(-q)
+    both = np.array([np.arange(-120, 121) / 100, np.correlate(ricker, ricker, "full") / 100])
+    np.savetxt(starsem.folder / "both", both.T)
+
+    noise = ['autocorrelation={type="file", path="both"}', 'component="Y"', "direction=[3, 0, 4]"]
+    noise += ["patch=[{position=[1000, 1000, 3000], radius=1}]"]
+    options = [FIVE, "--set=time={dt=0.01, duration=7}", *(f"--set=noise.{s}" for s in noise)]
+    starsem("noise", noisy, *options, "--correlations-only", "--output", "noise")
+    lags, got = trace(starsem, "noise", "XX.B.HXZ")
+    area = 4 * (500 * 0.1) ** 2  # of the node, from the corners of four faces
+    expected = area * np.correlate(at_b, at_a, "full")[np.rint(lags * 100).astype(int) + 399] / 100
+    assert lags[0] == -lags[-1]
+    assert np.linalg.norm(got - expected) < 1e-2 * np.linalg.norm(expected)
+
+
+def assert_energy_is_quadratic_in_the_strength(starsem, output="output"):
+    with h5py.File(starsem.folder / output / "noise.h5") as file:
+        integral = file["weights"][:] @ (file["kernel"][:] * file["strength"][:])
+    assert integral == pytest.approx(2 * starsem.summary(output)["misfit"], 1e-3, abs=0)
+
+
+def test_the_kernels_do_not_depend_on_the_ranks_or_the_precision(starsem, noisy, device):
+    short = ["--set=time={steps=41, dt=0.012}", "--set=noise.autocorrelation.frequency=5", *device]
+    starsem("noise", noisy, *short, "--precision", "fp64")
+    starsem("noise", noisy, *short, "--blocks", "5", "--output", "cut", ranks=3)
+    assert_energy_is_quadratic_in_the_strength(starsem, "cut")
+    assert starsem.difference("cut", "output") < 1e-4
+    for name, kernel in starsem.summary()["kernels"].items():
+        assert kernel["norm"] > 0
+        assert starsem.summary("cut")["kernels"][name]["norm"] == pytest.approx(
+            kernel["norm"], 1e-3, abs=0
+        )
+
+
+def test_it_runs_on_a_globe_that_rotates(starsem, device):
+    (starsem.folder / "globe.toml").write_text("""
+        mesh = { type = "globe", elements = 1 }
+        globe = { crust = false, gravity = true, rotation = true, ocean = true }
+        time.steps = 101
+        noise = { reference = "XX.A", autocorrelation = { type = "ricker", frequency = 0.04 } }
+        receiver = [{ name = "XX.A", latitude = 10, longitude = 20 }]""")
+    starsem("noise", "globe.toml", *device)
+    assert_energy_is_quadratic_in_the_strength(starsem)
+    with h5py.File(starsem.folder / "output" / "noise.h5") as file:
+        assert file["weights"][:].sum() == pytest.approx(4 * np.pi * 6371e3**2, 1e-3)
+
+
+def test_the_examples_rayleigh_wave_is_stronger_away_from_the_storm(starsem):
+    starsem("noise", EXAMPLES / "noise" / "case.toml", "--correlations-only")
+    lags, values = np.loadtxt(next(starsem.folder.glob("output/seismograms/XX.EAST.?XZ.semd"))).T
+    assert np.abs(values[lags > 0]).max() > 1.5 * np.abs(values[lags < 0]).max()
+    assert lags[np.abs(values).argmax()] == pytest.approx(6000 / (0.9194 * 3000), abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("command", "setting", "message"),
+    [
+        ("noise", 'noise.reference="XX.C"', "no receiver XX.C"),
+        ("noise", "noise.autocorrelation.delay=0.2", "even"),
+        ("noise", "noise.strength=0", "0 everywhere"),
+        ("noise", "time.start=0", "does not go with [noise]"),
+        ("noise", "material[0].vs=0", "partly of fluid"),
+        ("run", "time.steps=5", "starsem noise"),
+    ],
+)
+def test_mistakes_are_named(starsem, noisy, command, setting, message):
+    assert message in starsem.refuses(command, noisy, "--set", setting)
