@@ -235,8 +235,10 @@ Frame<double> compass(double latitude, double longitude) {
   return {east, cross(up, east), up};
 }
 
-Frame<double> compass_at(const Point& x) {
-  return compass(std::atan2(x.z, std::hypot(x.x, x.y)) * 180 / pi, std::atan2(x.y, x.x) * 180 / pi);
+std::array<double, 2> degrees_of(const Point& x) {
+  return {std::atan2(x.z, std::hypot(x.x, x.y)) * 180 / pi, std::atan2(x.y, x.x) * 180 / pi};
 }
+
+Frame<double> compass_at(const Point& x) { return std::apply(compass, degrees_of(x)); }
 
 }  // namespace starsem::mesh

@@ -72,6 +72,8 @@ class GlobeMesh : public Mesh, Curvature {
 /// The unit vectors east, north and up, at a latitude and a longitude in degrees. z points to the
 /// north pole, and x to the meridian of 0.
 Frame<double> compass(double latitude, double longitude);
+/// The latitude and the longitude of a point.
+std::array<double, 2> degrees_of(const Point& x);
 Frame<double> compass_at(const Point& x);
 
 }  // namespace starsem::mesh

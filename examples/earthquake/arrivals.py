@@ -3,9 +3,9 @@
 
 usage: arrivals.py SEISMOGRAMS PICTURE.png
 
-A pick is the first peak of the acceleration's envelope that reaches a tenth of the largest: P on the
-vertical, and S on the transverse component. It knows nothing of TauP's time. The displacement will
-not do, because the near field of so large a source creeps in before S.
+A pick is the first peak of the acceleration's envelope that reaches a tenth of the largest: P on
+the vertical, and S on the transverse component. It knows nothing of TauP's time. The displacement
+will not do, because the near field of so large a source creeps in before S.
 """
 
 import sys

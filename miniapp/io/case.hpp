@@ -50,7 +50,8 @@ struct WindowRule {
 };
 
 struct Case {
-  mesh::Box box;  ///< if the mesh is one
+  mesh::Box box;      ///< if the mesh is one
+  double radius = 0;  ///< if it is a globe
   waves::Problem problem;
   /// Each 1/Q of the materials, or the largest of a grid, with a material that has it.
   std::map<double, std::string> losses;

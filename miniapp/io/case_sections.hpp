@@ -28,7 +28,7 @@ struct Reading : Case {
   mesh::BoxMesh::Warp relief;                          ///< if it is one that is not flat
   std::optional<std::array<Path, 2>> specfem_folders;  ///< of the mesh, and of tomography files
   std::vector<std::string> boundary_names;
-  double radius = 0;  ///< if the mesh is a globe
+
   int utm_zone = 0;
   double earliest_start = 0;  ///< that a source needs
 

@@ -8,6 +8,8 @@
 #include <ctime>
 #include <numeric>
 
+#include "mesh/globe.hpp"
+
 namespace starsem::io {
 namespace {
 
@@ -21,6 +23,10 @@ enum : std::uint8_t {
   b = 5,
   e,
   o,
+  stla = 31,
+  stdp = 34,
+  evla,
+  evdp = 38,
   depmen = 56,
   cmpaz,
   cmpinc,
@@ -49,8 +55,10 @@ std::string_view bytes_of(const Container& items) {
 
 }  // namespace
 
-void write_sac(const Path& path, std::string_view station, std::string_view channel, double date,
-               const waves::TimeAxis& axis, std::span<const double> values) {
+void write_sac(const Path& path, const Case& input, const waves::Receiver& receiver,
+               std::string_view channel, const waves::TimeAxis& axis,
+               std::span<const double> values) {
+  const std::string& station = receiver.name;
   const std::vector<float> samples(values.begin(), values.end());
   std::array<double, real::count> reals{};
   reals.fill(undefined);
@@ -62,13 +70,20 @@ void write_sac(const Path& path, std::string_view station, std::string_view chan
   reals[real::b] = axis.start;
   reals[real::e] = axis.at(axis.steps - 1);
   reals[real::o] = 0;
+  if (input.radius > 0) {
+    const mesh::Point& event = input.problem.sources[0].position;
+    std::ranges::copy(mesh::degrees_of(receiver.position), &reals[real::stla]);
+    std::ranges::copy(mesh::degrees_of(event), &reals[real::evla]);
+    reals[real::stdp] = input.radius - mesh::length(receiver.position);
+    reals[real::evdp] = (input.radius - mesh::length(event)) / 1000;
+  }
   if (const std::size_t way = std::string_view("XEYNZ").find(channel.back());
       way != std::string_view::npos && !path.stem().string().ends_with("seme")) {
     reals[real::cmpaz] = way < 2 ? 90 : 0;
     reals[real::cmpinc] = way < 4 ? 90 : 0;
   }
 
-  const double milliseconds = std::round(1000 * date);
+  const double milliseconds = std::round(1000 * input.time.date);
   const auto seconds = static_cast<std::time_t>(std::floor(milliseconds / 1000));
   std::tm time{};
   gmtime_r(&seconds, &time);

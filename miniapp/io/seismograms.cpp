@@ -34,7 +34,7 @@ void for_each_trace(const waves::Subdomain& subdomain,
                     const Write& write) {
   std::vector<double> values(thinned.steps);
   for (std::size_t r = 0; r < seismograms.size(); ++r) {
-    const std::string& station = subdomain.problem.receivers[subdomain.receivers[r].index].name;
+    const waves::Receiver& station = subdomain.problem.receivers[subdomain.receivers[r].index];
     for (const Field field : settings.fields) {
       for (int c = 0; c < components_in(field); ++c) {
         for (std::size_t n = 0; n < values.size(); ++n)
@@ -42,7 +42,7 @@ void for_each_trace(const waves::Subdomain& subdomain,
         if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
           throw NumericalError(fmt::format(
               "the {} at {} is not finite; scale the source down, or use --precision fp64",
-              field_names[static_cast<int>(field)], station));
+              field_names[static_cast<int>(field)], station.name));
         }
         write(station, field, channel_of(field, c, settings, thinned.dt), values);
       }
@@ -105,26 +105,25 @@ void write_seismograms(const OutputFolder& folder, const Case& input,
   const waves::TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
                                 1 + (axis.steps - 1) / settings.decimation};
   world.together([&] {
-    for_each_trace(
-        subdomain, seismograms, settings, thinned,
-        [&](const std::string& station, Field field, const std::string& channel,
-            const auto& values) {
-          const Path path =
-              folder.seismograms() /
-              fmt::format("{}.{}{}", station, channel, extension_of_field[static_cast<int>(field)]);
-          if (settings.formats.contains(Format::ascii))
-            write_series(path, thinned, values, precision == Precision::fp32 ? 9 : 17);
-          if (settings.formats.contains(Format::sac))
-            write_sac(path.string() + ".sac", station, channel, input.time.date, thinned, values);
-        });
+    for_each_trace(subdomain, seismograms, settings, thinned,
+                   [&](const waves::Receiver& station, Field field, const std::string& channel,
+                       const auto& values) {
+                     const Path path = folder.seismograms() /
+                                       fmt::format("{}.{}{}", station.name, channel,
+                                                   extension_of_field[static_cast<int>(field)]);
+                     if (settings.formats.contains(Format::ascii))
+                       write_series(path, thinned, values, precision == Precision::fp32 ? 9 : 17);
+                     if (settings.formats.contains(Format::sac))
+                       write_sac(path.string() + ".sac", input, station, channel, thinned, values);
+                   });
   });
   if (!settings.formats.contains(Format::asdf)) return;
   world.in_turn([&] {
     AsdfFile file(folder.asdf(), world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
     for_each_trace(subdomain, seismograms, settings, thinned,
-                   [&](const std::string& station, Field field, const std::string& channel,
+                   [&](const waves::Receiver& station, Field field, const std::string& channel,
                        const auto& values) {
-                     file.add(station, channel, field_names[static_cast<int>(field)],
+                     file.add(station.name, channel, field_names[static_cast<int>(field)],
                               input.time.date, thinned, values);
                    });
     file.flush();

@@ -9,10 +9,11 @@ import h5py
 import numpy as np
 import obspy
 import pytest
-from reference import EXAMPLES
+from reference import EXAMPLES, trace_error
 
 QUAKE = EXAMPLES / "earthquake"
 TAUP = Path(obspy.__file__).parent / "taup" / "data"
+BOTH = '--set=output.formats=["ascii", "sac"]'
 ALL_ON = [f"--set=globe.{key}=true" for key in ("gravity", "rotation", "ocean", "attenuation")]
 
 
@@ -43,7 +44,10 @@ def test_a_catalogues_moment_is_up_south_and_east(starsem, globe):
     by_hand = f"latitude=-13.82, longitude=-67.25, depth=647.1e3, moment={{{moment}}}"
     by_hand += ', wavelet={type="step", half_duration=90}'
     near = "--set=receiver[0].longitude=-50"
-    starsem("run", globe, near, '--set=source=[{file="CMTSOLUTION", half_duration=90}]')
+    starsem("run", globe, near, '--set=source=[{file="CMTSOLUTION", half_duration=90}]', BOTH)
+    header = obspy.read(starsem.folder / "output/seismograms/XX.A.LXN.semd.sac")[0].stats.sac
+    places = [header[key] for key in ("stla", "stlo", "stdp", "evla", "evlo", "evdp")]
+    assert places == pytest.approx([0, -50, 0, -13.82, -67.25, 647.1], abs=1e-4)
     starsem("run", globe, near, f"--set=source=[{{{by_hand}}}]", "--output", "hand")
     assert starsem.difference("output", "hand") < 1e-5
 
@@ -113,15 +117,22 @@ def test_the_benchmark_checks_itself(starsem, device):
     assert summary["check_error"] < 1e-4
 
 
-def test_the_examples_stored_traces_have_taups_arrivals(tmp_path):
-    """They are every hundredth sample of the example's run, which takes a GPU."""
-    with (QUAKE / "expected.txt").open() as file:
-        names = file.readline().split()[2:]
-    time, *columns = np.loadtxt(QUAKE / "expected.txt").T
-    for name, values in zip(names, columns, strict=True):
-        np.savetxt(tmp_path / name, np.array([time, values]).T)
-    words = [sys.executable, QUAKE / "arrivals.py", tmp_path, tmp_path / "picture.png"]
+def assert_arrivals_are_taups(folder):
+    words = [sys.executable, QUAKE / "arrivals.py", folder, folder / "picture.png"]
     lines = subprocess.check_output(words, text=True).splitlines()[1:]
     times = np.array([line.split()[2:] for line in lines], float)
     assert times.shape == (12, 4)
-    assert np.abs(times[:, ::2] - times[:, 1::2]).max() < 65
+    assert np.abs(times[:, ::2] - times[:, 1::2]).max() < 65  # the shortest period resolved
+
+
+def test_the_examples_expected_traces_have_taups_arrivals(tmp_path):
+    expected = np.genfromtxt(QUAKE / "expected.txt", names=True, deletechars="")
+    for name in expected.dtype.names[1:]:
+        np.savetxt(tmp_path / name, np.array([expected["time"], expected[name]]).T)
+    assert_arrivals_are_taups(tmp_path)
+
+
+@pytest.mark.usefixtures("gpu")
+def test_the_example_gives_its_expected_traces(starsem):
+    starsem("run", QUAKE / "case.toml")
+    assert trace_error(starsem.folder / "output" / "seismograms", QUAKE / "expected.txt") < 1e-3
