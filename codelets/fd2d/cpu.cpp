@@ -47,22 +47,29 @@ struct CellsInLanes {
   }
 };
 
-/// A column at a time.
+template <class Stored, int Components, bool ComputesInHalves, int Lanes>
+void advance_columns(const StaggeredUpdate<Stored>& op) {
+  using Inner = Computed<ComputesInHalves, CellsInLanes<Stored, Lanes, false>>;
+  using Outer = Computed<ComputesInHalves, CellsInLanes<Stored, Lanes, true>>;
+  const int last = std::max(Lanes, (op.nz - 2) / Lanes * Lanes);
+  for (int i = op.first; i < op.first + op.count; ++i) {
+    const Column<Inner, Stored, Components> inner(op, i);
+    for (int k = Lanes; k < last; k += Lanes) inner.advance(k);
+    const Column<Outer, Stored, Components> outer(op, i);
+    for (int k = 0; k < op.nz; k = std::max(k + Lanes, last)) outer.advance(k);
+  }
+}
+
 struct Tuned {
   template <template <class, class> class Operation, class Stored, bool ComputesInHalves>
-  static void run(const Operation<float, Stored>& op, const Launch& /*launch*/) {
+  static void run(const Operation<float, Stored>& op, const Launch& launch) {
+    constexpr int components = Operation<float, Stored>::components;
     with_simd([&]<int Lanes>(LaneCount<Lanes>) {
-      const auto advance = [&]<class Cells>(Cells, int i, int first, int end) {
-        const Column<std::conditional_t<ComputesInHalves, InHalves<Cells>, Cells>, Stored,
-                     Operation<float, Stored>::components>
-            column(op, i);
-        for (int k = first; k < end; k += Lanes) column.advance(k);
-      };
-      const int last = std::max(Lanes, (op.nz - 2) / Lanes * Lanes);
-      for (int i = op.first; i < op.first + op.count; ++i) {
-        advance(CellsInLanes<Stored, Lanes, false>{}, i, Lanes, last);
-        for (int k = 0; k < op.nz; k = std::max(k + Lanes, last))
-          advance(CellsInLanes<Stored, Lanes, true>{}, i, k, k + 1);
+      if constexpr (is_half<Stored> && Lanes == 4) {  // No instruction converts a pack.
+        advance_by_cells<Cpu, Computed<ComputesInHalves, OneCell<float, Half>>, components>(op,
+                                                                                            launch);
+      } else {
+        advance_columns<Stored, components, ComputesInHalves, Lanes>(op);
       }
     });
   }

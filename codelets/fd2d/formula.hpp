@@ -116,6 +116,9 @@ struct InHalves {
   }
 };
 
+template <bool ComputesInHalves, class Cells>
+using Computed = std::conditional_t<ComputesInHalves, InHalves<Cells>, Cells>;
+
 template <class Stored, class Real>
 STARSEM_INLINE Stored stored(Real value) {
   return Stored(static_cast<std::conditional_t<is_half<Stored>, float, Real>>(value));

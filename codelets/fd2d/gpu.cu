@@ -144,10 +144,9 @@ struct Tuned {
     constexpr int components = Operation<float, Stored>::components;
     using Halves = std::conditional_t<ComputesInHalves, TwoHalves, TwoHalvesAsFloats>;
     using Cells = CellsInWords<std::conditional_t<is_half<Stored>, Halves, OneFloat>>;
-    using One = OneCell<float, Stored>;
     if (op.nz % Cells::count != 0) {
-      return advance_by_cells<Gpu, std::conditional_t<ComputesInHalves, InHalves<One>, One>,
-                              components>(op, launch);
+      return advance_by_cells<Gpu, Computed<ComputesInHalves, OneCell<float, Stored>>, components>(
+          op, launch);
     }
     const std::size_t tiles = gpu::blocks_for(op.nz / Cells::count, threads_along_z);
     gpu::launch(launch, advance_tiles<Cells, components>,
