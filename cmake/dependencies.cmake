@@ -21,6 +21,7 @@ set_property(TARGET MPI::MPI_C APPEND PROPERTY
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GeographicLib REQUIRED IMPORTED_TARGET geographiclib)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(StarPU IMPORTED_TARGET starpumpi-1.4)
 if(NOT StarPU_FOUND)

@@ -66,16 +66,25 @@ struct Slots {
 /// Fills in the block's shared nodes, and gives them the last numbers.
 void number_shared_nodes(const Mesh& mesh, int blocks, const Entities& entities,
                          const Classifier& classify, Block& block, Slots& slots) {
-  std::vector<std::pair<GlobalId, LocalId>> shared;
+  const auto hash_of = [](int id) {
+    const std::uint64_t mixed = (id + std::uint64_t{1}) * 0x9e3779b97f4a7c15;
+    return mixed ^ mixed >> 29;
+  };
+  std::unordered_map<LocalId, SharedId> id_of_slot;
   for (const Ghost& ghost : mesh.ghosts_of(block.id, blocks)) {
     const int kind = classify ? classify(mesh.element(ghost.element)) : 0;
     entities.for_common_nodes(mesh.topology(ghost.element), [&](LocalId slot, GlobalId id) {
-      shared.emplace_back(id, slot);
+      id_of_slot[slot] = {hash_of(block.id), id};
       block.shared_with[ghost.block].push_back(slot);
       slots.kinds[slot] |= 1 << kind;
     });
   }
-  sort_unique(shared);
+  for (auto& [neighbour, common] : block.shared_with) {
+    sort_unique(common);
+    for (const LocalId slot : common) id_of_slot[slot].holders += hash_of(neighbour);
+  }
+  std::map<SharedId, LocalId> shared;
+  for (const auto& [slot, id] : id_of_slot) shared.emplace(id, slot);
   const auto first_shared = static_cast<LocalId>(block.node_count - shared.size());
   for (const auto& [id, slot] : shared) {
     slots.node[slot] = first_shared + static_cast<LocalId>(block.shared_ids.size());
@@ -83,7 +92,7 @@ void number_shared_nodes(const Mesh& mesh, int blocks, const Entities& entities,
   }
   for (auto& [neighbour, positions] : block.shared_with) {
     for (LocalId& slot : positions) slot = slots.node[slot] - first_shared;
-    sort_unique(positions);
+    std::ranges::sort(positions);
   }
 }
 

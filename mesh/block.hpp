@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <functional>
 #include <map>
 #include <span>
@@ -9,12 +10,21 @@
 
 namespace starsem::mesh {
 
+/// Names a shared node alike in all its blocks. Nodes that the same blocks share sort together, so
+/// that a halo is a few long stretches.
+struct SharedId {
+  std::uint64_t holders;  ///< a hash of those blocks
+  GlobalId node;
+
+  auto operator<=>(const SharedId&) const = default;
+};
+
 /// The nodes that one block holds of some field.
 struct Nodes {
   int id = 0;  ///< of the block
   std::size_t node_count = 0;
-  /// The nodes that other blocks have too are numbered last, in the order of these mesh-wide ids.
-  std::vector<GlobalId> shared_ids;
+  /// The nodes that other blocks have too are numbered last, in the order of these ids.
+  std::vector<SharedId> shared_ids;
   /// For each neighbouring block, the ascending positions in `shared_ids` of the nodes in common.
   std::map<int, std::vector<LocalId>> shared_with;
 

@@ -10,9 +10,9 @@ namespace {
 struct Shares {
   int box = 0;
   LocalId first = 0;
-  std::vector<GlobalId> ids;
+  std::vector<SharedId> ids;
 
-  LocalId item_of(GlobalId id) const {
+  LocalId item_of(SharedId id) const {
     return first + static_cast<LocalId>(std::ranges::lower_bound(ids, id) - ids.begin());
   }
 };
@@ -64,7 +64,7 @@ Gather plan_sums(const Nodes& block, const std::map<int, Shares>& shares_of_bloc
 
 HaloPlan plan_halo(std::span<const Nodes> blocks, const Dealing& dealing) {
   std::map<int, Shares> shares_of_block;
-  std::map<int, std::set<GlobalId>> ids_of_remote_block;
+  std::map<int, std::set<SharedId>> ids_of_remote_block;
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     const Nodes& block = blocks[b];
     shares_of_block[block.id] = {static_cast<int>(b), 0, block.shared_ids};

@@ -12,7 +12,6 @@ starsem_layer(readers
 starsem_layer(io
   SOURCES io/*.cpp
   USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
-pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
   USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)

@@ -133,7 +133,10 @@ def kernel_figure(path: Path) -> Figure:
         centre = np.average(x, axis=0, weights=weights if weights.any() else None)
         for row, (normal, up) in enumerate([(1, 2), (2, 1)]):
             level = x[np.abs(x[:, normal] - centre[normal]).argmin(), normal]
-            in_plane = np.flatnonzero(np.isclose(x[:, normal], level))
+            distance = np.abs(x[:, normal] - level)
+            # A box has a whole plane of points there. Other meshes take a thin slab.
+            fewest = int(len(x) ** (2 / 3) / 4)
+            in_plane = np.flatnonzero(distance <= np.partition(distance, fewest)[fewest] + 1e-6)
             points, node = np.unique(x[in_plane][:, [0, up]].round(9), axis=0, return_inverse=True)
             for column, name in enumerate(["rhop", "alpha", "beta"]):
                 values = np.bincount(node.ravel(), file[name][:][in_plane]) / np.bincount(

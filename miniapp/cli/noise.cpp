@@ -32,7 +32,7 @@ void find_kernels(const Invocation& call, const runtime::Engine& engine, const i
       waves::run_noise(simulation.body, simulation.axis, misfit, kernel_settings(call));
   data.warn_of_exact_fit(structure.misfit);
   io::Summary summary = summarise(call, simulation, "noise", structure.forward);
-  summary.adjoint = io::summarise(structure);
+  summary.adjoint = io::summarise(structure, strength);
   write_forward_results(output, input, simulation, structure.forward);
   io::write_kernels(output, structure.kernels);
   io::write_strength_kernel(output, strength);

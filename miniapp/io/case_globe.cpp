@@ -30,14 +30,25 @@ waves::Stratum stratum_of(const std::vector<DepthRow>& rows, double radius) {
 waves::RadialModel read_radial_model(const Section& globe, const Reading& input) {
   const Entry model = globe.get("model", "prem");
   if (!Path(model.text()).has_extension()) {
+    if (const auto radius = globe.find("radius"))
+      radius->refuse("is for a file only; leave it out");
     const int choice = model.choice({"prem", "prem_transverse"});
     return waves::prem(choice == 1, globe.get("crust", true).is_true());
   }
   if (const auto crust = globe.find("crust")) crust->refuse("is for PREM only; leave it out");
-  const auto layers = read_depth_table(input.path_at(globe, "model"));
+  const auto layers =
+      read_depth_table(input.path_at(globe, "model"), globe.get("attenuation", false).is_true());
+  const double radius = layers.back().back().depth;
+  if (const double given = globe.get("radius", 6371e3).positive();
+      std::abs(radius / given - 1) > 1e-3) {
+    model.refuse(fmt::format(
+        "ends {:g} km down, but the centre is at {:g} km; complete it, or for another planet give "
+        "globe.radius, in m",
+        radius / 1e3, given / 1e3));
+  }
   waves::RadialModel strata;
   for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer)
-    strata.push_back(stratum_of(*layer, layers.back().back().depth));
+    strata.push_back(stratum_of(*layer, radius));
   return strata;
 }
 
@@ -68,22 +79,31 @@ void read_globe(const Section& root, const Section& mesh, Reading& input) {
       entry->refuse("a globe takes its model and its ocean from [globe]; leave this out");
   }
   const Section globe(root.get("globe", toml::table{}),
-                      {"model", "crust", "gravity", "rotation", "rotation_rate", "ocean",
+                      {"model", "crust", "radius", "gravity", "rotation", "rotation_rate", "ocean",
                        "ocean_depth", "attenuation"});
   const auto is_on = [&](std::string_view key) { return globe.get(key, false).is_true(); };
   waves::RadialModel model = read_radial_model(globe, input);
   if (!is_on("attenuation")) model = waves::without_loss(model);
+  for (const auto& [name, setting] : {std::pair{"rotation", globe.find("rotation_rate")},
+                                      {"ocean", globe.find("ocean_depth")},
+                                      {"attenuation", root.find("attenuation")}}) {
+    if (!setting || is_on(name)) continue;
+    input.warnings.push_back(
+        fmt::format("{}: has no effect without globe.{} = true.", setting->place(), name));
+  }
   if (is_on("gravity")) require_smooth_fluids(model, globe["gravity"]);
 
   const mesh::GlobalId side = mesh["elements"].integer(1, max_globe_side);
   const std::vector<waves::StratumSurvey> strata = waves::survey(model);
   waves::Problem& problem = input.problem;
   waves::make_globe(problem, model, side, is_on("gravity"));
-  const double rate = globe.get("rotation_rate", waves::earth_rotation).number();
-  if (std::abs(rate) > 1) globe["rotation_rate"].refuse("is in rad/s, and may be up to 1");
-  if (is_on("rotation")) problem.rotation = rate;
-  const double mass = water_density * globe.get("ocean_depth", 3000.0).positive();
+  if (is_on("rotation")) {
+    const Entry rate = globe.get("rotation_rate", waves::earth_rotation);
+    if (std::abs(rate.number()) > 1) rate.refuse("is in rad/s, and may be up to 1");
+    problem.rotation = rate.number();
+  }
   if (is_on("ocean")) {
+    const double mass = water_density * globe.get("ocean_depth", 3000.0).positive();
     if (strata.back().kind == waves::Kind::fluid)
       globe["ocean"].refuse("the model has a fluid at its surface already; switch this off");
     problem.ocean = {{0}, [mass](const mesh::Point& /*position*/) { return mass; }};

@@ -154,7 +154,7 @@ void read_materials(const Section& root, Reading& input) {
 }
 
 void read_attenuation(const Section& root, Reading& input) {
-  if (input.losses.empty() && !root.find("attenuation")) return;
+  if (input.losses.empty() && (input.radius > 0 || !root.find("attenuation"))) return;
   const Section section(root.get("attenuation", toml::table{}),
                         {"band", "reference_frequency", "solids"});
   const int solids = static_cast<int>(section.get("solids", 3).integer(1, max_solids));

@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t max_name_length = 64;
 
-/// Names become file names.
 bool is_station_name(std::string_view name) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
@@ -24,20 +23,24 @@ bool is_station_name(std::string_view name) {
 
 }  // namespace
 
+void StationNames::add(const std::string& name, const std::string& place) {
+  if (!is_station_name(name)) {
+    throw InputError(
+        fmt::format("{}: the name becomes that of a file, so write it as NET.STA, such as "
+                    "\"XX.S1\", in at most {} letters, digits, '_' and '-'",
+                    place, max_name_length));
+  }
+  if (const auto [first, is_new] = places_.emplace(lower_case(name), place); !is_new) {
+    throw InputError(
+        fmt::format("{}: {} is used twice, also at {}; rename one", place, name, first->second));
+  }
+}
+
 void read_receivers(const Entry& list, Reading& input) {
   std::vector<waves::Receiver>& receivers = input.problem.receivers;
-  std::map<std::string, std::string> names;  // in lower case, as some file systems see them
+  StationNames names;
   const auto add = [&](const std::string& name, const std::string& place) {
-    if (!is_station_name(name)) {
-      throw InputError(
-          fmt::format("{}: the name becomes that of a file, so write it as NET.STA, such as "
-                      "\"XX.S1\", in at most {} letters, digits, '_' and '-'",
-                      place, max_name_length));
-    }
-    if (const auto [first, is_new] = names.emplace(lower_case(name), place); !is_new) {
-      throw InputError(
-          fmt::format("{}: {} is used twice, also at {}; rename one", place, name, first->second));
-    }
+    names.add(name, place);
     receivers.push_back({name, {}});
   };
   PointList points(input);
@@ -57,7 +60,7 @@ void read_receivers(const Entry& list, Reading& input) {
   const std::vector<Spot> spots = points.resolve();
   for (std::size_t r = 0; r < receivers.size(); ++r)
     receivers[r] = {receivers[r].name, spots[r].position, spots[r].axes};
-  if (names.empty()) {
+  if (receivers.empty()) {
     input.warnings.push_back(input.problem.origin +
                              ": there is no [[receiver]], so there will be no seismograms.");
   }

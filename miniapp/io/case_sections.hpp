@@ -21,6 +21,24 @@ inline mesh::Point direction_of(const Entry& entry) {
 
 inline constexpr double water_density = 1020;
 
+/// Also makes the entry's path absolute, so that the resolved case works from anywhere.
+inline Path path_at(const Path& folder, const Section& section, std::string_view key) {
+  const Path path = (folder / section[key].text()).lexically_normal();
+  section.table().insert_or_assign(key, std::filesystem::absolute(path).string());
+  return path;
+}
+
+/// The names of receivers become those of files.
+class StationNames {
+ public:
+  /// Throws InputError for one that cannot, or that is used twice.
+  void add(const std::string& name, const std::string& place);
+
+ private:
+  std::map<std::string, std::string>
+      places_;  ///< by names in lower case, as some file systems see them
+};
+
 /// A case that is being read, and what one part of it tells the later ones.
 struct Reading : Case {
   Path folder;                                         ///< where paths start
@@ -32,11 +50,8 @@ struct Reading : Case {
   int utm_zone = 0;
   double earliest_start = 0;  ///< that a source needs
 
-  /// Also makes the entry's path absolute, so that the resolved case works from anywhere.
   Path path_at(const Section& section, std::string_view key) const {
-    const Path path = (folder / section[key].text()).lexically_normal();
-    section.table().insert_or_assign(key, std::filesystem::absolute(path).string());
-    return path;
+    return io::path_at(folder, section, key);
   }
 };
 
@@ -56,7 +71,7 @@ Material read_material(const Section& section, Reading& input);
 
 void read_materials(const Section& root, Reading& input);
 void read_attenuation(const Section& root, Reading& input);
-waves::Wavelet read_wavelet(const Entry& entry, const Reading& input);
+waves::Wavelet read_wavelet(const Entry& entry, const Path& folder);
 void read_sources(const Entry& list, Reading& input);
 void read_receivers(const Entry& list, Reading& input);
 void read_noise(const Entry& entry, Reading& input);

@@ -35,7 +35,7 @@ Source read_source(const Section& section, const Reading& input) {
   return {{},
           force ? point_of(*force) : mesh::Point{},
           force ? Sym3<double>{} : read_moment(section["moment"]),
-          read_wavelet(section["wavelet"], input)};
+          read_wavelet(section["wavelet"], input.folder)};
 }
 
 Wavelet external_wavelet(const ListedSource& listed, const Reading& input) {
@@ -123,7 +123,7 @@ void read_listed_sources(const Section& section, Reading& input) {
 
 }  // namespace
 
-Wavelet read_wavelet(const Entry& entry, const Reading& input) {
+Wavelet read_wavelet(const Entry& entry, const Path& folder) {
   const Section any(entry, {"type", "delay", "frequency", "half_duration", "path"});
   const int type = any["type"].choice({"ricker", "step", "gaussian", "file"});
   const std::string_view parameter =
@@ -133,7 +133,7 @@ Wavelet read_wavelet(const Entry& entry, const Reading& input) {
   Wavelet wavelet{.type = static_cast<Wavelet::Type>(type),
                   .delay = section.get("delay", 0.0).number()};
   if (wavelet.type == Wavelet::Type::file) {
-    wavelet.samples = read_series(input.path_at(section, "path"));
+    wavelet.samples = read_series(path_at(folder, section, "path"));
   } else if (wavelet.type == Wavelet::Type::ricker) {
     wavelet.frequency = section[parameter].positive();
   } else {

@@ -41,8 +41,8 @@ void write_strength_kernel(const OutputFolder& folder, const waves::StrengthKern
                               });
     return all;
   };
-  write_whole(subdomain, (folder.root / "noise.h5"),
-              {subdomain, PointFile::Extent::surface, (folder.root / "noise.h5"), noise.boundaries},
+  write_whole(subdomain, folder.noise(),
+              {subdomain, PointFile::Extent::surface, folder.noise(), noise.boundaries},
               {{"strength"}, {"kernel"}}, values);
 }
 

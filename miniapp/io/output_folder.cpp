@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 std::vector<Path> results_in(const OutputFolder& folder) {
   std::vector<Path> results{folder.summary(), folder.resolved_case(), folder.asdf(),
                             folder.timeline(), folder.task_graph()};
-  for (const Path& file : {folder.kernels(), folder.volume(), folder.surface(), folder.fields()})
+  for (const Path& file :
+       {folder.kernels(), folder.noise(), folder.volume(), folder.surface(), folder.fields()})
     results.insert(results.end(), {file, index_of(file)});
   std::erase_if(results, [](const Path& path) { return !fs::exists(path); });
   if (fs::exists(folder.seismograms())) {

@@ -14,6 +14,7 @@ struct OutputFolder {
   Path seismograms() const { return root / "seismograms"; }
   Path resolved_case() const { return root / "resolved.toml"; }
   Path kernels() const { return root / "kernels.h5"; }
+  Path noise() const { return root / "noise.h5"; }
   Path volume() const { return root / "volume.h5"; }
   Path surface() const { return root / "surface.h5"; }
   Path fields() const { return root / "fields.h5"; }

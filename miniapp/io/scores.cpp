@@ -20,11 +20,11 @@ std::string scores_table(const std::vector<DeviceScores>& devices) {
   for (const auto& [device, name, elements, copy_bandwidth, scores] : devices) {
     text += fmt::format("{}{}: {} elements, copy bandwidth {:.1f} GB/s\n", text.empty() ? "" : "\n",
                         name, elements, 1e-9 * copy_bandwidth);
-    text += fmt::format("{:<17}{:<14}{:>9}{:>11}{:>12}{:>9}{:>9}  result\n", "operation", "variant",
+    text += fmt::format("{:<26}{:<14}{:>9}{:>11}{:>12}{:>9}{:>9}  result\n", "operation", "variant",
                         "error", "us", "ns/element", "GB/s", "of copy");
     for (const compare::Score& score : scores) {
       const double bandwidth = score.bytes / score.seconds;
-      text += fmt::format("{:<17}{:<14}{:>9.1e}{:>11.1f}{:>12.2f}{:>9.1f}{:>8.0f}%  {}\n",
+      text += fmt::format("{:<26}{:<14}{:>9.1e}{:>11.1f}{:>12.2f}{:>9.1f}{:>8.0f}%  {}\n",
                           score.variant->operation, score.variant->name, score.error,
                           1e6 * score.seconds, 1e9 * score.seconds / static_cast<double>(elements),
                           1e-9 * bandwidth, 100 * bandwidth / copy_bandwidth, verdict(score));

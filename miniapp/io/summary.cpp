@@ -54,6 +54,8 @@ void add_adjoint(Json& json, const AdjointSummary& adjoint) {
     json["kernels"][waves::kernel::name(k)] = {{"integral", adjoint.integrals[k]},
                                                {"norm", adjoint.norms[k]}};
   }
+  if (const auto strength = adjoint.strength)
+    json["kernels"]["strength"] = {{"integral", (*strength)[0]}, {"norm", (*strength)[1]}};
   json["misfit"] = adjoint.misfit;
   json["replay"] = {{"memory_bytes", adjoint.replay.bytes},
                     {"checkpoints", adjoint.replay.plan.checkpoints},
@@ -115,6 +117,15 @@ AdjointSummary summarise(const waves::AdjointResult& result) {
     throw NumericalError(
         "the kernels are not finite; scale the source down, or use --precision fp64");
   }
+  return summary;
+}
+
+AdjointSummary summarise(const waves::AdjointResult& result,
+                         const waves::StrengthKernel& strength) {
+  AdjointSummary summary = summarise(result);
+  summary.strength = {
+      strength.integrate([](const mesh::Point&, double k) { return k; }),
+      std::sqrt(strength.integrate([](const mesh::Point&, double k) { return k * k; }))};
   return summary;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "miniapp/runtime/pacer.hpp"
-#include "miniapp/waves/adjoint.hpp"
+#include "miniapp/waves/noise.hpp"
 
 namespace starsem::io {
 
@@ -11,6 +11,7 @@ struct AdjointSummary {
   int kernels;
   waves::KernelValues integrals, norms;
   waves::ReplayRecord replay;
+  std::optional<std::array<double, 2>> strength{};  ///< that kernel's integral and norm, for noise
 };
 
 /// Covers all ranks.
@@ -53,6 +54,7 @@ Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop
 
 /// All ranks call it. Throws NumericalError if a kernel is not finite.
 AdjointSummary summarise(const waves::AdjointResult& result);
+AdjointSummary summarise(const waves::AdjointResult& result, const waves::StrengthKernel& strength);
 
 std::string summary_json(const Summary& summary);
 std::string summary_table(const Summary& summary);

@@ -12,6 +12,8 @@ std::string kernel_rows(const AdjointSummary& adjoint) {
     text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", waves::kernel::name(k), adjoint.integrals[k],
                         adjoint.norms[k]);
   }
+  if (const auto strength = adjoint.strength)
+    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", "strength", (*strength)[0], (*strength)[1]);
   const waves::ReplayRecord& replay = adjoint.replay;
   return text +
          fmt::format("Misfit {:.6e}. Replay: {} forward steps, {} checkpoints, {} per rank\n",

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "miniapp/readers/text_file.hpp"
 #include "starsem/error.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 constexpr std::size_t max_table_bytes = 16 << 20;
 constexpr std::size_t max_table_layers = 200;
 
-DepthRow read_depth_row(const TextFile& file) {
+DepthRow read_depth_row(const TextFile& file, bool wants_q) {
   const bool has_q = file.words().size() > 4;
   file.require_words(has_q ? 6 : 4, "a depth, vp, vs and the density, and maybe Qp and Qs");
   DepthRow row{
@@ -20,7 +22,7 @@ DepthRow read_depth_row(const TextFile& file) {
     file.refuse("is out of range; give the depth in km, speeds in km/s and the density in g/cm3");
   if (row.vs != 0 && !(row.vs >= 10 && 4 * row.vs * row.vs < 3 * row.vp * row.vp))
     file.refuse("vs must be 0, or from 0.01 km/s to below 0.866 vp; vp comes first");
-  if (!has_q || row.vs == 0) return row;
+  if (!has_q || !wants_q || row.vs == 0) return row;
   if (file.number(4) < 2 || file.number(5) < 2)
     file.refuse("a solid's Qp and Qs must be 2 or more");
   row.loss_p = 1 / file.number(4);
@@ -30,15 +32,16 @@ DepthRow read_depth_row(const TextFile& file) {
 
 }  // namespace
 
-std::vector<std::vector<DepthRow>> read_depth_table(const Path& path) {
+std::vector<std::vector<DepthRow>> read_depth_table(const Path& path, bool wants_q) {
   TextFile file(path, max_table_bytes);
-  for (int line = 0; line < 2 && lower_case(path.extension().string()) == ".tvel"; ++line)
-    file.require_line(0, "one of the two lines of its heading");
+  const std::size_t heading = lower_case(path.extension().string()) == ".tvel" ? 2 : 0;
   std::vector<std::vector<DepthRow>> layers;
   std::size_t columns = 0;
   while (file.next()) {
-    if (file.words().size() == 1 && !number_in(file.words()[0])) continue;  // a boundary's name
-    const DepthRow row = read_depth_row(file);
+    const auto is_number = [](std::string_view word) { return number_in(word).has_value(); };
+    // A line without numbers names a boundary.
+    if (file.line_number() <= heading || std::ranges::none_of(file.words(), is_number)) continue;
+    const DepthRow row = read_depth_row(file, wants_q);
     if (layers.empty()) {
       if (row.depth != 0) file.refuse("the first depth must be 0; list them from the surface down");
       columns = file.words().size();

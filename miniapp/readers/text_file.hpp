@@ -36,6 +36,7 @@ class TextFile {
   double number(std::size_t word) const;
   std::int64_t integer(std::size_t word, std::int64_t lowest, std::int64_t highest) const;
 
+  std::size_t line_number() const { return line_number_; }
   std::size_t bytes_left() const { return rest_.size(); }
   /// Such as "STATIONS:7".
   std::string place() const;

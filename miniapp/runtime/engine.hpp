@@ -21,11 +21,13 @@ struct Engine {
     return {workers[block % workers.size()], runtime.policy().has_value(), static_cast<int>(block)};
   }
 
-  /// The kinds of device that may run a block's tasks.
+  std::vector<Device> devices() const {
+    return is_mixed() ? std::vector{Device::cpu, Device::gpu} : std::vector{workers[0].device};
+  }
+  /// Those that may run a block's tasks.
   std::vector<Device> devices_of(std::size_t block) const {
     const Place place = place_of(block);
-    return place.may_move && is_mixed() ? std::vector{Device::cpu, Device::gpu}
-                                        : std::vector{place.worker.device};
+    return place.may_move ? devices() : std::vector{place.worker.device};
   }
 
   bool is_mixed() const { return workers.front().device != workers.back().device; }

@@ -27,16 +27,25 @@ Halo<Real>::Halo(const Engine& engine, const mesh::HaloPlan& plan,
       components_(components),
       stride_(stride),
       channel_(engine.graph().open_channel()),
-      copy_(copy_for(plan)) {
-  for (const mesh::Gather& sums : plan.sums) sums_.emplace_back(sums);
-  for (const mesh::Gather& outbox : plan.outboxes) outboxes_.emplace_back(outbox);
+      copy_(tables_of(copy_for(plan))) {
+  for (const mesh::Gather& sums : plan.sums) sums_.push_back(tables_of(sums));
+  for (const mesh::Gather& outbox : plan.outboxes) outboxes_.push_back(tables_of(outbox));
   for (const mesh::Gather& items : plan.outboxes.empty() ? plan.sums : plan.outboxes)
     boxes_.emplace_back(items.size() * components);
   for (const mesh::Peer& peer : plan.peers) {
     boxes_.emplace_back(peer.inbox_size * components);
     messages_.push_back(
-        {peer.rank, Tables(peer.message), Array<Real>(peer.message.terms.size() * components)});
+        {peer.rank, tables_of(peer.message), Array<Real>(peer.message.terms.size() * components)});
   }
+}
+
+template <class Real>
+auto Halo<Real>::tables_of(const mesh::Gather& gather) const -> Tables {
+  Assemble<Real> on_host{};
+  on_host.first_term = view_of(gather.first_term);
+  on_host.terms = view_of(gather.terms);
+  return {gather.boxes, Array<LocalId>(gather.first_term), Array<Term>(gather.terms),
+          codelet_.prepare(on_host, engine_.devices())};
 }
 
 template <class Real>
@@ -49,7 +58,8 @@ void Halo<Real>::add(Task& task, const Tables& tables, const std::vector<View<co
             .parts = view_of(parts),
             .first_term = task.read(tables.first_term).slice(0, sums.size / sum_stride + 1),
             .terms = task.read(tables.terms),
-            .sums = sums});
+            .sums = sums},
+           tables.preparation);
 }
 
 template <class Real>

@@ -25,12 +25,10 @@ class Halo {
 
  private:
   struct Tables {
-    explicit Tables(const mesh::Gather& gather)
-        : boxes(gather.boxes), first_term(gather.first_term), terms(gather.terms) {}
-
     std::vector<int> boxes;
     Array<LocalId> first_term;
     Array<Term> terms;
+    Preparation preparation;
   };
 
   struct Message {
@@ -39,6 +37,7 @@ class Halo {
     Array<Real> values;
   };
 
+  Tables tables_of(const mesh::Gather& gather) const;
   void add(Task& task, const Tables& tables, const std::vector<View<const Real>>& parts,
            int part_stride, View<Real> sums, int sum_stride) const;
   void add_boxes(Task& task, const Tables& tables, View<Real> sums, int sum_stride) const;

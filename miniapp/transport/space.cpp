@@ -20,9 +20,9 @@ Space<Real>::Space(const runtime::Engine& where, const Problem& what)
   cost = points / 125 * (problem.is_flow ? 100 : 10);
   workloads::require_memory(engine, problem, sizeof(Real) * (40 * nodes + 8 * points) + 20 * points,
                             60 * nodes + 80 * points + 400 * count);
-  dealing = workloads::deal_blocks(engine, points / 125,
-                                   1 + std::llround(points) / (mesh::max_block_points / 2),
-                                   box.element_count());
+  dealing = runtime::deal_blocks(engine, points / 125,
+                                 1 + std::llround(points) / (mesh::max_block_points / 2),
+                                 box.element_count());
   const int rank = engine.world().rank();
   for (int id = dealing.first_block(rank); id < dealing.first_block(rank + 1); ++id) {
     const runtime::Place place = engine.place_of(pieces.size());

@@ -96,8 +96,10 @@ void make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
   problem.mesh = globe;
   problem.model = [globe, model](const mesh::Element& element, const Point& x) {
     const double radius = mesh::length(x);
-    return model[globe->shell_of(element.id)].medium(
-        radius, radius > 0 ? (1 / radius) * x : Point{0, 0, 1});
+    const Point up = radius > 0 ? (1 / radius) * x : Point{0, 0, 1};
+    Medium medium = model[globe->shell_of(element.id)].medium(radius, up);
+    medium.vertical = up;
+    return medium;
   };
   problem.kind_shares = {};
   for (std::size_t s = 0; s < strata.size(); ++s) {

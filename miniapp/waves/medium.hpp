@@ -68,6 +68,7 @@ struct Medium {
   double kappa, mu;  ///< at the reference frequency; Voigt's averages, if anisotropic
   Loss loss{};
   std::optional<Anisotropy> anisotropy{};
+  Point vertical{0, 0, 1};  ///< serves as the axis of an isotropic medium
 
   static Medium from_speeds(double density, double vp, double vs) {
     return {density, density * (vp * vp - 4 * vs * vs / 3), density * vs * vs};
@@ -84,7 +85,7 @@ struct Medium {
   double slow_speed() const { return mu > 0 ? vs() : vp(); }
   Kind kind() const;
   Stiffness stiffness() const;
-  Point axis() const { return anisotropy ? anisotropy->axis : Point{0, 0, 1}; }
+  Point axis() const { return anisotropy ? anisotropy->axis : vertical; }
   /// Holds if the medium is transversely isotropic about its axis.
   Love love() const;
   /// c′: I/3. With κI, it is what turns a strain into the mean stress.

@@ -50,7 +50,8 @@ NoiseSurface<Real>::NoiseSurface(const Body<Real>& body, const TimeAxis& axis)
   });
   response = world.max(response);
   if (!std::isnormal(response))
-    throw InputError(body.problem().origin + ": noise: its strength is 0 everywhere on its faces");
+    throw InputError(body.problem().origin +
+                     ": noise: its strength is 0 everywhere on its faces, or out of range");
   if (const double needed = world.max(bytes), free = free_memory(body.engine()); needed > free) {
     throw InputError(fmt::format(
         "{}: the record of the noise needs {} per rank, but there are {}; use more nodes, or fewer "

@@ -30,7 +30,7 @@ void randomise(const Body<Real>& body, Wavefield<Real>& field, Phase phase) {
     for (std::size_t node = 0; node < nodes.node_count; ++node) {
       const std::uint64_t id = node < nodes.first_shared()
                                    ? ~((static_cast<std::uint64_t>(nodes.id) << 32) + node)
-                                   : nodes.shared_ids[node - nodes.first_shared()];
+                                   : nodes.shared_ids[node - nodes.first_shared()].node;
       for (int c = 0; c < layouts[phase].components; ++c) {
         values.push_back(
             static_cast<Real>(noise(3 * id + c) / std::sqrt(body.blocks()[b][phase].mass[node])));

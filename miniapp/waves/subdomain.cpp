@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "mesh/quadrature.hpp"
+#include "miniapp/runtime/dealing.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::waves {
@@ -13,27 +14,11 @@ namespace {
 
 using mesh::GlobalId;
 
-constexpr int max_blocks_per_rank = 4096;
-
-/// One block per worker, or two if a policy is to balance them, unless that makes them too small to
-/// pay for their tasks.
-int count_blocks(const runtime::Engine& engine, const Problem& problem) {
-  constexpr GlobalId least_worth_a_worker = 64;
-  const GlobalId ranks = engine.world().size();
-  const std::size_t wanted = engine.workers.size() * (engine.place_of(0).may_move ? 2 : 1);
-  const auto workers = static_cast<GlobalId>(engine.world().max(static_cast<double>(wanted)));
+/// A policy that is to balance the workers needs two blocks for each.
+mesh::Dealing dealing_for(const runtime::Engine& engine, const Problem& problem) {
   const auto [fewest, most] = block_limits(problem, engine.world().size());
-  if (!engine.blocks) {
-    const GlobalId per_rank = std::clamp<GlobalId>(
-        problem.mesh->element_count() / ranks / least_worth_a_worker, 1, workers);
-    return static_cast<int>(
-        std::min(most, ranks * std::max(per_rank, (fewest + ranks - 1) / ranks)));
-  }
-  if (*engine.blocks < fewest || *engine.blocks > most) {
-    throw InputError(fmt::format("--blocks {}: this mesh on these ranks takes from {} to {} blocks",
-                                 *engine.blocks, fewest, most));
-  }
-  return *engine.blocks;
+  return runtime::deal_blocks(engine, static_cast<double>(problem.mesh->element_count()), fewest,
+                              most, engine.place_of(0).may_move ? 2 : 1);
 }
 
 std::string describe_lost(const std::string& name, const Point& x, const mesh::Bounds& bounds) {
@@ -155,14 +140,14 @@ std::array<GlobalId, 2> block_limits(const Problem& problem, int ranks) {
   // Blocks are not all alike, so their mean size keeps well below the limit.
   return {1 + elements / (mesh::max_block_points / 2 /
                           mesh::gll_basis(problem.degree).points_per_element()),
-          std::min(elements, GlobalId{ranks} * max_blocks_per_rank)};
+          std::min(elements, ranks * runtime::max_blocks_per_rank)};
 }
 
 Subdomain::Subdomain(const runtime::Engine& where, Problem what)
     : engine(where),
       problem(std::move(what)),
       basis(mesh::gll_basis(problem.degree)),
-      dealing{count_blocks(engine, problem), engine.world().size()} {
+      dealing(dealing_for(engine, problem)) {
   const int rank = engine.world().rank();
   engine.world().together([&] {
     for (int id = dealing.first_block(rank); id < dealing.first_block(rank + 1); ++id) {

@@ -1,10 +1,7 @@
 #include <fmt/core.h>
 
-#include <set>
-
 #include "miniapp/fd2d/problem.hpp"
-#include "miniapp/io/series.hpp"
-#include "miniapp/readers/text_file.hpp"
+#include "miniapp/io/case_sections.hpp"
 #include "miniapp/workloads/case_tables.hpp"
 
 namespace starsem::workloads {
@@ -46,36 +43,14 @@ fd2d::Both<double> position_in(const fd2d::Problem& problem, const io::Entry& en
   return {x, z};
 }
 
-waves::Wavelet read_time_function(const io::Entry& entry, const io::Path& folder) {
-  using Type = waves::Wavelet::Type;
-  const int type =
-      io::Section(entry, {"type", "delay", "frequency", "half_duration", "path"})["type"].choice(
-          {"ricker", "step", "gaussian", "file"});
-  const std::string_view key =
-      io::Words{"frequency", "half_duration", "half_duration", "path"}[type];
-  const io::Section section(entry, {"type", "delay", key});
-  waves::Wavelet wavelet{.type = static_cast<Type>(type),
-                         .delay = section.get("delay", 0.0).number()};
-  if (wavelet.type == Type::file) {
-    const io::Path path = std::filesystem::absolute(folder / section[key].text());
-    section.table().insert_or_assign(key, path.string());
-    wavelet.samples = io::read_series(path);
-  } else {
-    (wavelet.type == Type::ricker ? wavelet.frequency : wavelet.half_duration) =
-        section[key].positive();
-  }
-  return wavelet;
-}
-
 fd2d::Source read_line_source(const io::Entry& entry, const fd2d::Problem& problem,
                               const io::Path& folder) {
   const io::Section section(entry, {"position", "force", "moment", "wavelet"});
   const std::optional<io::Entry> force = section.find("force");
   if (force.has_value() == section.find("moment").has_value())
     section.refuse("give either 'force' or 'moment', and only one");
-  fd2d::Source source{position_in(problem, section["position"]),
-                      {},
-                      read_time_function(section["wavelet"], folder)};
+  fd2d::Source source{
+      position_in(problem, section["position"]), {}, io::read_wavelet(section["wavelet"], folder)};
   if (force) {
     std::ranges::copy(pair_of(*force), source.strength.begin());
     return source;
@@ -86,20 +61,12 @@ fd2d::Source read_line_source(const io::Entry& entry, const fd2d::Problem& probl
   return source;
 }
 
-/// Their names become those of files.
 void read_line_receivers(const io::Entry& list, fd2d::Problem& problem) {
-  std::set<std::string> taken;
+  io::StationNames names;
   for (const io::Entry& entry : list.list()) {
     const io::Section section(entry, {"name", "position"});
     const std::string name = section["name"].text();
-    const std::string lower = io::lower_case(name);
-    if (name.size() > 64 || std::ranges::count(name, '.') != 1 || name.front() == '.' ||
-        name.back() == '.' ||
-        lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-.") != std::string::npos) {
-      section["name"].refuse(
-          "write it as NET.STA, such as \"XX.S1\", in at most 64 letters, digits, '_' and '-'");
-    }
-    if (!taken.insert(lower).second) section["name"].refuse(name + " is used twice; rename one");
+    names.add(name, section["name"].place());
     problem.receivers.push_back({name, position_in(problem, section["position"])});
   }
 }

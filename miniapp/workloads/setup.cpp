@@ -7,23 +7,6 @@
 
 namespace starsem::workloads {
 
-mesh::Dealing deal_blocks(const runtime::Engine& engine, double cost, GlobalId fewest,
-                          GlobalId most) {
-  constexpr double least_worth_a_worker = 64;
-  constexpr GlobalId most_per_rank = 4096;
-  const int ranks = engine.world().size();
-  const double workers = engine.world().max(static_cast<double>(engine.workers.size()));
-  most = std::min(most, ranks * most_per_rank);
-  if (engine.blocks && (*engine.blocks < fewest || *engine.blocks > most)) {
-    throw InputError(fmt::format("--blocks {}: this mesh on these ranks takes from {} to {} blocks",
-                                 *engine.blocks, fewest, most));
-  }
-  const GlobalId per_rank =
-      std::max(static_cast<GlobalId>(std::clamp(cost / ranks / least_worth_a_worker, 1.0, workers)),
-               (fewest + ranks - 1) / ranks);
-  return {engine.blocks.value_or(std::min(most, ranks * per_rank)), ranks};
-}
-
 void require_memory(const runtime::Engine& engine, const Problem& problem, double bytes,
                     double host_bytes) {
   engine.world().together([&] {

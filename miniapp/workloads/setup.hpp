@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codelets/fd2d/points.hpp"
+#include "miniapp/runtime/dealing.hpp"
 #include "miniapp/runtime/halo.hpp"
 #include "miniapp/workloads/solver.hpp"
 
@@ -10,10 +11,6 @@ namespace starsem::workloads {
 using runtime::Array;
 using runtime::Codelet;
 using runtime::Task;
-
-/// By default one block for each worker, if the `cost` of Solver is worth that many.
-mesh::Dealing deal_blocks(const runtime::Engine& engine, double cost, GlobalId fewest,
-                          GlobalId most);
 
 /// `bytes` are the whole mesh's arrays on the workers, and `host_bytes` what the set-up adds.
 void require_memory(const runtime::Engine& engine, const Problem& problem, double bytes,

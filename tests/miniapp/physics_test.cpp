@@ -65,6 +65,15 @@ TEST(TimeWeights, AreThoseOfLagrangeForUnevenSteps) {
   expect_near(modified_weights({1, 1, 1}), {8.0 / 3, -7.0 / 3, 2.0 / 3});
 }
 
+TEST_P(Physics, RotationSplitsAndRaisesFrequencies) { expect_passes(rotation, engine()); }
+TEST_P(Physics, ASphereRingsAtItsFrequenciesWithAndWithoutGravity) {
+  expect_passes(sphere, engine());
+}
+TEST_P(Physics, KernelsOfAGlobeWithItsCoreAreTheGradient) {
+  expect_passes(globe_gradient, engine());
+}
+TEST_P(Physics, KernelsOfNoiseAreTheGradient) { expect_passes(noise, engine()); }
+
 TEST_P(Physics, TheStabilityLimitIsSharp) {
   for (const Scheme scheme : {Scheme::newmark, Scheme::stormer3}) {
     const Body<float> body(engine(), small_problem(scheme));

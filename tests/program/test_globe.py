@@ -57,6 +57,8 @@ def test_ranks_variants_and_storage_agree_with_every_switch_on(starsem, globe, d
     common += ["--set=time.steps=40", "--set=globe.rotation_rate=2e-3"]
     starsem("run", globe, *device, "--set=time.steps=40", "--output", "data")
     starsem(*common)
+    report = [starsem.path.with_name("starsem-jobs"), "report", starsem.folder / "output"]
+    subprocess.run(report, check=True, capture_output=True)
     kernels = starsem.summary()["kernels"]
     assert starsem.summary()["tasks"]["force_curved_solid"]["variant"] == "tuned"
     for options, ranks, tolerance in (
@@ -84,9 +86,13 @@ def test_prem_has_its_mass_and_the_values_of_taups_table(starsem, globe, model):
             assert file[name][:][is_clear] == pytest.approx(expected, 3e-4)
 
 
-def test_a_tvel_file_is_read_past_its_heading(starsem, globe):
-    model = f'--set=globe.model="{TAUP}/ak135.tvel"'
-    assert "is valid" in starsem("check", globe, model, "--set=time={steps=1}").stdout
+@pytest.mark.parametrize("heading", ["1 P model\n2 S model\n", "# P\n\n"])
+def test_a_tvel_file_is_read_past_its_heading(starsem, globe, heading):
+    table = globe.with_name("planet.nd").read_text().replace("outer-core", "outer core")
+    globe.with_name("planet.tvel").write_text(heading + table.replace("400  100", "0 0"))
+    result = starsem("check", globe, '--set=globe.model="planet.tvel"', "--set=globe.ocean_depth=9")
+    assert "is valid" in result.stdout
+    assert "no effect without globe.ocean" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -100,6 +106,7 @@ def test_a_tvel_file_is_read_past_its_heading(starsem, globe):
         ("3000 13.0   7.0", "3000 7.0 13.0", [], "planet.nd:2: vs must be"),
         ("3000  8.0", "3100  8.0", [], "planet.nd:4: a fluid meets a solid"),
         ("9.0   5.0  3.5", "9000 5000 3500", [], "speeds in km/s"),
+        ("6371 11.3", "5000 11.3", [], "ends 5000 km down"),
         ("4500 11.0   3.5", "4500 11.0   0", [], "planet.nd:7"),
     ],
 )

@@ -79,6 +79,28 @@ def test_it_runs_on_a_globe_that_rotates(starsem, device):
         assert file["weights"][:].sum() == pytest.approx(4 * np.pi * 6371e3**2, 1e-3)
 
 
+def test_a_globes_transverse_kernels_are_about_the_radius(starsem, globe):
+    """The pole and the equator are alike to the mesh."""
+    head = globe.read_text().split("[[source]]")[0]
+    noise = '[noise]\nreference = "XX.A"\nautocorrelation = { type = "ricker", frequency = 0.02 }\n'
+    kernels = []
+    for latitude in (0, 90):
+        station = f'[[receiver]]\nname = "XX.A"\nlatitude = {latitude}\nlongitude = 0\n'
+        globe.write_text(head + noise + station)
+        small = ["--set=mesh.elements=1", "--set=time.steps=41", "--overwrite"]
+        starsem("noise", globe, *small, "--anisotropic-kernels")
+        kernels.append([starsem.summary()["kernels"][k]["norm"] for k in ("vpv", "vph", "vsh")])
+    assert kernels[0] == pytest.approx(kernels[1], 1e-3, abs=0)
+
+
+def test_noise_that_would_mislead_draws_a_warning(starsem, noisy):
+    drifts = '--set=noise.autocorrelation={type="gaussian", half_duration=0.2}'
+    lost = "--set=noise.patch=[{position=[9, 9, 3000], radius=2}]"
+    warnings = starsem("check", noisy, drifts, lost, "--set=boundary={}").stderr
+    assert "will drift" in warnings
+    assert "nodes 250 m apart" in warnings
+
+
 def test_the_examples_rayleigh_wave_is_stronger_away_from_the_storm(starsem):
     starsem("noise", EXAMPLES / "noise" / "case.toml", "--correlations-only")
     lags, values = np.loadtxt(next(starsem.folder.glob("output/seismograms/XX.EAST.?XZ.semd"))).T
