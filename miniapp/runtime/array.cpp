@@ -2,12 +2,10 @@
 
 #include <starpu.h>
 
-#include <new>
+#include "miniapp/runtime/host_memory.hpp"
 
 namespace starsem::runtime {
 namespace {
-
-constexpr std::align_val_t cache_line{64};
 
 Handle register_bytes(int home_node, void* home, std::size_t bytes) {
   Handle handle = nullptr;
@@ -23,14 +21,14 @@ Buffer::Buffer(std::size_t bytes) {
 
 Buffer::Buffer(std::span<const std::byte> contents) {
   if (contents.empty()) return;
-  void* home = ::operator new(contents.size(), cache_line);
+  void* home = allocate_lines(contents.size());
   std::memcpy(home, contents.data(), contents.size());
   handle_ = {register_bytes(STARPU_MAIN_RAM, home, contents.size()), Release{home}};
 }
 
 void Buffer::Release::operator()(Handle handle) const {
   starpu_data_unregister_no_coherency(handle);
-  ::operator delete(home, cache_line);
+  free_lines(home);
 }
 
 void Buffer::allocate_on(const Worker& worker) const {

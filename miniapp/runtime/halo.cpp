@@ -82,7 +82,12 @@ void Halo<Real>::exchange() {
   if (messages_.empty()) return;
   Place place = engine_.place_of(0);
   place.block = -1;
-  const auto pack = [this](Task& task) {
+  const auto pack = [this, place](Task& task) {
+    // MPI's thread polls while a receive is posted, and takes from CPU workers the cores and caches
+    // that they share with it. Claiming the inboxes holds the receives back until the sends go too.
+    for (std::size_t box = boxes_.size() - messages_.size(); box < boxes_.size(); ++box) {
+      if (place.worker.device == Device::cpu) task.write(boxes_[box]);
+    }
     for (Message& message : messages_) {
       add_boxes(task, message.tables, task.write(message.values), components_);
     }

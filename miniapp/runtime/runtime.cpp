@@ -9,6 +9,7 @@
 #include <set>
 
 #include "miniapp/runtime/gpu/backend.hpp"
+#include "miniapp/runtime/host_memory.hpp"
 #include "miniapp/runtime/idling.hpp"
 #include "miniapp/runtime/share.hpp"
 #include "starsem/error.hpp"
@@ -56,14 +57,13 @@ std::string cramped_warning(const World& world, const Share& cores, int workers)
 
 /// Without GPUs no memory needs pinning, so StarPU's arrays may come from where all others do.
 void use_program_allocator() {
-  constexpr static std::align_val_t alignment{64};
   starpu_malloc_set_hooks(
       [](unsigned /*node*/, void** memory, std::size_t bytes, int /*flags*/) {
-        *memory = ::operator new(bytes, alignment);
+        *memory = allocate_lines(bytes);
         return 0;
       },
       [](unsigned /*node*/, void* memory, std::size_t /*bytes*/, int /*flags*/) {
-        ::operator delete(memory, alignment);
+        free_lines(memory);
         return 0;
       });
 }
@@ -84,7 +84,7 @@ void start_starpu(const World& world, int cpus, const std::vector<int>& cards, c
   conf.sched_policy_name = policy;
   conf.ncpus = cpus;
   gpu_backend::use_cards(conf, cards);
-  starpu_malloc_set_align(64);
+  starpu_malloc_set_align(cache_line);
   starpu_malloc_set_hooks(nullptr, nullptr);
   if (cards.empty()) use_program_allocator();
 

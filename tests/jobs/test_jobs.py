@@ -104,3 +104,10 @@ def test_a_fault_is_named(jobs, profile, words, message):
     assert message in jobs(
         "submit", "--machine", "m.toml", "--output", "s", *words, "--", "run", status=2
     )
+
+
+def test_a_globes_kernels_are_drawn_though_few_points_lie_in_a_plane(starsem, globe, jobs):
+    starsem("run", globe, "--set=time.steps=30", "--set=globe.gravity=true", "--output", "data")
+    starsem("adjoint", globe, "--set=time.steps=30", "--observed", "data/seismograms")
+    jobs("report", "output")
+    assert (starsem.folder / "output" / "kernels.png").stat().st_size > 50_000

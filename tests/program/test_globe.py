@@ -57,8 +57,6 @@ def test_ranks_variants_and_storage_agree_with_every_switch_on(starsem, globe, d
     common += ["--set=time.steps=40", "--set=globe.rotation_rate=2e-3"]
     starsem("run", globe, *device, "--set=time.steps=40", "--output", "data")
     starsem(*common)
-    report = [starsem.path.with_name("starsem-jobs"), "report", starsem.folder / "output"]
-    subprocess.run(report, check=True, capture_output=True)
     kernels = starsem.summary()["kernels"]
     assert starsem.summary()["tasks"]["force_curved_solid"]["variant"] == "tuned"
     for options, ranks, tolerance in (
