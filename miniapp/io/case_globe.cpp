@@ -47,8 +47,7 @@ waves::RadialModel read_radial_model(const Section& globe, const Reading& input)
         radius / 1e3, given / 1e3));
   }
   waves::RadialModel strata;
-  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer)
-    strata.push_back(stratum_of(*layer, radius));
+  for (const auto& rows : layers) strata.insert(strata.begin(), stratum_of(rows, radius));
   return strata;
 }
 

@@ -24,7 +24,8 @@ inline constexpr double water_density = 1020;
 /// Also makes the entry's path absolute, so that the resolved case works from anywhere.
 inline Path path_at(const Path& folder, const Section& section, std::string_view key) {
   const Path path = (folder / section[key].text()).lexically_normal();
-  section.table().insert_or_assign(key, std::filesystem::absolute(path).string());
+  // In place, so that entries of the key stay valid and keep their line.
+  section.table()[key].ref<std::string>() = std::filesystem::absolute(path).string();
   return path;
 }
 

@@ -20,7 +20,7 @@ DepthRow read_depth_row(const TextFile& file, bool wants_q) {
       1e3 * file.number(0), 1e3 * file.number(1), 1e3 * file.number(2), 1e3 * file.number(3), 0, 0};
   if (row.depth > 1e9 || row.vp < 10 || row.vp > 1e5 || row.density < 1 || row.density > 1e5)
     file.refuse("is out of range; give the depth in km, speeds in km/s and the density in g/cm3");
-  if (row.vs != 0 && !(row.vs >= 10 && 4 * row.vs * row.vs < 3 * row.vp * row.vp))
+  if (row.vs != 0 && (row.vs < 10 || 4 * row.vs * row.vs >= 3 * row.vp * row.vp))
     file.refuse("vs must be 0, or from 0.01 km/s to below 0.866 vp; vp comes first");
   if (!has_q || !wants_q || row.vs == 0) return row;
   if (file.number(4) < 2 || file.number(5) < 2)
