@@ -2,6 +2,7 @@
 
 #include <starpu.h>
 
+#include "miniapp/runtime/graph.hpp"
 #include "miniapp/runtime/host_memory.hpp"
 
 namespace starsem::runtime {
@@ -27,6 +28,7 @@ Buffer::Buffer(std::span<const std::byte> contents) {
 }
 
 void Buffer::Release::operator()(Handle handle) const {
+  Graph::flush();
   starpu_data_unregister_no_coherency(handle);
   free_lines(home);
 }
@@ -35,6 +37,7 @@ void Buffer::allocate_on(const Worker& worker) const {
   if (!handle_) return;
   const auto node = static_cast<int>(starpu_worker_get_memory_node(worker.id));
   const bool has_contents = handle_.get_deleter().home != nullptr;
+  Graph::flush();
   starpu_data_acquire_on_node(handle(), node, has_contents ? STARPU_R : STARPU_W);
   starpu_data_release_on_node(handle(), node);
 }
@@ -50,12 +53,14 @@ void Buffer::read_later(std::function<void(const void*)> use) const {
     request->use(starpu_data_handle_to_pointer(request->handle, STARPU_MAIN_RAM));
     starpu_data_release_on_node(request->handle, STARPU_MAIN_RAM);
   };
+  Graph::flush();
   starpu_data_acquire_on_node_cb(handle(), STARPU_MAIN_RAM, STARPU_R, serve,
                                  new Request{handle(), std::move(use)});
 }
 
 void Buffer::overwrite(std::span<const std::byte> contents) {
   if (!handle_) return;
+  Graph::flush();
   starpu_data_acquire_on_node(handle(), STARPU_MAIN_RAM, STARPU_W);
   std::memcpy(starpu_data_handle_to_pointer(handle(), STARPU_MAIN_RAM), contents.data(),
               contents.size());

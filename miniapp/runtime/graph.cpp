@@ -3,15 +3,10 @@
 #include <starpu.h>
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
-#include "miniapp/runtime/gpu/backend.hpp"
-#include "miniapp/runtime/idling.hpp"
+#include "miniapp/runtime/chain.hpp"
 #include "miniapp/runtime/world.hpp"
-
-#ifdef __x86_64__
-#include <pmmintrin.h>
-#endif
 
 namespace starsem::runtime {
 namespace {
@@ -20,13 +15,9 @@ static_assert(static_cast<int>(Task::Mode::read) == STARPU_R &&
               static_cast<int>(Task::Mode::write) == STARPU_W &&
               static_cast<int>(Task::Mode::modify) == STARPU_RW);
 
-/// The field ahead of a wavefront is full of denormal numbers, which would slow a core manyfold.
-void flush_denormals() {
-#ifdef __x86_64__
-  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
-  _MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
-#endif
-}
+constexpr std::size_t longest_chain = 256;
+
+Graph* the_graph = nullptr;
 
 void attach(starpu_task* task, const std::vector<Task::Access>& accesses) {
   task->nbuffers = static_cast<int>(accesses.size());
@@ -42,27 +33,25 @@ void attach(starpu_task* task, const std::vector<Task::Access>& accesses) {
   }
 }
 
-std::string worker_name(int worker) {
-  std::array<char, 128> name{};
-  starpu_worker_get_name(worker, name.data(), name.size());
-  return name.data();
+void execute(void** interfaces, void* chain) {
+  try {
+    static_cast<Chain*>(chain)->run(interfaces);
+  } catch (const std::exception& error) {
+    World::abort(error);
+  }
+}
+
+/// StarPU's models keep one mean time for each size of the arrays and each choice of variants.
+std::uint32_t footprint(starpu_task* task) {
+  return starpu_hash_crc32c_be(static_cast<Chain*>(task->cl_arg)->front().task.signature(),
+                               starpu_task_data_footprint(task));
 }
 
 }  // namespace
 
 /// The StarPU codelet for the tasks of one name.
 struct Graph::Kind {
-  /// Each worker counts by itself, in a cache line of its own.
-  struct alignas(64) Tally {
-    const Variant* variant = nullptr;
-    std::int64_t count = 0;
-    double seconds = 0;
-  };
-
-  Kind(std::string task_name, std::uint32_t (*footprint)(starpu_task*))
-      : name(std::move(task_name)),
-        model_name("starsem_" + name),
-        tallies(starpu_worker_get_count()) {
+  explicit Kind(std::string task_name) : name(std::move(task_name)), model_name("starsem_" + name) {
     model.type = STARPU_HISTORY_BASED;
     model.symbol = model_name.c_str();
     model.footprint = footprint;
@@ -77,104 +66,81 @@ struct Graph::Kind {
   std::string name, model_name;
   starpu_perfmodel model{};
   starpu_codelet codelet{};
-  std::vector<Tally> tallies;
+  PerDevice<TaskTotals> totals;
 };
 
-/// One submitted task. It lives until StarPU reports the task finished.
-struct Graph::Job {
-  Kind* kind;
-  Body body;
-  Task task;
-  Trace* trace = nullptr;
-  TraceEvent* event = nullptr;
-  int worker = 0;
-  gpu_backend::Stopwatch stopwatch{};
-  double seconds = 0;
+Graph::Graph() { the_graph = the_graph != nullptr ? the_graph : this; }
 
-  void run(void** interfaces) {
-    worker = starpu_worker_get_id();
-    task.device_ = starpu_worker_get_type(worker) == STARPU_CPU_WORKER ? Device::cpu : Device::gpu;
-    task.is_running_ = true;
-    task.interfaces_ = interfaces;
-    if (event != nullptr) event->start = trace->now();
-    if (task.device_ == Device::gpu) {
-      task.stream_ = gpu_backend::stream();
-      stopwatch.start();
-      body(task);
-      stopwatch.stop();
-    } else {
-      flush_denormals();
-      const auto start = Clock::now();
-      body(task);
-      seconds = std::chrono::duration<double>(Clock::now() - start).count();
-      Idling::note_work();
-    }
-  }
+Graph::~Graph() { the_graph = the_graph != this ? the_graph : nullptr; }
 
-  static void finish(void* argument) {
-    const std::unique_ptr<Job> job(static_cast<Job*>(argument));
-    if (job->task.device_ == Device::gpu) job->seconds = job->stopwatch.seconds();
-    Kind::Tally& tally = job->kind->tallies[job->worker];
-    tally.variant = job->task.main_variant_;
-    tally.count += 1;
-    tally.seconds += job->seconds;
-    if (job->event == nullptr) return;
-    job->event->lane = worker_name(job->worker);
-    job->event->variant = tally.variant->name;
-    job->event->end = job->event->start + job->seconds;
-  }
-
-  /// StarPU's models keep one mean time for each size of the arrays and each choice of variants.
-  static std::uint32_t footprint(starpu_task* task) {
-    const Job& job = *static_cast<Job*>(task->cl_arg);
-    return starpu_hash_crc32c_be(job.task.signature_, starpu_task_data_footprint(task));
-  }
-};
-
-Graph::Graph() = default;
-
-Graph::~Graph() = default;
-
-void Graph::execute(void** interfaces, void* job) {
-  try {
-    static_cast<Job*>(job)->run(interfaces);
-  } catch (const std::exception& error) {
-    World::abort(error);
-  }
+Graph::Kind& Graph::kind_of(const std::string& name) {
+  std::unique_ptr<Kind>& kind = kinds_[name];
+  if (!kind) kind = std::make_unique<Kind>(name);
+  return *kind;
 }
 
+/// Only a rank's one worker gets longer chains. Between several, a task would wait for all that
+/// its chain waits for, and nothing would overlap. For that reason a message also ends a chain, and
+/// a task that needs one starts another.
 void Graph::submit(const std::string& name, const Place& place, Body body, Priority priority) {
-  std::unique_ptr<Kind>& kind = kinds_[name];
-  if (!kind) kind = std::make_unique<Kind>(name, Job::footprint);
-  auto job = std::make_unique<Job>(
-      Job{kind.get(), std::move(body), Task(kind->name, place.worker.device), trace});
-  job->body(job->task);
-  if (trace != nullptr)
-    job->event = trace->add({.name = name, .block = place.block}, job->task.accesses_);
+  Kind& kind = kind_of(name);
+  Task task(kind.name, place.worker.device);
+  body(task);
+  TraceEvent* event =
+      trace != nullptr ? trace->add({.name = name, .block = place.block}, task.accesses_) : nullptr;
+  std::size_t messages = 0;
+  for (const Task::Access& access : task.accesses_) messages += inboxes_.erase(access.handle);
+  const bool joins = !place.may_move && starpu_worker_get_count() == 1;
+  if (messages > 0 || !joins) flush();
 
+  if (!open_) open_ = std::make_unique<Chain>();
+  open_->add({std::move(body), std::move(task), &kind.totals, trace, event});
+  if (!joins || open_->size() == longest_chain) hand_over(place, priority);
+}
+
+void Graph::hand_over(const Place& place, Priority priority) {
   starpu_task* task = starpu_task_create();
-  task->cl = &kind->codelet;
-  attach(task, job->task.accesses_);
+  task->cl = &kind_of(open_->size() > 1 ? "chain" : std::string(open_->front().task.name_)).codelet;
+  attach(task, open_->accesses());
   task->execute_on_a_specific_worker = place.may_move ? 0 : 1;
   task->workerid = place.worker.id;
   task->priority = static_cast<int>(priority);
-  task->callback_func = Job::finish;
-  task->cl_arg = task->callback_arg = job.release();
-  if (starpu_task_submit(task) != 0) throw std::runtime_error("StarPU refused the task " + name);
+  task->callback_func = [](void* chain) {
+    const std::lock_guard lock(the_graph->ended_mutex_);
+    the_graph->ended_.emplace_back(static_cast<Chain*>(chain));
+  };
+  task->cl_arg = task->callback_arg = open_.release();
+  if (starpu_task_submit(task) != 0) throw std::runtime_error("StarPU refused a task");
+  report_ended();
+}
+
+void Graph::flush() {
+  if (the_graph != nullptr && the_graph->open_) the_graph->hand_over({}, Priority::normal);
+}
+
+/// The submitting thread does this, so that no worker stands still for it.
+void Graph::report_ended() {
+  std::vector<std::unique_ptr<Chain>> ended;
+  {
+    const std::lock_guard lock(ended_mutex_);
+    ended.swap(ended_);
+  }
+  for (const std::unique_ptr<Chain>& chain : ended) chain->report();
+}
+
+void Graph::wait() {
+  flush();
+  starpu_task_wait_for_all();
+  wait_for_messages();
+  if (the_graph != nullptr) the_graph->report_ended();
 }
 
 TaskTable Graph::take_totals() {
   wait();
   TaskTable table;
   for (const auto& [name, kind] : kinds_) {
-    for (Kind::Tally& tally : kind->tallies) {
-      if (tally.variant == nullptr) continue;
-      TaskTotals& totals = table[name][tally.variant->device];
-      totals.variant = tally.variant->name;
-      totals.count += tally.count;
-      totals.seconds += tally.seconds;
-      tally = {};
-    }
+    if (kind->totals.cpu.count + kind->totals.gpu.count > 0)
+      table[name] = std::exchange(kind->totals, {});
   }
   return table;
 }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "miniapp/runtime/trace.hpp"
 
 namespace starsem::runtime {
+
+class Chain;
 
 /// What the tasks of one name did on one kind of device.
 struct TaskTotals {
@@ -27,7 +30,7 @@ struct Place {
 };
 
 /// Turns bodies into StarPU tasks, which run in the order that their arrays imply.
-/// Only one thread submits.
+/// There is one at a time, and only one thread submits.
 class Graph {
  public:
   Graph();
@@ -45,6 +48,10 @@ class Graph {
   /// All ranks must open their channels in the same order.
   std::int64_t open_channel() { return channels_++; }
 
+  /// Tasks may be held back, to go as one Chain. This gives them to StarPU, and so must come before
+  /// any other call of StarPU on an array.
+  static void flush();
+
   /// Waits for every task and message submitted.
   static void wait();
 
@@ -56,13 +63,18 @@ class Graph {
 
  private:
   struct Kind;
-  struct Job;
 
-  static void execute(void** interfaces, void* job);
+  Kind& kind_of(const std::string& name);
+  void hand_over(const Place& place, Priority priority);
+  void report_ended();
   void post(TraceEvent::Kind kind, const Buffer& buffer, int rank, std::int64_t channel);
+  static void wait_for_messages();
 
   std::map<std::string, std::unique_ptr<Kind>> kinds_;
-
+  std::unique_ptr<Chain> open_;
+  std::mutex ended_mutex_;
+  std::vector<std::unique_ptr<Chain>> ended_;
+  std::set<Handle> inboxes_;  ///< whose messages no task has used yet
   std::int64_t channels_ = 0;
 };
 

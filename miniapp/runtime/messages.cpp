@@ -30,10 +30,12 @@ void Graph::send(const Buffer& buffer, int rank, std::int64_t channel) {
 }
 
 void Graph::receive(Buffer& buffer, int rank, std::int64_t channel) {
+  inboxes_.insert(buffer.handle());
   post(TraceEvent::Kind::receive, buffer, rank, channel);
 }
 
 void Graph::post(TraceEvent::Kind kind, const Buffer& buffer, int rank, std::int64_t channel) {
+  flush();
   const bool sends = kind == TraceEvent::Kind::send;
   auto message = std::make_unique<Message>(Message{trace, nullptr});
   if (trace != nullptr) {
@@ -53,8 +55,7 @@ void Graph::post(TraceEvent::Kind kind, const Buffer& buffer, int rank, std::int
   }
 }
 
-void Graph::wait() {
-  starpu_task_wait_for_all();
+void Graph::wait_for_messages() {
   while (messages_in_flight > 0) std::this_thread::sleep_for(std::chrono::microseconds(20));
 }
 

@@ -48,7 +48,11 @@ class Task {
   /// What to call a variant with; nothing while the body only declares its arrays.
   std::optional<Launch> launch(const Variant& variant, const Preparation& preparation);
 
+  /// Differs with the variants that the body calls.
+  std::uint32_t signature() const { return signature_; }
+
  private:
+  friend class Chain;
   friend class Graph;
 
   Task(std::string_view name, Device device) : name_(name), device_(device) {}

@@ -9,8 +9,7 @@ void use_cards(starpu_conf& /*conf*/, const std::vector<int>& /*cards*/) {}
 void implement(starpu_codelet& /*codelet*/, starpu_cpu_func_t /*function*/) {}
 void* stream() { return nullptr; }
 std::size_t free_memory(int /*card*/) { return 0; }
-void Stopwatch::start() {}
-void Stopwatch::stop() {}
-double Stopwatch::seconds() { return 0; }
+void Stopwatch::mark() {}
+std::vector<double> Stopwatch::laps() { return {}; }
 
 }  // namespace starsem::runtime::gpu_backend

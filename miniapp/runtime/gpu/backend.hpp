@@ -24,21 +24,20 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function);
 
 std::size_t free_memory(int card);
 
-// The rest is for the thread of a GPU worker.
-
+/// Of the calling GPU worker.
 void* stream();
 
-/// Measures work on the worker's stream by the device's own clock.
+/// Measures work on a worker's stream by the device's own clock.
 class Stopwatch {
  public:
-  void start();
-  void stop();
-  /// Once the work has finished.
-  double seconds();
+  /// Ends a lap, and starts the next. The worker calls it.
+  void mark();
+  /// Their seconds, once the work has finished. Any thread may call it, once.
+  std::vector<double> laps();
 
  private:
-  [[maybe_unused]] void* start_ = nullptr;
-  [[maybe_unused]] void* stop_ = nullptr;
+  [[maybe_unused]] int card_ = 0;
+  std::vector<void*> events_;
 };
 
 }  // namespace starsem::runtime::gpu_backend

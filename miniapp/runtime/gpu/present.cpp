@@ -1,6 +1,8 @@
 // The GPU back end of a CUDA or HIP build.
 #include <algorithm>
 #include <array>
+#include <map>
+#include <mutex>
 
 #include "miniapp/runtime/gpu/backend.hpp"
 #include "miniapp/runtime/gpu/vendor.hpp"
@@ -11,20 +13,20 @@ namespace {
 using Event = STARSEM_GPU(Event_t);
 using gpu::check;
 
-/// Events are slow to create, so each worker reuses its own.
-std::array<std::vector<void*>, STARPU_NMAXWORKERS> events_of_worker;
+/// Events are slow to create, so those of each card are reused.
+std::mutex spare_events_mutex;
+std::map<int, std::vector<void*>> spare_events;
 
-std::vector<void*>& spare_events() { return events_of_worker.at(starpu_worker_get_id()); }
-
-void* record_event() {
+Event take_event(int card) {
+  const std::lock_guard lock(spare_events_mutex);
+  std::vector<void*>& spare = spare_events[card];
   Event event = nullptr;
-  if (spare_events().empty()) {
+  if (spare.empty()) {
     check(STARSEM_GPU(EventCreate)(&event));
   } else {
-    event = static_cast<Event>(spare_events().back());
-    spare_events().pop_back();
+    event = static_cast<Event>(spare.back());
+    spare.pop_back();
   }
-  check(STARSEM_GPU(EventRecord)(event, static_cast<gpu::Stream>(stream())));
   return event;
 }
 
@@ -50,7 +52,6 @@ void use_cards(starpu_conf& conf, const std::vector<int>& cards) {
   conf.*vendor::count = static_cast<int>(cards.size());
   conf.*vendor::uses_ids = 1;
   std::ranges::copy(cards, conf.*vendor::ids);
-  events_of_worker = {};  // The workers of an earlier start may have had other cards.
 }
 
 void implement(starpu_codelet& codelet, starpu_cpu_func_t function) {
@@ -68,16 +69,26 @@ std::size_t free_memory(int card) {
   return free;
 }
 
-void Stopwatch::start() { start_ = record_event(); }
+void Stopwatch::mark() {
+  card_ = starpu_worker_get_devid(starpu_worker_get_id());
+  Event event = take_event(card_);
+  check(STARSEM_GPU(EventRecord)(event, static_cast<gpu::Stream>(stream())));
+  events_.push_back(event);
+}
 
-void Stopwatch::stop() { stop_ = record_event(); }
-
-double Stopwatch::seconds() {
-  float milliseconds = 0;
-  check(STARSEM_GPU(EventElapsedTime)(&milliseconds, static_cast<Event>(start_),
-                                      static_cast<Event>(stop_)));
-  spare_events().insert(spare_events().end(), {start_, stop_});
-  return 1e-3 * milliseconds;
+std::vector<double> Stopwatch::laps() {
+  if (events_.empty()) return {};
+  check(STARSEM_GPU(SetDevice)(card_));
+  std::vector<double> seconds;
+  for (std::size_t i = 1; i < events_.size(); ++i) {
+    float milliseconds = 0;
+    check(STARSEM_GPU(EventElapsedTime)(&milliseconds, static_cast<Event>(events_[i - 1]),
+                                        static_cast<Event>(events_[i])));
+    seconds.push_back(1e-3 * milliseconds);
+  }
+  const std::lock_guard lock(spare_events_mutex);
+  spare_events[card_].insert(spare_events[card_].end(), events_.begin(), events_.end());
+  return seconds;
 }
 
 }  // namespace starsem::runtime::gpu_backend

@@ -1,0 +1,80 @@
+#include "miniapp/runtime/chain.hpp"
+
+#include <array>
+
+#include "miniapp/runtime/idling.hpp"
+
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
+
+namespace starsem::runtime {
+namespace {
+
+/// The field ahead of a wavefront is full of denormal numbers, which would slow a core manyfold.
+void flush_denormals() {
+#ifdef __x86_64__
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+  _MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
+#endif
+}
+
+std::string worker_name(int worker) {
+  std::array<char, 128> name{};
+  starpu_worker_get_name(worker, name.data(), name.size());
+  return name.data();
+}
+
+}  // namespace
+
+/// An array that the chain first writes whole need have no contents, whatever it does to it later.
+void Chain::add(Link link) {
+  for (const Task::Access& access : link.task.accesses_) {
+    const auto [entry, is_new] = place_of_.try_emplace(access.handle, accesses_.size());
+    if (is_new) accesses_.push_back(access);
+    Task::Mode& mode = accesses_[entry->second].mode;
+    if (mode == Task::Mode::read && access.mode != mode) mode = Task::Mode::modify;
+  }
+  links_.push_back(std::move(link));
+}
+
+void Chain::run(void** interfaces) {
+  worker_ = starpu_worker_get_id();
+  const bool is_on_gpu = starpu_worker_get_type(worker_) != STARPU_CPU_WORKER;
+  is_on_gpu ? stopwatch_.mark() : flush_denormals();
+  std::vector<void*> own;
+  for (Link& link : links_) {
+    own.clear();
+    for (const Task::Access& access : link.task.accesses_)
+      own.push_back(interfaces[place_of_.at(access.handle)]);
+    link.task.device_ = is_on_gpu ? Device::gpu : Device::cpu;
+    link.task.is_running_ = true;
+    link.task.interfaces_ = own.data();
+    link.task.stream_ = is_on_gpu ? gpu_backend::stream() : nullptr;
+    if (link.event != nullptr) link.event->start = link.trace->now();
+    const auto start = Clock::now();
+    link.body(link.task);
+    link.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    is_on_gpu ? stopwatch_.mark() : Idling::note_work();
+  }
+}
+
+void Chain::report() {
+  const std::vector<double> on_device = stopwatch_.laps();
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    const double seconds = on_device.empty() ? link.seconds : on_device[i];
+    const Variant* variant = link.task.main_variant_;
+    if (variant == nullptr) continue;
+    TaskTotals& totals = (*link.totals)[variant->device];
+    totals.variant = variant->name;
+    totals.count += 1;
+    totals.seconds += seconds;
+    if (link.event == nullptr) continue;
+    link.event->lane = worker_name(worker_);
+    link.event->variant = variant->name;
+    link.event->end = link.event->start + seconds;
+  }
+}
+
+}  // namespace starsem::runtime
