@@ -31,6 +31,20 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
+void LoopRecord::add(const LoopRecord& other) {
+  start = std::min(start, other.start);
+  seconds += other.seconds;
+  gpu_memory = std::max(gpu_memory, other.gpu_memory);
+  for (const auto& [name, by_device] : other.tasks) {
+    for (const Device device : {Device::cpu, Device::gpu}) {
+      if (by_device[device].count == 0) continue;
+      TaskTotals& totals = tasks[name][device];
+      totals = {by_device[device].variant, totals.count + by_device[device].count,
+                totals.seconds + by_device[device].seconds};
+    }
+  }
+}
+
 Pacer::Pacer(const Engine& engine, std::int64_t steps, int blocks, std::int64_t elements,
              HealthCheck check)
     : engine_(engine),

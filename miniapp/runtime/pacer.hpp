@@ -6,6 +6,9 @@ namespace starsem::runtime {
 
 /// What one rank measured of a time loop.
 struct LoopRecord {
+  /// Counts another loop in, all but its trace.
+  void add(const LoopRecord& other);
+
   Clock::time_point start;
   double seconds = 0;
   TaskTable tasks;

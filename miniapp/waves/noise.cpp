@@ -12,20 +12,6 @@
 namespace starsem::waves {
 namespace {
 
-void add_loop(runtime::LoopRecord& all, const runtime::LoopRecord& other) {
-  all.start = std::min(all.start, other.start);
-  all.seconds += other.seconds;
-  all.gpu_memory = std::max(all.gpu_memory, other.gpu_memory);
-  for (const auto& [name, by_device] : other.tasks) {
-    for (const Device device : {Device::cpu, Device::gpu}) {
-      if (by_device[device].count == 0) continue;
-      runtime::TaskTotals& totals = all.tasks[name][device];
-      totals = {by_device[device].variant, totals.count + by_device[device].count,
-                totals.seconds + by_device[device].seconds};
-    }
-  }
-}
-
 template <class Real>
 ForwardResult run_drive(const Body<Real>& body, const TimeAxis& axis, const Drive<Real>& drive) {
   Wavefield<Real> field(body,
@@ -83,7 +69,7 @@ template <class Real>
 ForwardResult correlate_noise(const Body<Real>& body, const TimeAxis& axis) {
   Generation<Real> generation(body, axis);
   ForwardResult result = run_drive(body, axis, generation.replay(generation.scale));
-  add_loop(result.loop, generation.loop);
+  result.loop.add(generation.loop);
   return result;
 }
 
@@ -106,8 +92,8 @@ NoiseResult run_noise(const Body<Real>& body, const TimeAxis& axis, const Misfit
                                                 generation.replay(result.adjoint_scale));
   result.kernels.add(other.kernels);
   result.replay.forward_steps += other.replay.forward_steps + axis.steps;
-  add_loop(result.forward.loop, generation.loop);
-  add_loop(result.forward.loop, other.forward.loop);
+  result.forward.loop.add(generation.loop);
+  result.forward.loop.add(other.forward.loop);
   return {std::move(result), std::move(strength)};
 }
 
