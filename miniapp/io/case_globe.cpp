@@ -93,9 +93,8 @@ void read_globe(const Section& root, const Section& mesh, Reading& input) {
   if (is_on("gravity")) require_smooth_fluids(model, globe["gravity"]);
 
   const mesh::GlobalId side = mesh["elements"].integer(1, max_globe_side);
-  const std::vector<waves::StratumSurvey> strata = waves::survey(model);
   waves::Problem& problem = input.problem;
-  waves::make_globe(problem, model, side, is_on("gravity"));
+  const waves::Survey strata = waves::make_globe(problem, model, side, is_on("gravity"));
   if (is_on("rotation")) {
     const Entry rate = globe.get("rotation_rate", waves::earth_rotation);
     if (std::abs(rate.number()) > 1) rate.refuse("is in rad/s, and may be up to 1");
@@ -110,7 +109,7 @@ void read_globe(const Section& root, const Section& mesh, Reading& input) {
 
   input.radius = model.back().top;
   input.boundary_names = {"surface"};
-  input.resolved_frequency = problem.degree / (4 * waves::crossing_time(model, side));
+  input.resolved_frequency = problem.degree / (4 * waves::crossing_time(strata, side));
   for (const waves::StratumSurvey& stratum : strata) {
     input.fastest_speed = std::max(input.fastest_speed, stratum.fastest);
     for (const double loss : {stratum.largest_loss.kappa, stratum.largest_loss.mu}) {

@@ -38,6 +38,21 @@ std::function<double(double)> gravity_of(const RadialModel& model) {
   };
 }
 
+/// A stratum has as many layers as keep to the crossing time.
+std::vector<mesh::Shell> shells_of(const Survey& strata, mesh::GlobalId side) {
+  constexpr int cost_of_curvature = 7;
+  const double time = crossing_time(strata, side);
+  std::vector<mesh::Shell> shells;
+  for (const StratumSurvey& stratum : strata) {
+    const double bottom = shells.empty() ? mesh::cube_share * stratum.top : stratum.bottom;
+    shells.push_back(
+        {stratum.top,
+         static_cast<int>(std::ceil((stratum.top - bottom) / (time * stratum.slowest))),
+         cost_of(stratum.kind) + cost_of_curvature});
+  }
+  return shells;
+}
+
 }  // namespace
 
 RadialModel without_loss(RadialModel model) {
@@ -51,8 +66,8 @@ RadialModel without_loss(RadialModel model) {
   return model;
 }
 
-std::vector<StratumSurvey> survey(const RadialModel& model) {
-  std::vector<StratumSurvey> all;
+Survey survey(const RadialModel& model) {
+  Survey all;
   for (const Stratum& stratum : model) {
     StratumSurvey own{all.empty() ? 0 : all.back().top,
                       stratum.top,
@@ -73,25 +88,21 @@ std::vector<StratumSurvey> survey(const RadialModel& model) {
   return all;
 }
 
-double crossing_time(const RadialModel& model, mesh::GlobalId side) {
+double crossing_time(const Survey& strata, mesh::GlobalId side) {
   double per_radian = 0;
-  for (const StratumSurvey& stratum : survey(model))
+  for (const StratumSurvey& stratum : strata)
     per_radian = std::max(per_radian, stratum.top / stratum.slowest);
   return per_radian * std::numbers::pi / 2 / static_cast<double>(side);
 }
 
-void make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side, bool has_gravity) {
-  constexpr int cost_of_curvature = 7;
-  const double time = crossing_time(model, side);
-  const std::vector<StratumSurvey> strata = survey(model);
-  std::vector<mesh::Shell> shells;
-  for (const StratumSurvey& stratum : strata) {
-    const double bottom = shells.empty() ? mesh::cube_share * stratum.top : stratum.bottom;
-    shells.push_back(
-        {stratum.top,
-         static_cast<int>(std::ceil((stratum.top - bottom) / (time * stratum.slowest))),
-         cost_of(stratum.kind) + cost_of_curvature});
-  }
+mesh::GlobalId globe_elements(const Survey& strata, mesh::GlobalId side) {
+  return mesh::GlobeMesh(side, shells_of(strata, side)).element_count();
+}
+
+Survey make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
+                  bool has_gravity) {
+  Survey strata = survey(model);
+  const std::vector<mesh::Shell> shells = shells_of(strata, side);
   const auto globe = std::make_shared<const mesh::GlobeMesh>(side, shells);
   problem.mesh = globe;
   problem.model = [globe, model](const mesh::Element& element, const Point& x) {
@@ -108,6 +119,7 @@ void make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
         static_cast<double>(sheets * side * side) / static_cast<double>(globe->element_count());
   }
   if (has_gravity) problem.gravity = gravity_of(model);
+  return strata;
 }
 
 }  // namespace starsem::waves

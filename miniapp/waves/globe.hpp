@@ -31,12 +31,18 @@ struct StratumSurvey {
   Loss largest_loss;
 };
 
-std::vector<StratumSurvey> survey(const RadialModel& model);
+using Survey = std::vector<StratumSurvey>;
+
+Survey survey(const RadialModel& model);
 
 /// The longest time that a wave takes across an element, with `side` of them along a chunk.
-double crossing_time(const RadialModel& model, mesh::GlobalId side);
+double crossing_time(const Survey& strata, mesh::GlobalId side);
 
-/// Gives a problem its mesh, model and gravity. A stratum has as many layers as keep to that time.
-void make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side, bool has_gravity);
+/// How many elements make_globe() gives it.
+mesh::GlobalId globe_elements(const Survey& strata, mesh::GlobalId side);
+
+/// Gives a problem its mesh, model and gravity, and returns the model's survey.
+Survey make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
+                  bool has_gravity);
 
 }  // namespace starsem::waves
