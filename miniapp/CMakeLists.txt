@@ -5,7 +5,7 @@ starsem_layer(runtime
 target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/${gpu_backend}.cpp)
 starsem_layer(waves SOURCES waves/*.cpp USES Eigen3::Eigen fmt::fmt)
 starsem_layer(compare SOURCES compare/*.cpp USES fmt::fmt)
-starsem_layer(verify SOURCES verify/*.cpp USES fmt::fmt)
+starsem_layer(verify SOURCES verify/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(readers
   SOURCES readers/*.cpp
   USES tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
@@ -15,8 +15,8 @@ starsem_layer(io
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
   USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)
-set_target_properties(starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
-starsem_layer(driver SOURCES driver/*.cpp USES fmt::fmt)
+set_target_properties(starsem_verify starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
+starsem_layer(driver SOURCES driver/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
 
 set(builtin_case_file ${PROJECT_SOURCE_DIR}/examples/layered/case.toml)
 file(READ ${builtin_case_file} builtin_case)
@@ -26,8 +26,8 @@ target_sources(starsem_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(starsem_cli ${cli_sources})
-set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options fmt::fmt)
+set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
+target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options tomlplusplus::tomlplusplus fmt::fmt)
 
 # No kernel runs through these, so they are compiled for a quick build.
 foreach(target starsem_readers starsem_io starsem_driver starsem_verify starsem_workloads starsem_cli)

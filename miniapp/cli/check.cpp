@@ -69,8 +69,7 @@ std::string report(const io::Case& input, const Simulation<Real>& simulation) {
   return table(problem.origin + " is valid.", rows);
 }
 
-std::string share_report(const Invocation& call, int ranks) {
-  const io::Case input = load_case(call);
+std::string share_report(const Invocation& call, const io::Case& input, int ranks) {
   const Settings settings = settings_of(call);
   const int blocks = settings.blocks.value_or(ranks);
   const mesh::GlobalId elements = input.problem.mesh->element_count();
@@ -115,11 +114,12 @@ void check(Invocation& call) {
   const Options own{{"ranks", "N", "instead, plan one rank's share of a run on so many"}};
   if (!call.parse({own, case_options(), device_options(), task_options(), scheduling_options()}))
     return;
-  if (check_workload(call)) return;
-  if (const auto ranks = call.number("ranks", 1))
-    return call.console.say(share_report(call, *ranks));
+  io::Document document = load_document(call);
+  if (document.names_workload()) return check_workload(call, std::move(document));
+  const std::optional<int> ranks = call.number("ranks", 1);
+  const io::Case input = load_case(call, std::move(document));
+  if (ranks) return call.console.say(share_report(call, input, *ranks));
   with_precision(call, [&]<class Real>(Real) {
-    const io::Case input = load_case(call);
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
     warn_of_times(call, input, simulation.axis);

@@ -7,7 +7,6 @@
 
 #include "miniapp/io/build_info.hpp"
 #include "miniapp/io/case_file.hpp"
-#include "miniapp/io/trace_files.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {
@@ -85,13 +84,26 @@ std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::st
   return mesh::GridIndex{counts[0], counts[1], counts[2]};
 }
 
-io::Case load_case(const Invocation& call) {
-  io::Case input;
+SizeOption size_option(const Invocation& call) {
+  if (!call.has("elements-per-rank")) return {"elements", 1};
+  if (call.has("elements")) throw InputError("give --elements or --elements-per-rank, not both");
+  return {"elements-per-rank", call.world().size()};
+}
+
+io::Document load_document(const Invocation& call) {
+  io::Document document;
   call.world().together([&] {
     const std::optional<std::string> file = call.argument();
-    input = file ? io::read_case(*file, call.all("set"))
-                 : io::parse_case(io::builtin_case_text(), "the built-in case", call.all("set"));
+    document =
+        file ? io::read_document(*file, call.all("set"))
+             : io::parse_document(io::builtin_case_text(), "the built-in case", call.all("set"));
   });
+  return document;
+}
+
+io::Case load_case(const Invocation& call, io::Document document) {
+  io::Case input;
+  call.world().together([&] { input = io::read_case(std::move(document)); });
   const bool has_halves = !input.losses.empty() ||
                           input.problem.kind_shares[static_cast<int>(waves::Kind::anisotropic)] > 0;
   if (settings_of(call).storage == Storage::fp16 &&
@@ -113,21 +125,15 @@ io::OutputFolder claim_output(const Invocation& call) {
   return folder;
 }
 
+std::optional<io::OutputFolder> claim_optional_output(const Invocation& call) {
+  return call.has("output") || call.has("trace") ? std::optional(claim_output(call)) : std::nullopt;
+}
+
 Workers::Workers(const Invocation& call, std::optional<int> most_cpus)
     : Machine(call.world(), settings_of(call), most_cpus) {
   const std::string& warning = engine().runtime.launch_warning();
   if (!warning.empty()) call.console.warn(warning);
   engine().graph().traces_loops = call.has("trace");
-}
-
-void write_reports(const Invocation& call, const io::OutputFolder& output,
-                   const io::Summary& summary, const runtime::LoopRecord& loop) {
-  if (call.has("trace")) io::write_trace(output, call.world(), loop.trace);
-  call.world().on_root([&] {
-    io::write_text(io::draft_of(output.summary()), io::summary_json(summary));
-    io::publish_draft(output.summary());
-    output.drop_checkpoint();
-  });
 }
 
 }  // namespace starsem::cli

@@ -4,6 +4,7 @@
 #include "miniapp/cli/invocation.hpp"
 #include "miniapp/driver/machine.hpp"
 #include "miniapp/driver/simulation.hpp"
+#include "miniapp/io/case_document.hpp"
 #include "miniapp/io/output_folder.hpp"
 #include "miniapp/io/summary.hpp"
 
@@ -28,12 +29,25 @@ Settings settings_of(const Invocation& call);
 /// Three counts, such as 64x64x64.
 std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::string& option);
 
+/// Which option gives a benchmark's size, and how many parts of that size the mesh has.
+struct SizeOption {
+  const char* name;
+  int parts;
+};
+
+SizeOption size_option(const Invocation& call);
+
 /// The case that the argument names, or the built-in one, with the overrides applied.
-io::Case load_case(const Invocation& call);
+io::Document load_document(const Invocation& call);
+
+/// Reads it as a case of waves, and prints its warnings.
+io::Case load_case(const Invocation& call, io::Document document);
 
 void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis);
 
 io::OutputFolder claim_output(const Invocation& call);
+/// For a benchmark, which writes files only if an option asks for them.
+std::optional<io::OutputFolder> claim_optional_output(const Invocation& call);
 
 /// Starts the workers as the options ask, and passes on the runtime's advice.
 struct Workers : driver::Machine {
@@ -58,9 +72,5 @@ io::Summary summarise(const Invocation& call, const Simulation<Real>& simulation
   summary.resumed_after = result.resumed_after;
   return summary;
 }
-
-/// Writes the trace if there is one, and last the summary, which so vouches for the rest.
-void write_reports(const Invocation& call, const io::OutputFolder& output,
-                   const io::Summary& summary, const runtime::LoopRecord& loop);
 
 }  // namespace starsem::cli

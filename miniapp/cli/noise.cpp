@@ -46,7 +46,8 @@ void noise(Invocation& call) {
   if (!call.parse({misfit_options(), own, kernel_options(), output_options(), case_options(),
                    device_options(), task_options(), scheduling_options()}))
     return;
-  refuse_workload(call, "noise");
+  io::Document document = load_document(call);
+  refuse_workload(document, "noise");
   const bool has_kernels = !call.has("correlations-only");
   for (const Options& group : {misfit_options(), kernel_options()}) {
     for (const Option& option : group) {
@@ -55,7 +56,7 @@ void noise(Invocation& call) {
                          " is for kernels; leave it or --correlations-only out");
     }
   }
-  const io::Case input = load_case(call);
+  const io::Case input = load_case(call, std::move(document));
   if (!input.is_of_noise())
     throw InputError(input.problem.origin + ": has no [noise]; put one in place of the sources");
   const io::OutputFolder output = claim_output(call);

@@ -51,6 +51,17 @@ Options restart_options() {
       {"resume", nullptr, "go on from the output folder's checkpoint, if it has one"}};
 }
 
+bool resumes(const Invocation& call) {
+  if (call.has("resume") && call.has("overwrite"))
+    throw InputError("give --resume or --overwrite, not both");
+  return call.has("resume");
+}
+
+void announce_finished(const Invocation& call, const io::OutputFolder& output) {
+  call.console.say(output.root.string() +
+                   " holds this case's finished run; --overwrite repeats it.\n");
+}
+
 Restarts::Restarts(const Invocation& call, std::string_view command, const io::OutputFolder& output,
                    io::Case& input)
     : call_(call),
@@ -59,14 +70,10 @@ Restarts::Restarts(const Invocation& call, std::string_view command, const io::O
                          settings_of(call).storage == Storage::fp16 ? " with --storage fp16" : ""),
              input.text, 0, 0},
       every_(call.number("checkpoint-every", 1).value_or(0)) {
-  if (!call.has("resume")) return;
-  if (call.has("overwrite")) throw InputError("give --resume or --overwrite, not both");
+  if (!resumes(call)) return;
   call.world().together([&] { inspect(input, command != "run"); });
   if (found_) input.time.dt = found_->dt;
-  if (is_finished_) {
-    call.console.say(output.root.string() +
-                     " holds this case's finished run; --overwrite repeats it.\n");
-  }
+  if (is_finished_) announce_finished(call, output);
 }
 
 void Restarts::inspect(const io::Case& input, bool has_kernels) {
@@ -75,7 +82,8 @@ void Restarts::inspect(const io::Case& input, bool has_kernels) {
     if (found_->command != label_.command)
       refuse(output_.checkpoint(), "'" + found_->command + "'");
     // Reading it again fills in the defaults of any keys that have been added since.
-    if (io::parse_case(found_->case_text, output_.checkpoint()).text != input.text) {
+    if (io::read_case(io::parse_document(found_->case_text, output_.checkpoint())).text !=
+        input.text) {
       refuse(output_.checkpoint(), "another case");
     }
   } else if (std::filesystem::exists(output_.summary())) {
@@ -83,9 +91,11 @@ void Restarts::inspect(const io::Case& input, bool has_kernels) {
         std::filesystem::exists(output_.kernels()) != has_kernels) {
       refuse(output_.summary(), "another command");
     }
-    const io::Case done = io::read_case(output_.resolved_case());
+    io::Document resolved = io::read_document(output_.resolved_case());
+    if (resolved.names_workload()) refuse(output_.summary(), "another case");
+    const io::Case done = io::read_case(std::move(resolved));
     const double dt = input.time.dt.value_or(done.time.dt.value_or(1));
-    if (io::resolved_case(input, io::time_axis_at(input, dt)) != done.text) {
+    if (io::resolved_case(input, io::time_axis(input, dt)) != done.text) {
       refuse(output_.summary(), "another case");
     }
     is_finished_ = true;

@@ -8,6 +8,10 @@ namespace starsem::cli {
 
 Options restart_options();
 
+/// Whether --resume is given. Throws InputError if --overwrite is too.
+bool resumes(const Invocation& call);
+void announce_finished(const Invocation& call, const io::OutputFolder& output);
+
 /// --checkpoint-every, --resume and the stop signals, for one run into one folder.
 class Restarts {
  public:

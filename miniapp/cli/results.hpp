@@ -21,10 +21,16 @@ void write_forward_results(const io::OutputFolder& output, const io::Case& input
                         simulation.axis, precision_of<Real>);
 }
 
-inline void finish(const Invocation& call, const io::OutputFolder& output,
-                   const io::Summary& summary, const runtime::LoopRecord& loop) {
-  write_reports(call, output, summary, loop);
-  call.console.say(io::summary_table(summary) + "Results are in " + output.root.string() + "\n");
-}
+/// Writes the trace if there is one, and last the summary, which so vouches for the rest. Then it
+/// prints the summary.
+void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary,
+            const runtime::LoopRecord& loop);
+
+/// Throws NumericalError if a benchmark's result is too far from that of the reference variants.
+void require_agreement(double error, double tolerance);
+
+/// As finish(), with the error that the check found.
+void finish_benchmark(const Invocation& call, const std::optional<io::OutputFolder>& output,
+                      io::Summary summary, const runtime::LoopRecord& loop, double error);
 
 }  // namespace starsem::cli

@@ -35,8 +35,8 @@ std::string adjoint_command(const Invocation& call, const waves::AdjointOptions&
   return options.wants_anisotropy ? text + " --anisotropic-kernels" : text;
 }
 
-io::Case load_case_of_sources(const Invocation& call) {
-  io::Case input = load_case(call);
+io::Case load_case_of_sources(const Invocation& call, io::Document document) {
+  io::Case input = load_case(call, std::move(document));
   if (input.is_of_noise())
     throw InputError(input.problem.origin + ": has [noise] in place of sources; use starsem noise");
   return input;
@@ -48,10 +48,11 @@ void run(Invocation& call) {
   if (!call.parse({output_options(), case_options(), device_options(), task_options(),
                    scheduling_options(), restart_options()}))
     return;
-  if (run_workload(call)) return;
+  io::Document document = load_document(call);
+  if (document.names_workload()) return run_workload(call, std::move(document));
   runtime::catch_stop_signals();
   with_precision(call, [&]<class Real>(Real) {
-    io::Case input = load_case_of_sources(call);
+    io::Case input = load_case_of_sources(call, std::move(document));
     const io::OutputFolder output = claim_output(call);
     const Restarts restarts(call, "run", output, input);
     if (restarts.is_finished()) return;
@@ -76,14 +77,15 @@ void adjoint(Invocation& call) {
   if (!call.parse({misfit_options(), kernel_options(), output_options(), case_options(),
                    device_options(), task_options(), scheduling_options(), restart_options()}))
     return;
-  refuse_workload(call, "adjoint");
+  io::Document document = load_document(call);
+  refuse_workload(document, "adjoint");
   runtime::catch_stop_signals();
   if (!call.has("observed") && !call.has("adjoint-sources") && specfem_sources(call).empty())
     throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
   waves::AdjointOptions options = kernel_settings(call);
 
   with_precision(call, [&]<class Real>(Real) {
-    io::Case input = load_case_of_sources(call);
+    io::Case input = load_case_of_sources(call, std::move(document));
     const io::OutputFolder output = claim_output(call);
     const Restarts restarts(call, adjoint_command(call, options), output, input);
     if (restarts.is_finished()) return;

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "codelets/builtin.hpp"
-#include "miniapp/cli/common.hpp"
-#include "miniapp/io/seismograms.hpp"
+#include "miniapp/cli/restarts.hpp"
+#include "miniapp/cli/results.hpp"
 #include "miniapp/io/series.hpp"
 #include "miniapp/workloads/benchmarks.hpp"
 #include "miniapp/workloads/case.hpp"
@@ -17,13 +17,9 @@ namespace {
 using workloads::Solver;
 using WorkloadCase = workloads::Case;
 
-std::optional<WorkloadCase> load_workload(const Invocation& call) {
-  std::optional<WorkloadCase> input;
-  const std::string file = call.argument().value_or("");
-  call.world().together([&] {
-    if (const auto text = workloads::workload_text(file))
-      input = workloads::parse_case(*text, file, call.all("set"));
-  });
+WorkloadCase load_workload(const Invocation& call, io::Document document) {
+  WorkloadCase input;
+  call.world().together([&] { input = workloads::read_case(std::move(document)); });
   return input;
 }
 
@@ -56,18 +52,18 @@ struct Session {
     solver = input.problem->set_up(engine, settings_of(call).precision);
   }
 
-  std::string description(const WorkloadCase& input, std::int64_t steps) const {
+  std::string description(const WorkloadCase& input) const {
     return fmt::format(
         "{}: {} elements, {} block(s), {} steps of {:.6g} s\nOn {} rank(s) of {} worker(s): {}\n",
-        input.workload, solver->elements, solver->blocks, steps, solver->axis.dt,
+        input.workload, solver->elements, solver->blocks, solver->steps_left(), solver->axis.dt,
         engine.world().size(), engine.workers.size(),
         fmt::join(engine.runtime.device_names(), ", "));
   }
 
   /// Takes the steps that are left, which the summary then describes.
-  void finish(const Invocation& call, const WorkloadCase& input) {
+  void run(const Invocation& call, const WorkloadCase& input) {
     const std::int64_t first = solver->steps_done;
-    if (!call.has("quiet")) call.console.say(description(input, solver->steps_left()));
+    if (!call.has("quiet")) call.console.say(description(input));
     loop = run_to_end(engine, *solver);
     summary = io::summarise(engine, loop, call.start);
     summary.workload = input.workload;
@@ -77,14 +73,7 @@ struct Session {
     summary.axis = {solver->axis.start, solver->axis.dt, solver->steps_done - first};
     summary.blocks = solver->blocks;
     summary.figures = solver->figures();
-    for (const auto& [name, value] : summary.figures) {
-      if (name != "largest_courant_number" || value < 0.44) continue;
-      call.console.warn(
-          fmt::format("the Courant number reached {:.2f}, at which advection may be unstable. "
-                      "Lower time.dt, or "
-                      "set time.courant = 0.4.",
-                      value));
-    }
+    for (const std::string& warning : solver->warnings()) call.console.warn(warning);
   }
 
   Workers machine;
@@ -98,12 +87,12 @@ struct Session {
 bool is_finished(const Invocation& call, const io::OutputFolder& output,
                  const WorkloadCase& input) {
   namespace fs = std::filesystem;
-  if (call.has("overwrite")) throw InputError("give --resume or --overwrite, not both");
+  if (!resumes(call)) return false;
   bool is_done = false;
   call.world().on_root([&] {
     is_done = fs::exists(output.summary());
     const bool is_same = fs::exists(output.resolved_case()) &&
-                         io::read_text(output.resolved_case(), 64 << 20) == input.text;
+                         io::read_text(output.resolved_case(), io::max_case_bytes) == input.text;
     if (fs::exists(output.checkpoint()) || (is_done && !is_same)) {
       throw InputError(
           output.root.string() +
@@ -111,16 +100,12 @@ bool is_finished(const Invocation& call, const io::OutputFolder& output,
     }
   });
   if (call.world().max(is_done ? 1 : 0) == 0) return false;
-  call.console.say(output.root.string() +
-                   " holds this case's finished run; --overwrite repeats it.\n");
+  announce_finished(call, output);
   return true;
 }
 
 mesh::GridIndex benchmark_grid(const Invocation& call, const std::string& workload) {
-  const bool is_share = call.has("elements-per-rank");
-  if (is_share && call.has("elements"))
-    throw InputError("give --elements or --elements-per-rank, not both");
-  const std::string option = is_share ? "elements-per-rank" : "elements";
+  const auto [option, parts] = size_option(call);
   const std::optional<std::string> text = call.text(option);
   if (!text) return workloads::default_size(workload).grid;
   std::optional<mesh::GridIndex> grid;
@@ -137,8 +122,7 @@ mesh::GridIndex benchmark_grid(const Invocation& call, const std::string& worklo
   } else {
     grid = grid_option(call, option);
   }
-  return workloads::repeated_grid(workload, grid.value_or(mesh::GridIndex{}),
-                                  is_share ? call.world().size() : 1);
+  return workloads::repeated_grid(workload, grid.value_or(mesh::GridIndex{}), parts);
 }
 
 std::vector<double> state_after(Solver& solver, int steps) {
@@ -159,92 +143,73 @@ double reference_error(const Invocation& call, runtime::Engine engine, const Wor
   }
   sums = call.world().sum(sums);
   const double error = sums[0] == 0 ? 0 : std::sqrt(sums[0] / sums[1]);
-  const double tolerance = engine.storage == Storage::fp16 ? 5e-3 : 1e-4;
-  if (error <= tolerance) return error;
-  throw NumericalError(fmt::format(
-      "the result is {:.1e} away from that of the reference variants, and may be {:.0e}; a variant "
-      "in use is wrong",
-      error, tolerance));
+  require_agreement(error, engine.storage == Storage::fp16 ? 5e-3 : 1e-4);
+  return error;
+}
+
+void write_recordings(const io::OutputFolder& output,
+                      const std::vector<workloads::Recording>& recordings, waves::TimeAxis axis,
+                      Precision precision) {
+  axis.start += axis.dt / 2;
+  if (!recordings.empty()) std::filesystem::create_directories(output.seismograms());
+  for (const auto& [station, component, velocity] : recordings) {
+    const std::string name =
+        fmt::format("{}.{}X{}.semv", station, io::band_code(axis.dt), component);
+    io::write_series(output.seismograms() / name, axis, velocity,
+                     precision == Precision::fp32 ? 9 : 17);
+  }
 }
 
 }  // namespace
 
-bool run_workload(const Invocation& call) {
-  const std::optional<WorkloadCase> input = load_workload(call);
-  if (!input) return false;
-  const Storage storage = storage_for(call, input->workload);
+void run_workload(const Invocation& call, io::Document document) {
+  const WorkloadCase input = load_workload(call, std::move(document));
+  const Storage storage = storage_for(call, input.workload);
   const io::OutputFolder output = claim_output(call);
-  if (call.has("resume") && is_finished(call, output, *input)) return true;
-  Session session(call, *input, storage);
-  session.finish(call, *input);
+  if (is_finished(call, output, input)) return;
+  Session session(call, input, storage);
+  session.run(call, input);
 
   const auto recordings = session.solver->recordings();
   call.world().on_root([&] {
     output.clear();
-    io::write_text(output.resolved_case(), input->text);
-    waves::TimeAxis axis = session.solver->axis;
-    axis.start += axis.dt / 2;
-    if (!recordings.empty()) std::filesystem::create_directories(output.seismograms());
-    for (const auto& [station, component, velocity] : recordings) {
-      const std::string name =
-          fmt::format("{}.{}X{}.semv", station, io::band_code(axis.dt), component);
-      io::write_series(output.seismograms() / name, axis, velocity,
-                       session.summary.precision == Precision::fp32 ? 9 : 17);
-    }
+    io::write_text(output.resolved_case(), input.text);
+    write_recordings(output, recordings, session.solver->axis, session.summary.precision);
   });
-  if (input->writes_fields) write_fields(call.world(), output.fields(), *session.solver);
-  write_reports(call, output, session.summary, session.loop);
-  call.console.say(io::summary_table(session.summary) + "Results are in " + output.root.string() +
-                   "\n");
-  return true;
+  if (input.writes_fields) write_fields(call.world(), output.fields(), *session.solver);
+  finish(call, output, session.summary, session.loop);
 }
 
-bool check_workload(const Invocation& call) {
-  const std::optional<WorkloadCase> input = load_workload(call);
-  if (!input) return false;
-  const Session session(call, *input, storage_for(call, input->workload));
-  call.console.say(input->problem->origin + " is valid.\n" +
-                   session.description(*input, session.solver->steps_left()));
-  return true;
+void check_workload(const Invocation& call, io::Document document) {
+  const WorkloadCase input = load_workload(call, std::move(document));
+  const Session session(call, input, storage_for(call, input.workload));
+  call.console.say(input.problem->origin + " is valid.\n" + session.description(input));
 }
 
 /// The first steps are not timed. They warm the workers up, and are checked.
-bool bench_workload(const Invocation& call) {
-  const std::string name = call.argument().value_or("");
-  if (std::ranges::count(workloads::names, name) == 0) return false;
-  const Storage storage = storage_for(call, name);
-  const int steps = call.number("steps", 1).value_or(workloads::default_size(name).steps);
+void bench_workload(const Invocation& call, const std::string& workload) {
   constexpr int checked_steps = 3;
-  WorkloadCase input;
-  call.world().together([&] {
-    input =
-        workloads::parse_case(workloads::benchmark_text(name, {benchmark_grid(call, name), steps}),
-                              "the benchmark", call.all("set"));
-  });
-  input.problem->steps += checked_steps;
-  const auto output =
-      call.has("output") || call.has("trace") ? std::optional(claim_output(call)) : std::nullopt;
+  const Storage storage = storage_for(call, workload);
+  const int steps = call.number("steps", 1).value_or(workloads::default_size(workload).steps);
+  const std::string text =
+      workloads::benchmark_text(workload, {benchmark_grid(call, workload), steps});
+  const WorkloadCase input =
+      load_workload(call, io::parse_document(text, "the benchmark", call.all("set")));
+  input.problem->time.steps += checked_steps;
+  const std::optional<io::OutputFolder> output = claim_optional_output(call);
 
   Session session(call, input, storage);
   const std::vector<double> early = state_after(*session.solver, checked_steps);
-  session.finish(call, input);
+  session.run(call, input);
   session.solver.reset();
   const double error = reference_error(call, session.engine, input, early, checked_steps);
-  session.summary.check_error = error;
-  if (output) {
-    call.world().on_root([&] { output->clear(); });
-    write_reports(call, *output, session.summary, session.loop);
-  }
-  call.console.say(io::summary_table(session.summary) +
-                   fmt::format("Checked: {:.1e} from the reference variants\n", error));
-  return true;
+  finish_benchmark(call, output, session.summary, session.loop, error);
 }
 
-void refuse_workload(const Invocation& call, std::string_view command) {
-  if (const std::optional<WorkloadCase> input = load_workload(call)) {
-    throw InputError(fmt::format("{}: {} is only for waves in 3D, not for {}; use starsem run",
-                                 input->problem->origin, command, input->workload));
-  }
+void refuse_workload(io::Document& document, std::string_view command) {
+  if (!document.names_workload()) return;
+  document.root().refuse(fmt::format("{} is only for waves in 3D, not for {}; use starsem run",
+                                     command, workloads::workload_of(document)));
 }
 
 }  // namespace starsem::cli

@@ -1,16 +1,16 @@
-// The commands, for the workloads beside the wave solver. Each is called once the options are
-// parsed, and returns false if the case or the benchmark is none of those.
+// The commands, for the workloads beside the wave solver.
 #pragma once
 
 #include "miniapp/cli/invocation.hpp"
+#include "miniapp/io/case_document.hpp"
 
 namespace starsem::cli {
 
-bool run_workload(const Invocation& call);
-bool check_workload(const Invocation& call);
-bool bench_workload(const Invocation& call);
+void run_workload(const Invocation& call, io::Document document);
+void check_workload(const Invocation& call, io::Document document);
+void bench_workload(const Invocation& call, const std::string& workload);
 
-/// Throws InputError if the case is one of them, for a command that takes only waves.
-void refuse_workload(const Invocation& call, std::string_view command);
+/// For a command that takes only waves: throws InputError if the case is of one of them.
+void refuse_workload(io::Document& document, std::string_view command);
 
 }  // namespace starsem::cli

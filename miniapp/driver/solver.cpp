@@ -51,7 +51,7 @@ Result Solver::run(const std::filesystem::path& case_file,
                    const std::vector<std::string>& overrides) const {
   const runtime::Engine& engine = state_->machine.engine();
   io::Case input;
-  engine.world().together([&] { input = io::read_case(case_file, overrides); });
+  engine.world().together([&] { input = io::read_case(io::read_document(case_file, overrides)); });
   if (!engine.runtime.launch_warning().empty()) {
     input.warnings.push_back(engine.runtime.launch_warning());
   }

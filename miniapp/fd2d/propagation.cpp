@@ -48,10 +48,8 @@ class Propagation : public Solver {
           engine, mesh::plan_ghosts(loans, dealing), codelet_for<Assemble<float>>(engine),
           2 * words, (2 + field) * words);
     }
-    for (std::size_t b = 0; b < parts_.size(); ++b) {
-      engine.graph().submit("assemble", engine.place_of(b),
-                            [this, b](Task& task) { publish(task, b, stress); });
-    }
+    submit_to_blocks(engine, "assemble", parts_.size(),
+                     [this](Task& task, std::size_t b) { publish(task, b, stress); });
     halos_[stress]->exchange();
   }
 
@@ -271,12 +269,11 @@ class Propagation : public Solver {
   }
 
   void submit_columns(Field field, bool on_rim) {
-    for (std::size_t b = 0; b < parts_.size(); ++b) {
-      engine_.graph().submit(
-          updates_[field].name, engine_.place_of(b),
-          [=, this, step = steps_done](Task& task) { advance(task, b, field, on_rim, step); },
-          on_rim ? runtime::Priority::urgent : runtime::Priority::normal);
-    }
+    const auto body = [=, this, step = steps_done](Task& task, std::size_t b) {
+      advance(task, b, field, on_rim, step);
+    };
+    submit_to_blocks(engine_, updates_[field].name, parts_.size(), body,
+                     on_rim ? runtime::Priority::urgent : runtime::Priority::normal);
   }
 
   const runtime::Engine& engine_;

@@ -178,9 +178,8 @@ class Diffusion : public Solver {
             {zeros(patch.own_edges), zeros(patch.own_edges)}};
   }
 
-  void submit(const char* name, const std::function<void(Task&, std::size_t)>& body) {
-    for (std::size_t b = 0; b < parts_.size(); ++b)
-      engine_.graph().submit(name, engine_.place_of(b), [body, b](Task& task) { body(task, b); });
+  void submit(const char* name, const BlockBody& body) {
+    submit_to_blocks(engine_, name, parts_.size(), body);
   }
 
   void publish(Task& task, std::size_t b) { halo_->publish(task, b, task.read(parts_[b].u)); }

@@ -4,38 +4,16 @@
 
 #include <algorithm>
 
-#include "starsem/error.hpp"
-
 namespace starsem::io {
 
-waves::TimeAxis time_axis(const Case& input, double stability_limit) {
+waves::TimeAxis time_axis(const Case& input, double dt) {
   const TimeSettings& time = input.time;
-  const double safe_dt = waves::default_time_step(stability_limit);
-  const double dt = time.dt.value_or(safe_dt);
-  if (dt > stability_limit) {
-    throw InputError(
-        fmt::format("{}: {} s is unstable; the limit is {:.4g} s. Use {} or less, or leave dt out",
-                    time.dt_place, dt, stability_limit, safe_dt));
+  std::int64_t steps = time.steps;
+  if (steps == 0) {
+    // An odd number of lags has one at 0.
+    steps = steps_within(time.duration, dt, input.problem.origin) | (input.is_of_noise() ? 1 : 0);
   }
-  return time_axis_at(input, dt);
-}
-
-waves::TimeAxis time_axis_at(const Case& input, double dt) {
-  const TimeSettings& time = input.time;
-  const auto axis_of = [&](std::int64_t steps) -> waves::TimeAxis {
-    return {input.is_of_noise() ? -dt * static_cast<double>(steps - 1) / 2 : time.start, dt, steps};
-  };
-  if (time.steps > 0) return axis_of(time.steps);
-
-  // A duration that is a multiple of dt but for rounding gets no extra step.
-  const double steps = std::max(1.0, std::ceil(time.duration / dt * (1 - 1e-12)));
-  if (steps > max_steps) {
-    throw InputError(
-        fmt::format("{}: time.duration: {} s takes {:.3g} steps of {} s, and the limit is {}",
-                    input.problem.origin, time.duration, steps, dt, max_steps));
-  }
-  // An odd number of lags has one at 0.
-  return axis_of(static_cast<std::int64_t>(steps) | (input.is_of_noise() ? 1 : 0));
+  return {input.is_of_noise() ? -dt * static_cast<double>(steps - 1) / 2 : time.start, dt, steps};
 }
 
 std::vector<std::string> time_warnings(const Case& input, const waves::TimeAxis& axis) {

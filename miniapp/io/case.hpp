@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "mesh/box.hpp"
+#include "miniapp/io/case_time.hpp"
 #include "miniapp/waves/problem.hpp"
 #include "miniapp/waves/window.hpp"
 
@@ -12,16 +13,6 @@ namespace starsem::io {
 
 inline constexpr int max_elements_per_axis = 100'000;
 inline constexpr int max_globe_side = 2048;
-inline constexpr std::int64_t max_steps = 100'000'000;
-
-struct TimeSettings {
-  double start = 0;
-  std::optional<double> dt;
-  std::int64_t steps = 0;  ///< 0 if the duration is given
-  double duration = 0;
-  std::string dt_place;  ///< for messages
-  double date = 0;       ///< of t = 0, in seconds since 1970
-};
 
 enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure, strain };
 inline const std::vector<std::string_view> field_names{"displacement", "velocity", "acceleration",
@@ -68,10 +59,7 @@ struct Case {
   bool is_of_noise() const { return !problem.noise.boundaries.empty(); }
 };
 
-waves::TimeAxis time_axis_at(const Case& input, double dt);
-
-/// Throws InputError if the case's dt is above the stability limit.
-waves::TimeAxis time_axis(const Case& input, double stability_limit);
+waves::TimeAxis time_axis(const Case& input, double dt);
 
 /// What is suspect about a case once its time axis is known.
 std::vector<std::string> time_warnings(const Case& input, const waves::TimeAxis& axis);

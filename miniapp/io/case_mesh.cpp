@@ -10,18 +10,6 @@
 namespace starsem::io {
 namespace {
 
-mesh::Box read_box(const Section& section) {
-  mesh::Box box;
-  box.origin = point_of(section.get("origin", toml::array{0, 0, 0}));
-  for (int axis = 0; axis < 3; ++axis) {
-    box.size[axis] = section["size"].list(3)[axis].positive();
-    box.elements[axis] = section["elements"].list(3)[axis].integer(1, max_elements_per_axis);
-  }
-  if (mesh::length(box.origin) + mesh::length(box.size) > max_coordinate)
-    section.refuse(fmt::format("the box is not within {:g} m", max_coordinate));
-  return box;
-}
-
 /// The list names axes, or both faces of an axis.
 std::array<bool, 3> read_periodic_axes(const Entry& list) {
   Words names(mesh::box_faces.begin(), mesh::box_faces.end());
@@ -97,6 +85,18 @@ void read_listed_mesh(const Section& root, const Section& section, const Section
 }
 
 }  // namespace
+
+mesh::Box read_box(const Section& section) {
+  mesh::Box box;
+  box.origin = point_of(section.get("origin", toml::array{0, 0, 0}));
+  for (int axis = 0; axis < 3; ++axis) {
+    box.size[axis] = section["size"].list(3)[axis].positive();
+    box.elements[axis] = section["elements"].list(3)[axis].integer(1, max_elements_per_axis);
+  }
+  if (mesh::length(box.origin) + mesh::length(box.size) > max_coordinate)
+    section.refuse(fmt::format("the box is not within {:g} m", max_coordinate));
+  return box;
+}
 
 void read_mesh(const Section& root, Reading& input) {
   const Words box_keys{"type", "degree",   "utm_zone",   "origin",

@@ -56,6 +56,8 @@ struct Reading : Case {
   }
 };
 
+/// The keys `origin`, `size` and `elements`.
+mesh::Box read_box(const Section& section);
 /// With the tables `boundary` and `ocean`.
 void read_mesh(const Section& root, Reading& input);
 void read_globe(const Section& root, const Section& mesh, Reading& input);

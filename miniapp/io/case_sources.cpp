@@ -29,12 +29,10 @@ void move_to(Source& source, const Spot& spot) {
 }
 
 Source read_source(const Section& section, const Reading& input) {
-  const std::optional<Entry> force = section.find("force");
-  if (force.has_value() == section.find("moment").has_value())
-    section.refuse("give either 'force' or 'moment', and only one");
+  const bool is_force = section.has_first_of("force", "moment");
   return {{},
-          force ? point_of(*force) : mesh::Point{},
-          force ? Sym3<double>{} : read_moment(section["moment"]),
+          is_force ? point_of(section["force"]) : mesh::Point{},
+          is_force ? Sym3<double>{} : read_moment(section["moment"]),
           read_wavelet(section["wavelet"], input.folder)};
 }
 

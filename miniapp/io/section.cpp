@@ -109,4 +109,10 @@ Entry Section::operator[](std::string_view key) const {
   return *entry;
 }
 
+bool Section::has_first_of(std::string_view first, std::string_view second) const {
+  if (table().contains(first) == table().contains(second))
+    refuse(fmt::format("give either '{}' or '{}', and only one", first, second));
+  return table().contains(first);
+}
+
 }  // namespace starsem::io

@@ -51,6 +51,8 @@ class Section : public Entry {
   std::optional<Entry> find(std::string_view key) const;
   /// Throws if the key is missing.
   Entry operator[](std::string_view key) const;
+  /// Whether it has the first key, or else the second. Throws if it has both or neither.
+  bool has_first_of(std::string_view first, std::string_view second) const;
 
   /// Enters the default if the key is missing, so that the table comes to show what was used.
   template <class Value>

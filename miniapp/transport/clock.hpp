@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "miniapp/transport/problem.hpp"
-#include "miniapp/workloads/setup.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::transport {
@@ -22,15 +21,25 @@ struct Clock {
       throw InputError(fmt::format("{}: the step at t = {} is {}; it must be above 0",
                                    problem.dt.at ? problem.dt.place : problem.origin, time, dt));
     }
-    if (problem.steps > 0) {
-      steps_left = problem.steps - steps_done;
+    if (problem.time.steps > 0) {
+      steps_left = problem.time.steps - steps_done;
     } else {
-      const double rest = problem.start + problem.duration - time;
-      steps_left = workloads::steps_within(problem, rest, dt);
+      constexpr double rounding = 1e-9;  // that the sum of the steps so far may have
+      const double rest = problem.time.start + problem.time.duration - time;
+      steps_left = io::steps_within(rest, (1 + rounding) * dt, problem.origin);
       dt = rest / static_cast<double>(steps_left);
     }
     steps = steps_done > 0 ? std::array{dt, steps[0], steps[1]} : std::array{dt, dt, dt};
     largest_courant = std::max(largest_courant, rate * dt);
+  }
+
+  std::vector<std::string> warnings() const {
+    constexpr double unsafe_courant = 0.44;
+    if (largest_courant < unsafe_courant) return {};
+    return {fmt::format(
+        "the Courant number reached {:.2f}, at which advection may be unstable. Lower time.dt, or "
+        "set time.courant = 0.4.",
+        largest_courant)};
   }
 
   double time = 0;

@@ -22,6 +22,7 @@ struct Problem : workloads::Problem {
   std::array<workloads::Formula, 3> velocity;         ///< of a transport
   std::array<workloads::Formula, 6> dirichlet;        ///< by face; the others are insulated
 
+  workloads::Formula dt;  ///< of t, in place of time.dt; empty if only `courant` limits the step
   int order = 3;
   bool ramps = true;  ///< up from order 1, rather than take earlier levels from `initial`
   std::optional<double> courant;  ///< that limits the step

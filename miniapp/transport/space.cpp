@@ -79,13 +79,6 @@ void Space<Real>::upload(Field& field,
 }
 
 template <class Real>
-void Space<Real>::submit(const char* name,
-                         const std::function<void(Task&, std::size_t)>& body) const {
-  for (std::size_t b = 0; b < pieces.size(); ++b)
-    engine.graph().submit(name, engine.place_of(b), [body, b](Task& task) { body(task, b); });
-}
-
-template <class Real>
 void Space<Real>::combine(Task& task, std::size_t b, Combine operation) const {
   operation.nodes = pieces[b].node_count;
   task.run(combine_, operation);

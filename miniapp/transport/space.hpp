@@ -50,8 +50,9 @@ class Space {
     return all;
   }
 
-  /// A task for each block.
-  void submit(const char* name, const std::function<void(Task&, std::size_t)>& body) const;
+  void submit(const char* name, const workloads::BlockBody& body) const {
+    workloads::submit_to_blocks(engine, name, pieces.size(), body);
+  }
   /// `operation` need not give the number of nodes.
   void combine(Task& task, std::size_t b, Combine operation) const;
 

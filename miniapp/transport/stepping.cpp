@@ -33,11 +33,11 @@ class Stepper : public Solver {
     cost = space_.cost;
     blocks = space_.dealing.blocks;
     allocate();
-    load_level(problem.start);
+    load_level(problem.time.start);
     choose_step();
-    axis = {problem.start, clock_.steps[0], clock_.steps_left};
+    axis = {problem.time.start, clock_.steps[0], clock_.steps_left};
     for (int back = 2; back >= 0 && !problem.ramps; --back) {
-      load_level(problem.start - back * axis.dt);
+      load_level(problem.time.start - back * axis.dt);
       if (back > 0) submit_explicit_terms({1, 0, 0});
     }
   }
@@ -97,11 +97,14 @@ class Stepper : public Solver {
     if (problem_.is_flow)
       all.emplace_back("iterations_per_pressure_solve",
                        of_pressure_.iterations / of_pressure_.solves);
-    if (!problem_.is_exact) return all;
-    all.emplace_back("largest_error", largest_error(engine_.world(), problem_, space_.pieces,
-                                                    download(), clock_.time));
+    if (problem_.is_exact) {
+      all.emplace_back("largest_error", largest_error(engine_.world(), problem_, space_.pieces,
+                                                      download(), clock_.time));
+    }
     return all;
   }
+
+  std::vector<std::string> warnings() const override { return clock_.warnings(); }
 
  private:
   using Field = typename Space<Real>::Field;

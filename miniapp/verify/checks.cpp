@@ -1,6 +1,6 @@
 #include "miniapp/verify/checks.hpp"
 
-#include "miniapp/verify/workloads.hpp"
+#include <algorithm>
 
 namespace starsem::verification {
 

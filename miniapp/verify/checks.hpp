@@ -45,5 +45,10 @@ Findings sphere(const runtime::Engine& engine);
 Findings prem(const runtime::Engine& engine);
 Findings globe_gradient(const runtime::Engine& engine);
 Findings noise(const runtime::Engine& engine);
+Findings transport(const runtime::Engine& engine);
+Findings flow(const runtime::Engine& engine);
+Findings fd2d(const runtime::Engine& engine);
+Findings fd2d_halves(const runtime::Engine& engine);
+Findings icon(const runtime::Engine& engine);
 
 }  // namespace starsem::verification

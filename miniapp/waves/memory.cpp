@@ -62,21 +62,6 @@ runtime::PerDevice<double> element_bytes(const Hardware& hardware, const Problem
           hardware.uses.gpu ? constants + fields + ordering : 0};
 }
 
-void require(const runtime::Engine& engine, const Problem& problem,
-             const runtime::PerDevice<double>& needed) {
-  engine.world().together([&] {
-    for (const Device device : {Device::gpu, Device::cpu}) {
-      const auto free = static_cast<double>(engine.runtime.free_memory(device));
-      if (needed[device] <= free) continue;
-      throw InputError(fmt::format(
-          "{}: each rank needs about {} of {} memory, but has {}; use more nodes, or fewer "
-          "elements or steps",
-          problem.origin, bytes_text(needed[device]), device == Device::cpu ? "host" : "GPU",
-          bytes_text(free)));
-    }
-  });
-}
-
 }  // namespace
 
 Hardware hardware_of(const runtime::Engine& engine) {
@@ -99,14 +84,30 @@ runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Probl
   return total;
 }
 
+void require_free(const runtime::Engine& engine, const std::string& origin,
+                  const runtime::PerDevice<double>& needed) {
+  engine.world().together([&] {
+    for (const Device device : {Device::gpu, Device::cpu}) {
+      const auto free = static_cast<double>(engine.runtime.free_memory(device));
+      if (needed[device] <= free) continue;
+      throw InputError(fmt::format(
+          "{}: each rank needs about {} of {} memory, but has {}; use more nodes, or fewer "
+          "elements or steps",
+          origin, bytes_text(needed[device]), device == Device::cpu ? "host" : "GPU",
+          bytes_text(free)));
+    }
+  });
+}
+
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,
                     RunKind kind, std::int64_t steps) {
-  require(engine, problem, estimate_memory(hardware_of(engine), problem, precision, kind, steps));
+  require_free(engine, problem.origin,
+               estimate_memory(hardware_of(engine), problem, precision, kind, steps));
 }
 
 void require_trace_memory(const runtime::Engine& engine, const Problem& problem, RunKind kind,
                           std::int64_t steps) {
-  require(engine, problem, {trace_bytes(problem, kind, steps), 0});
+  require_free(engine, problem.origin, {trace_bytes(problem, kind, steps), 0});
 }
 
 double free_memory(const runtime::Engine& engine) {

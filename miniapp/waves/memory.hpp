@@ -22,7 +22,11 @@ Hardware hardware_of(const runtime::Engine& engine);
 runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Problem& problem,
                                            Precision precision, RunKind kind, std::int64_t steps);
 
-/// Throws InputError on all ranks if the estimate exceeds what one of them has free.
+/// Throws InputError on all ranks if one of them has fewer bytes free. `origin` names the case.
+void require_free(const runtime::Engine& engine, const std::string& origin,
+                  const runtime::PerDevice<double>& needed);
+
+/// The same for the estimate.
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,
                     RunKind kind, std::int64_t steps);
 

@@ -1,7 +1,7 @@
 // The TOML form of the workloads' cases; docs/workloads.md describes it.
 #pragma once
 
-#include "miniapp/io/files.hpp"
+#include "miniapp/io/case_document.hpp"
 #include "miniapp/workloads/solver.hpp"
 
 namespace starsem::workloads {
@@ -15,11 +15,9 @@ struct Case {
   std::string text;  ///< TOML, with the overrides and defaults filled in
 };
 
-/// The text of the file, if it is TOML with the key `workload`.
-std::optional<std::string> workload_text(const io::Path& path);
+/// The one of `names` that a document gives as its `workload`.
+std::string workload_of(io::Document& document);
 
-/// `origin` names the text in messages. Each override is the argument of a `--set`.
-Case parse_case(std::string_view text, const io::Path& origin,
-                const std::vector<std::string>& overrides = {});
+Case read_case(io::Document document);
 
 }  // namespace starsem::workloads

@@ -46,13 +46,11 @@ fd2d::Both<double> position_in(const fd2d::Problem& problem, const io::Entry& en
 fd2d::Source read_line_source(const io::Entry& entry, const fd2d::Problem& problem,
                               const io::Path& folder) {
   const io::Section section(entry, {"position", "force", "moment", "wavelet"});
-  const std::optional<io::Entry> force = section.find("force");
-  if (force.has_value() == section.find("moment").has_value())
-    section.refuse("give either 'force' or 'moment', and only one");
+  const bool is_force = section.has_first_of("force", "moment");
   fd2d::Source source{
       position_in(problem, section["position"]), {}, io::read_wavelet(section["wavelet"], folder)};
-  if (force) {
-    std::ranges::copy(pair_of(*force), source.strength.begin());
+  if (is_force) {
+    std::ranges::copy(pair_of(section["force"]), source.strength.begin());
     return source;
   }
   const io::Words parts{"xx", "xz", "zz"};
@@ -99,7 +97,7 @@ std::unique_ptr<Problem> read_fd2d(const io::Entry& document, const io::Path& fo
   if (problem->sources.empty() && initial.table().empty())
     root.refuse("nothing would move; add a [[source]] or an [initial] field");
   read_line_receivers(root.get("receiver", toml::array{}), *problem);
-  read_time(root, *problem, {}, /*varies=*/false, start);
+  read_time(root, *problem, start);
   return problem;
 }
 

@@ -9,9 +9,8 @@ namespace starsem::workloads {
 /// The keys that every case has at its top, and more.
 io::Words root_keys(const io::Words& more);
 
-/// [time], with more keys for the caller to read. Only with `varies` may dt be a formula.
-io::Section read_time(const io::Section& root, Problem& problem, const io::Words& more = {},
-                      bool varies = false, double default_start = 0);
+/// [time], for a constant step.
+void read_time(const io::Section& root, Problem& problem, double default_start = 0);
 
 template <std::size_t Size>
 void read_formulas(const io::Entry& list, const io::Words& variables, Formula* formulas) {

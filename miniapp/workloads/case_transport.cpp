@@ -7,15 +7,10 @@ namespace {
 
 const io::Words in_space{"x", "y", "z", "t"};
 
-void read_box(const io::Entry& entry, transport::Problem& problem) {
+void read_elements(const io::Entry& entry, transport::Problem& problem) {
   const io::Section section(entry, {"type", "origin", "size", "elements", "degree", "ripple"});
   section.get("type", "box").choice({"box"});
-  problem.box.origin = io::point_of(section.get("origin", toml::array{0, 0, 0}));
-  for (int axis = 0; axis < 3; ++axis) {
-    problem.box.size[axis] = section["size"].list(3)[axis].positive();
-    problem.box.elements[axis] =
-        section["elements"].list(3)[axis].integer(1, io::max_elements_per_axis);
-  }
+  problem.box = io::read_box(section);
   problem.degree = static_cast<int>(section.get("degree", 4).integer(1, max_degree));
   problem.is_rippled = section.get("ripple", false).is_true();
 }
@@ -59,6 +54,20 @@ void read_equation(const io::Section& root, transport::Problem& problem) {
   read("velocity", true, problem.velocity);
 }
 
+void read_stepping(const io::Section& root, transport::Problem& problem) {
+  const io::Section time(root["time"],
+                         {"steps", "duration", "dt", "start", "order", "ramp", "courant"});
+  io::read_length(time, problem.time);
+  if (const std::optional<io::Entry> dt = time.find("dt")) {
+    if (!dt->is_text()) dt->positive();
+    problem.dt = read_formula(*dt, {"t"});
+  }
+  problem.time.start = time.get("start", 0.0).number();
+  problem.order = static_cast<int>(time.get("order", 3).integer(1, 3));
+  problem.ramps = time.get("ramp", !problem.is_exact).is_true();
+  if (!problem.dt.at || time.find("courant")) problem.courant = time.get("courant", 0.4).positive();
+}
+
 }  // namespace
 
 std::unique_ptr<Problem> read_transport(const io::Entry& document, bool is_flow) {
@@ -66,14 +75,10 @@ std::unique_ptr<Problem> read_transport(const io::Entry& document, bool is_flow)
                          root_keys({is_flow ? "flow" : "transport", "boundary", "solver"}));
   auto problem = std::make_unique<transport::Problem>();
   problem->is_flow = is_flow;
-  read_box(root["mesh"], *problem);
+  read_elements(root["mesh"], *problem);
   read_faces(root, *problem);
   read_equation(root, *problem);
-  const io::Section time = read_time(root, *problem, {"order", "ramp", "courant"}, /*varies=*/true);
-  problem->order = static_cast<int>(time.get("order", 3).integer(1, 3));
-  problem->ramps = time.get("ramp", !problem->is_exact).is_true();
-  if (!problem->dt.at || time.find("courant"))
-    problem->courant = time.get("courant", 0.4).positive();
+  read_stepping(root, *problem);
   const io::Section solver(root.get("solver", toml::table{}), {"tolerance", "max_iterations"});
   problem->tolerance = solver.get("tolerance", 1e-4).positive();
   if (problem->tolerance >= 1) solver["tolerance"].refuse("must be below 1");

@@ -1,51 +1,30 @@
 #include "miniapp/workloads/setup.hpp"
 
-#include <fmt/core.h>
-
 #include "miniapp/waves/memory.hpp"
-#include "starsem/error.hpp"
 
 namespace starsem::workloads {
 
 void require_memory(const runtime::Engine& engine, const Problem& problem, double bytes,
                     double host_bytes) {
-  engine.world().together([&] {
-    for (const Device device :
-         {engine.workers.front().device, engine.workers.back().device, Device::cpu}) {
-      const double needed =
-          (bytes + (device == Device::cpu ? host_bytes : 0)) / engine.world().size();
-      const auto free = static_cast<double>(engine.runtime.free_memory(device));
-      if (needed <= free) continue;
-      throw InputError(
-          fmt::format("{}: each rank needs about {} of {} memory, but has {}; use more nodes, or a "
-                      "smaller mesh or fewer steps",
-                      problem.origin, waves::bytes_text(needed),
-                      device == Device::cpu ? "host" : "GPU", waves::bytes_text(free)));
-    }
-  });
-}
-
-std::int64_t steps_within(const Problem& problem, double time, double dt) {
-  const double steps = std::max(1.0, std::ceil(time / dt * (1 - 1e-9)));
-  if (!(steps <= most_steps)) {
-    throw InputError(
-        fmt::format("{}: time.duration: {} s takes {:.3g} steps of {:.3g} s, and the limit is {}",
-                    problem.origin, time, steps, dt, most_steps));
-  }
-  return static_cast<std::int64_t>(steps);
+  const waves::Hardware hardware = waves::hardware_of(engine);
+  waves::require_free(
+      engine, problem.origin,
+      {(bytes + host_bytes) / hardware.ranks, hardware.uses.gpu ? bytes / hardware.ranks : 0});
 }
 
 TimeAxis constant_axis(const Problem& problem, double stability_limit) {
-  const double safe = waves::default_time_step(stability_limit);
-  const double dt = problem.dt.at ? problem.dt({}) : safe;
-  if (dt > stability_limit) {
-    throw InputError(
-        fmt::format("{}: {} s is unstable; the limit is {:.4g} s. Use {} or less, or leave dt out",
-                    problem.dt.place, dt, stability_limit, safe));
-  }
-  if (problem.steps > 0) return {problem.start, dt, problem.steps};
-  const std::int64_t steps = steps_within(problem, problem.duration, dt);
-  return {problem.start, problem.duration / static_cast<double>(steps), steps};
+  const io::TimeSettings& time = problem.time;
+  const double dt = io::stable_step(time, stability_limit);
+  if (time.steps > 0) return {time.start, dt, time.steps};
+  const std::int64_t steps = io::steps_within(time.duration, dt, problem.origin);
+  return {time.start, time.duration / static_cast<double>(steps), steps};
+}
+
+void submit_to_blocks(const runtime::Engine& engine, const char* name, std::size_t blocks,
+                      const BlockBody& body, runtime::Priority priority) {
+  for (std::size_t b = 0; b < blocks; ++b)
+    engine.graph().submit(
+        name, engine.place_of(b), [body, b](Task& task) { body(task, b); }, priority);
 }
 
 runtime::LoopRecord run_to_end(const runtime::Engine& engine, Solver& solver) {

@@ -16,11 +16,16 @@ using runtime::Task;
 void require_memory(const runtime::Engine& engine, const Problem& problem, double bytes,
                     double host_bytes);
 
-/// How many steps of at most dt fill a time. Throws InputError if they are too many.
-std::int64_t steps_within(const Problem& problem, double time, double dt);
-
-/// For a constant step. Throws InputError if the problem's is above the limit.
+/// For a constant step, which shrinks so as to end on a duration. Throws InputError if the
+/// problem's is above the limit.
 TimeAxis constant_axis(const Problem& problem, double stability_limit);
+
+using BlockBody = std::function<void(Task&, std::size_t block)>;
+
+/// A task for each of this rank's blocks.
+void submit_to_blocks(const runtime::Engine& engine, const char* name, std::size_t blocks,
+                      const BlockBody& body,
+                      runtime::Priority priority = runtime::Priority::normal);
 
 template <class Operation>
 Codelet<Operation> codelet_for(const runtime::Engine& engine, int degree = 4) {
@@ -57,13 +62,12 @@ class OverflowWatch {
   std::future<bool> submit(std::size_t blocks,
                            const std::function<View<const std::byte>(Task&, std::size_t)>& field) {
     while (found_.size() < blocks) found_.emplace_back(std::vector{0});
+    submit_to_blocks(engine_, "find_overflow", blocks, [this, field](Task& task, std::size_t b) {
+      task.run(find_, {has_halves_, field(task, b), task.modify(found_[b])});
+    });
     std::vector<std::future<std::vector<int>>> answers;
-    for (std::size_t b = 0; b < blocks; ++b) {
-      engine_.graph().submit("find_overflow", engine_.place_of(b), [=, this](Task& task) {
-        task.run(find_, {has_halves_, field(task, b), task.modify(found_[b])});
-      });
-      answers.push_back(found_[b].download_later());
-    }
+    answers.reserve(blocks);
+    for (const Array<int>& found : found_) answers.push_back(found.download_later());
     return std::async(std::launch::deferred, [answers = std::move(answers)]() mutable {
       return std::ranges::none_of(answers, [](auto& answer) { return answer.get()[0] != 0; });
     });

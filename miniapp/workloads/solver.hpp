@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/halo_plan.hpp"
+#include "miniapp/io/case_time.hpp"
 #include "miniapp/runtime/pacer.hpp"
 #include "miniapp/waves/wavelet.hpp"
 
@@ -10,8 +11,6 @@ namespace starsem::workloads {
 using mesh::GlobalId;
 using mesh::Point;
 using waves::TimeAxis;
-
-inline constexpr std::int64_t most_steps = 100'000'000;
 
 /// A function of position, time and level. Each thread needs a copy of its own.
 struct Formula {
@@ -59,6 +58,8 @@ class Solver {
   /// Gives the mesh and the present fields, in an order that does not depend on the blocks.
   virtual void tabulate(const TableSink& sink) = 0;
   virtual Figures figures() { return {}; }
+  /// What was suspect about the steps so far.
+  virtual std::vector<std::string> warnings() const { return {}; }
   /// Their samples are half a step after those of the axis.
   virtual std::vector<Recording> recordings() const { return {}; }
 
@@ -78,10 +79,7 @@ struct Problem {
                                          Precision precision) const = 0;
 
   std::string origin;  ///< for messages
-  double start = 0;
-  Formula dt;              ///< empty for the default
-  std::int64_t steps = 0;  ///< 0 if the duration is given
-  double duration = 0;
+  io::TimeSettings time;
 };
 
 /// Takes the steps that are left.

@@ -3,7 +3,6 @@
 
 #include "miniapp/transport/time_weights.hpp"
 #include "miniapp/verify/fixtures.hpp"
-#include "miniapp/verify/workloads.hpp"
 #include "miniapp/waves/stability.hpp"
 #include "starsem/error.hpp"
 #include "tests/mesh/turned_mesh.hpp"

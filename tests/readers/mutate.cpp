@@ -44,7 +44,7 @@ std::string mutated(std::string text, std::mt19937& random) {
 }
 
 void read_and_build(const io::Path& path) {
-  const io::Case input = io::read_case(path);
+  const io::Case input = io::read_case(io::read_document(path));
   const waves::Problem& problem = input.problem;
   if (problem.mesh->element_count() > 1000) return;
   const int count = problem.mesh->element_count() > 1 ? 2 : 1;
