@@ -77,6 +77,7 @@ def render_script(
     output = {
         "run": '--output "$job/results" --resume',
         "adjoint": '--output "$job/results" --resume',
+        "noise": '--output "$job/results" --overwrite',
         "bench": '--output "$job/results" --overwrite',
     }.get(arguments[0], "")
     command = join([*arguments, *layout.worker_options])

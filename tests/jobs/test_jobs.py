@@ -37,6 +37,11 @@ def test_a_weak_study_grows_each_workload_in_its_own_way(jobs, words, grown):
     assert grown in jobs("weak", *SUBMIT[1:], "--cpus", "1,4", "--dry-run", "--", *words)
 
 
+@pytest.mark.parametrize("command", ["run", "adjoint", "noise", "bench"])
+def test_a_job_keeps_its_results_in_its_own_folder(jobs, command):
+    assert '--output "$job/results"' in jobs(*SUBMIT, "--dry-run", "--", command)
+
+
 def test_a_study_compares_half2_with_fp32(jobs):
     words = ["run", EXAMPLES / "fd2d" / "case.toml", "--set", "time={steps = 5}"]
     jobs(*SUBMIT, "--cpus", 1, "--codelet", "tuned,half2", "--", *words)
