@@ -195,6 +195,9 @@ void bench_workload(const Invocation& call, const std::string& workload) {
       workloads::benchmark_text(workload, {benchmark_grid(call, workload), steps});
   const WorkloadCase input =
       load_workload(call, io::parse_document(text, "the benchmark", call.all("set")));
+  if (input.problem->time.steps == 0)
+    throw InputError(
+        fmt::format("--set time.duration: bench {} counts steps; give --steps", workload));
   input.problem->time.steps += checked_steps;
   const std::optional<io::OutputFolder> output = claim_optional_output(call);
 

@@ -26,10 +26,15 @@ struct Model {
     const double p = vp(x);
     const double s = vs(x);
     if (rho > 0 && p > 0 && s >= 0 && 3 * p * p > 4 * s * s) return {rho, rho * p * p, rho * s * s};
-    throw InputError(fmt::format(
-        "{}: at x = {}, z = {} the density is {}, vp {} and vs {}; the density must be above 0, "
-        "and vs from 0 to under 0.866 vp",
-        (rho > 0 ? vs : density).place, x.x, x.z, rho, p, s));
+    throw InputError(
+        fmt::format("{}: at x = {}, z = {} the density is {}, vp {} and vs {}; the density and vp "
+                    "must be above 0, "
+                    "and vs from 0 to under 0.866 vp",
+                    (rho <= 0 ? density
+                     : p <= 0 ? vp
+                              : vs)
+                        .place,
+                    x.x, x.z, rho, p, s));
   }
 
   std::vector<Medium> column(int i) const {
@@ -52,6 +57,16 @@ void for_columns(const Strip& strip, std::size_t nz, const std::function<void(in
 
 /// The power of two that brings a size nearest to 1.
 double normaliser(double size) { return size > 0 ? std::exp2(-std::round(std::log2(size))) : 1; }
+
+/// From each sample of a wavelet to the next. One that is already on at the start jumps there from
+/// 0; a mere tail does not, because that jump would only add noise.
+std::vector<double> changes_of(std::vector<double> values) {
+  const auto size = [](double value) { return std::abs(value); };
+  if (size(values[0]) > 1e-3 * size(std::ranges::max(values, {}, size))) values[0] = 0;
+  for (std::size_t n = 0; n + 1 < values.size(); ++n) values[n] = values[n + 1] - values[n];
+  values.pop_back();
+  return values;
+}
 
 }  // namespace
 
@@ -167,8 +182,7 @@ void Grid::visit_sources(const std::function<void(const Component&, const Tap&, 
   };
   for (const Source& source : problem_.sources) {
     std::vector<double> values = sample(source.wavelet, {axis_.start, axis_.dt, axis_.steps + 1});
-    std::vector<double> changes(axis_.steps);
-    for (std::size_t n = 0; n < changes.size(); ++n) changes[n] = values[n + 1] - values[n];
+    const std::vector<double> changes = changes_of(values);
     values.pop_back();
     for (std::size_t n = 0; n < components.size(); ++n) {
       const Component& c = components[n];

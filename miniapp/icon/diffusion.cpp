@@ -119,7 +119,7 @@ class Diffusion : public Solver {
       }
     });
     sums = engine_.world().sum(sums);
-    return {{"relative_error", std::sqrt(sums[0] / sums[1])}};
+    return {{"relative_error", sums[0] == 0 ? 0 : std::sqrt(sums[0] / sums[1])}};
   }
 
  private:

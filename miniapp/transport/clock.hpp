@@ -12,6 +12,7 @@ struct Clock {
   /// `rate` is the Courant number of a step of one second.
   void choose_step(const Problem& problem, std::int64_t steps_done, double rate) {
     constexpr double most_growth = 1.2;
+    const double time = problem.time.start + elapsed;
     double dt = problem.dt.at ? problem.dt({}, time) : HUGE_VAL;
     if (problem.courant)
       dt = std::min({dt, *problem.courant / rate, steps_done > 0 ? most_growth * steps[0] : dt});
@@ -25,7 +26,7 @@ struct Clock {
       steps_left = problem.time.steps - steps_done;
     } else {
       constexpr double rounding = 1e-9;  // that the sum of the steps so far may have
-      const double rest = problem.time.start + problem.time.duration - time;
+      const double rest = problem.time.duration - elapsed;
       steps_left = io::steps_within(rest, (1 + rounding) * dt, problem.origin);
       dt = rest / static_cast<double>(steps_left);
     }
@@ -42,7 +43,7 @@ struct Clock {
         largest_courant)};
   }
 
-  double time = 0;
+  double elapsed = 0;             ///< since the start, whose size would otherwise round the steps
   std::array<double, 3> steps{};  ///< the next, and the two before it
   std::int64_t steps_left = 0;
   double largest_courant = 0;

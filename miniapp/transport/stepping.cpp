@@ -53,8 +53,8 @@ class Stepper : public Solver {
     submit_explicit_terms(order == 2 && known > 2 ? modified_weights(steps) : e);
     submit_old_levels({-inertia * b[1], -inertia * b[2], -inertia * b[3]});
     if (problem_.is_flow) solve_pressure();
-    clock_.time += steps[0];
-    conditions_.load_given(clock_.time);
+    clock_.elapsed += steps[0];
+    conditions_.load_given(now());
     for (int c = 0; c < problem_.components(); ++c) {
       submit_system(c, e);
       helmholtz_.solve(level(2)[c], inertia * b[0], problem_.diffusion, efforts_[c]);
@@ -62,9 +62,9 @@ class Stepper : public Solver {
     newest_ = (newest_ + 2) % 3;
 
     axis.steps = ++steps_done;
-    axis.dt = (clock_.time - axis.start) / static_cast<double>(steps_done);
+    axis.dt = clock_.elapsed / static_cast<double>(steps_done);
     if (--clock_.steps_left == 0) return;
-    conditions_.load_explicit(clock_.time);
+    conditions_.load_explicit(now());
     choose_step();
   }
 
@@ -91,15 +91,15 @@ class Stepper : public Solver {
   Figures figures() override {
     double iterations = 0;
     for (const Effort& effort : efforts_) iterations += effort.iterations;
-    Figures all{{"time", clock_.time},
+    Figures all{{"time", now()},
                 {"largest_courant_number", clock_.largest_courant},
                 {"iterations_per_solve", iterations / efforts_[0].solves / problem_.components()}};
     if (problem_.is_flow)
       all.emplace_back("iterations_per_pressure_solve",
                        of_pressure_.iterations / of_pressure_.solves);
     if (problem_.is_exact) {
-      all.emplace_back("largest_error", largest_error(engine_.world(), problem_, space_.pieces,
-                                                      download(), clock_.time));
+      all.emplace_back("largest_error",
+                       largest_error(engine_.world(), problem_, space_.pieces, download(), now()));
     }
     return all;
   }
@@ -109,6 +109,8 @@ class Stepper : public Solver {
  private:
   using Field = typename Space<Real>::Field;
   using Fields = typename Space<Real>::Fields;
+
+  double now() const { return axis.start + clock_.elapsed; }
 
   /// Level 0 is the latest.
   Fields& level(int back) { return levels_[(newest_ + back) % 3]; }
@@ -136,7 +138,6 @@ class Stepper : public Solver {
 
   /// Makes the initial field at some time the latest level.
   void load_level(double time) {
-    clock_.time = time;
     newest_ = (newest_ + 2) % 3;
     for (int c = 0; c < problem_.components(); ++c)
       space_.upload(level(0)[c], problem_.initial[c], time);

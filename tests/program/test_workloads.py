@@ -65,6 +65,7 @@ def test_resuming_leaves_a_finished_run_alone_and_refuses_another_case(starsem):
     assert "Figure of merit" in starsem(*small("icon"), "--resume").stdout
     assert "finished run" in starsem(*small("icon"), "--resume").stdout
     assert "another case" in starsem.refuses(*small("icon", "mesh.levels=2"), "--resume")
+    assert "another case" in starsem.refuses("run", "--resume")
 
 
 def test_a_solve_that_does_not_converge_ends_all_ranks_with_status_3(starsem):
@@ -74,6 +75,11 @@ def test_a_solve_that_does_not_converge_ends_all_ranks_with_status_3(starsem):
 
 def test_a_step_too_long_for_the_advection_is_pointed_out(starsem):
     assert "Courant number reached" in starsem(*small("transport", "time.dt=0.1")).stderr
+
+
+def test_a_late_start_adds_no_step(starsem):
+    starsem(*small("transport", "time={start = 1e6, duration = 0.01, dt = 1e-3}"))
+    assert starsem.summary()["steps"] == 10
 
 
 def test_halves_that_overflow_end_the_run_with_status_3(starsem, device):
@@ -96,8 +102,10 @@ def test_halves_that_overflow_end_the_run_with_status_3(starsem, device):
         (small("transport", "boundary.dirichlet.xmin=1"), "periodic too"),
         (small("fd2d", "receiver[0].position=[0, 0]"), "in its absorbing border"),
         (small("fd2d", "material.vs=4000"), "material.vs: at x = "),
+        (small("fd2d", "material.vp=-4000"), "material.vp: at x = "),
         (["adjoint", *small("fd2d")[1:]], "adjoint is only for waves"),
         (["bench", "fd2d", "--elements", "64x64x64"], "fd2d takes two counts"),
+        (["bench", "icon", "--set", "time.duration=1"], "give --steps"),
     ],
 )
 def test_a_fault_is_named(starsem, words, message):
@@ -178,3 +186,15 @@ def test_a_force_pushes_with_its_impulse(starsem):
     tables = fields(starsem)
     momentum = [2000 * 80**2 * tables[f"velocity_{axis}"].sum() for axis in "xz"]
     assert momentum == pytest.approx([2e9, -3e9], 1e-3)
+
+
+def test_a_moment_that_is_on_at_the_start_acts_in_full(starsem):
+    """In a uniform, periodic grid the stress adds up to minus the moment."""
+    more = [
+        "source[0].wavelet={type = 'step', half_duration = 0.05}",
+        "time.start=0",
+        "boundary={periodic = ['x', 'z']}",
+        "material={density = 2000, vp = 3000, vs = 1500}",
+    ]
+    starsem(*small("fd2d", *more))
+    assert 80**2 * fields(starsem)["stress_xx"].sum() == pytest.approx(-1e9, 1e-3)
