@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codelets/builtin.hpp"
+
 namespace starsem::verification {
 
 std::vector<Check> all_checks() {
@@ -36,6 +38,11 @@ Findings run_check(const Check& check, runtime::Engine engine) {
   engine.blocks = engine.blocks.value_or(std::clamp(engine.world().size(), 4, 16));
   engine.shows_progress = false;
   return check.run(engine);
+}
+
+runtime::Engine with_default_variants(runtime::Engine engine) {
+  engine.selection = codelets::Selection(codelets::builtin_variants());
+  return engine;
 }
 
 }  // namespace starsem::verification

@@ -25,6 +25,9 @@ std::vector<Check> all_checks();
 /// Uses several blocks unless the engine names a number, so that halos are checked too.
 Findings run_check(const Check& check, runtime::Engine engine);
 
+/// The engine for the parts of a check in FP64, which a variant chosen for FP32 may not serve.
+runtime::Engine with_default_variants(runtime::Engine engine);
+
 Findings stokes(const runtime::Engine& engine);
 Findings reflection(const runtime::Engine& engine);
 Findings fluid(const runtime::Engine& engine);

@@ -1,7 +1,5 @@
 #include "miniapp/verify/fixtures.hpp"
 
-#include "codelets/builtin.hpp"
-
 namespace starsem::verification {
 
 Problem rock_box(const mesh::GridIndex& elements, const std::array<bool, 3>& periodic) {
@@ -53,11 +51,6 @@ std::vector<waves::Trace> traces_of(const std::vector<waves::Seismogram>& seismo
     for (const int c : components) traces.push_back({r, c, waves::component_of(seismograms[r], c)});
   }
   return traces;
-}
-
-runtime::Engine with_default_variants(runtime::Engine engine) {
-  engine.selection = codelets::Selection(codelets::builtin_variants());
-  return engine;
 }
 
 double relative_error(const Signal& got, const Signal& expected) {

@@ -35,9 +35,6 @@ Problem marine_problem(Scheme scheme = Scheme::newmark);
 inline constexpr TimeAxis marine_axis{0, 0.005, 400};
 inline constexpr double marine_receivers_x = 2300;
 
-/// The engine for the parts of a check in FP64, which a variant chosen for FP32 may not serve.
-runtime::Engine with_default_variants(runtime::Engine engine);
-
 using Signal = std::vector<Point>;
 using Quantity = Point codelets::Sample<double>::*;
 

@@ -16,10 +16,10 @@ class Solved {
  public:
   Solved(const runtime::Engine& engine, std::string_view text, const Overrides& overrides = {},
          Precision precision = Precision::fp64)
-      : world_(engine.world()),
+      : engine_(precision == Precision::fp64 ? with_default_variants(engine) : engine),
         input_(workloads::read_case(io::parse_document(text, "the check", overrides))),
-        solver_(input_.problem->set_up(engine, precision)) {
-    run_to_end(engine, *solver_);
+        solver_(input_.problem->set_up(engine_, precision)) {
+    run_to_end(engine_, *solver_);
   }
 
   double figure(const std::string& name) const {
@@ -34,7 +34,7 @@ class Solved {
       Numbers values(table.rows * table.columns);
       for (const auto& [row, piece] : table.pieces)
         std::ranges::copy(piece, &values[row * table.columns]);
-      all[table.name] = world_.sum(values);
+      all[table.name] = engine_.world().sum(values);
     });
     return all;
   }
@@ -48,7 +48,7 @@ class Solved {
   }
 
  private:
-  const runtime::World& world_;
+  runtime::Engine engine_;
   workloads::Case input_;
   std::unique_ptr<workloads::Solver> solver_;
 };

@@ -1,6 +1,4 @@
 // Properties of the time schemes that hold on any mesh and in any medium.
-#include <fmt/core.h>
-
 #include "miniapp/verify/fixtures.hpp"
 
 namespace starsem::verification {

@@ -90,6 +90,10 @@ def test_verify_prints_error_and_tolerance(starsem):
     assert "5.0e-03  ok" in starsem("verify", "reflection").stdout
 
 
+def test_verify_keeps_a_variant_for_fp32_out_of_the_checks_in_fp64(starsem):
+    assert "1.0e-12  ok" in starsem("verify", "icon", "--codelet", "tuned").stdout
+
+
 def test_a_share_of_many_ranks_is_planned_by_one(starsem):
     report = starsem("check", "--set", "mesh.elements=[64, 64, 64]", "--ranks", 4096).stdout
     assert "64, of which 56 on the rim" in report
