@@ -16,7 +16,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const unsigned char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t replaced = diagonal + (std::tolower(letter) == b[j] ? 0 : 1);
+      const bool is_same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[j]));
+      const std::size_t replaced = diagonal + (is_same ? 0 : 1);
       diagonal = row[j + 1];
       row[j + 1] = std::min({replaced, row[j] + 1, row[j + 1] + 1});
     }

@@ -26,6 +26,7 @@ RECEIVER = '[[receiver]]\nname = "XX.A"\nposition = [0, 0, 0]\n'
         ("[4, 4, 3]", "[4, 0, 3]", "mesh.elements[1]: must be a whole number from 1"),
         ("[4, 4, 3]", "[90000, 90000, 90000]", "each rank needs about"),
         ('"zmin"', '"zmn"', "did you mean 'zmin'"),
+        ("[time]", "[[window]]\nrange = [0, 1]\ncomponents = ['z']\n[time]", "did you mean 'Z'"),
         ("absorbing", "periodic", "name both xmin and xmax"),
         ("absorbing", 'periodic = ["x"]\nabsorbing', "xmin is periodic too"),
         ("dt = 0.01", "dt = 0.02", "case.toml:14: time.dt: 0.02 s is unstable; the limit is 0.016"),
