@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "codelets/trial.hpp"
 #include "miniapp/compare/comparison.hpp"
 #include "miniapp/io/cache.hpp"
 #include "starsem/error.hpp"

@@ -5,7 +5,7 @@
 
 namespace starsem::fd2d {
 
-/// Numbers in halves, floats or doubles.
+/// Numbers in halves, floats or doubles, of `size` bytes each.
 struct Numbers {
   Numbers(std::size_t count, int number_size) : size(number_size), bytes(count * number_size) {}
   Numbers(std::vector<std::byte> contents, int number_size)

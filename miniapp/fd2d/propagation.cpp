@@ -30,7 +30,7 @@ class Propagation : public Solver {
   Propagation(const runtime::Engine& engine, const Problem& problem)
       : engine_(engine), problem_(problem), strips_(cut()), grid_(engine, problem, strips_, size_) {
     axis = grid_.axis();
-    has_halves_ ? choose<Half>() : choose<Real>();
+    has_halves_ ? choose_updates<Half>() : choose_updates<Real>();
     engine.world().together([&] {
       for (std::size_t b = 0; b < strips_.size(); ++b) parts_.push_back(make_part(b));
     });
@@ -156,6 +156,7 @@ class Propagation : public Solver {
     std::function<void(Task&, std::size_t block, int first, int count)> run;
   };
 
+  /// Also sets the sizes of the Solver, and refuses a grid that would not fit.
   std::vector<Strip> cut() {
     const GlobalId nx = problem_.cells[0];
     if (has_halves_ && nz_ % 2 != 0) {
@@ -208,7 +209,7 @@ class Propagation : public Solver {
   }
 
   template <class Stored>
-  void choose() {
+  void choose_updates() {
     updates_ = {update_of<Fd2dVelocity<Real, Stored>, Stored>(velocity),
                 update_of<Fd2dStress<Real, Stored>, Stored>(stress)};
   }

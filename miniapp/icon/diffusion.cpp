@@ -132,7 +132,7 @@ class Diffusion : public Solver {
     Array<Real> t1{}, t2{};  ///< only for the results
   };
 
-  /// Returns their mean length.
+  /// Gives each patch its first edge, and returns the edges' mean length.
   double number_edges() {
     std::vector<double> counts(blocks + 1);
     double length = 0;

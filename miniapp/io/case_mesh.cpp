@@ -1,8 +1,6 @@
 // The mesh and its boundaries.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "miniapp/io/case_sections.hpp"
 #include "miniapp/readers/mesh_files.hpp"
 #include "miniapp/readers/text_file.hpp"

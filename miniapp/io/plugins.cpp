@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "codelets/selection.hpp"
 #include "miniapp/runtime/runtime.hpp"
 #include "starsem/error.hpp"
 #include "starsem/plugin.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "miniapp/readers/mesh_files.hpp"
 #include "miniapp/readers/msh_cursor.hpp"

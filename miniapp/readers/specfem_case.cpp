@@ -101,10 +101,10 @@ std::string mesh_folder(const Path& folder) {
   for (const char* name : {"MESH", "MESH-default"}) {
     if (fs::exists(folder / name / "mesh_file")) return name;
   }
-  throw InputError(folder.string() +
-                   ": has no MESH/mesh_file or MESH-default/mesh_file. StarSEM does not have the "
-                   "internal mesher "
-                   "(meshfem3D_files); set SAVE_MESH_AS_CUBIT there, which writes a text mesh");
+  throw InputError(
+      folder.string() +
+      ": has no MESH/mesh_file or MESH-default/mesh_file. StarSEM does not have the "
+      "internal mesher (meshfem3D_files); set SAVE_MESH_AS_CUBIT there, which writes a text mesh");
 }
 
 /// Where SPECFEM3D has no condition, a solid is free and a fluid has a wall.

@@ -10,9 +10,10 @@ namespace {
 
 using mesh::Point;
 
-/// A_aa = Σ W |∇φ_a|² over the points. ∇φ_a vanishes off the three lines through point a.
-void add_diagonal(const Basis<double>& basis, const mesh::Element& element,
-                  std::span<const LocalId> nodes, Piece& piece) {
+/// B_aa = W_a, and A_aa = Σ W |∇φ_a|² over the points. ∇φ_a vanishes off the three lines through
+/// point a.
+void add_diagonals(const Basis<double>& basis, const mesh::Element& element,
+                   std::span<const LocalId> nodes, Piece& piece) {
   const int n = basis.size();
   const auto& d = basis.derivative;
   mesh::for_each_point(basis.degree, [&](int p, int i, int j, int k) {
@@ -101,7 +102,7 @@ Piece::Piece(const Problem& problem, const mesh::Mesh& mesh, int block, int bloc
       own_diagonal(node_count) {
   const Basis<double> basis = mesh::gll_basis(degree);
   for (std::size_t e = 0; e < elements.size(); ++e) {
-    add_diagonal(basis, elements[e], nodes_of(e), *this);
+    add_diagonals(basis, elements[e], nodes_of(e), *this);
     for (const int face : elements[e].boundary) {
       if (face == mesh::no_boundary || !problem.dirichlet[face].at) continue;
       mesh::for_each_face_point(basis, elements[e], face, [&](int p, const Point&, const Point&) {

@@ -56,16 +56,16 @@ class Space {
   /// `operation` need not give the number of nodes.
   void combine(Task& task, std::size_t b, Combine operation) const;
 
-  /// The two ends of a halo exchange, and a whole one. They do nothing with one block.
+  /// The three stages of a scalar field's halo exchange. They do nothing with one block.
   void publish(Task& task, std::size_t b, const Field& field);
   void exchange();
   void assemble(Task& task, std::size_t b, Field& field);
-  /// For one number per node, or an Impulse of four.
+  /// All three, for one number per node, or an Impulse of four.
   void submit_assembly(Field& field, int stride = 1);
 
   const runtime::Engine& engine;
   const Problem& problem;
-  double cost;  ///< see Solver
+  double cost = 0;  ///< see Solver
   mesh::Dealing dealing{};
   std::vector<Piece> pieces;
   Field own_mass, mass, stiffness_diagonal;

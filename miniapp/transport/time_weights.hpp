@@ -24,7 +24,8 @@ inline std::array<double, 3> extrapolation_weights(int order, const std::array<d
 /// Of second order, but stable for advection.
 inline std::array<double, 3> modified_weights(const std::array<double, 3>& steps) {
   std::array<double, 3> e = extrapolation_weights(2, steps);
-  for (int j = 0; j < 3; ++j) e[j] = (e[j] + 2 * extrapolation_weights(3, steps)[j]) / 3;
+  const std::array<double, 3> third = extrapolation_weights(3, steps);
+  for (int j = 0; j < 3; ++j) e[j] = (e[j] + 2 * third[j]) / 3;
   return e;
 }
 

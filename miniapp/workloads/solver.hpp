@@ -60,7 +60,7 @@ class Solver {
   virtual Figures figures() { return {}; }
   /// What was suspect about the steps so far.
   virtual std::vector<std::string> warnings() const { return {}; }
-  /// Their samples are half a step after those of the axis.
+  /// The receivers' traces, whose samples are half a step after those of the axis.
   virtual std::vector<Recording> recordings() const { return {}; }
 
   GlobalId elements = 0;
