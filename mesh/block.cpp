@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "mesh/gll.hpp"
 #include "mesh/node_ids.hpp"
@@ -96,31 +97,45 @@ void number_shared_nodes(const Mesh& mesh, int blocks, const Entities& entities,
   }
 }
 
+std::size_t cube_size(const Block& block) {
+  return std::size_t{1} * block.degree * block.degree * block.degree;
+}
+
 /// Numbers the other nodes element by element. Each element first claims only the points off its
-/// low faces; where elements are oriented alike, each so gets one aligned cube of nodes.
-/// The seam between rim and core comes after, so that neither drags the other's cubes into a cache.
+/// low faces; where elements are oriented alike, each so gets one cube of nodes. Whole cubes come
+/// first, so that they begin at a cache line. The seam between rim and core comes last, so that
+/// neither drags the other's cubes into a cache.
 void number_private_nodes(const Block& block, std::vector<LocalId>& node_of_slot) {
   enum Part : std::uint8_t { rim = 1, core = 2, seam = rim | core };
   std::vector<std::uint8_t> part(block.node_count);
   for (std::size_t e = 0; e < block.elements.size() && block.rim_size > 0; ++e) {
     for (const LocalId slot : block.nodes_of(e)) part[slot] |= e < block.rim_size ? rim : core;
   }
+  enum class Claim : std::uint8_t { whole_cube, cube, all };
   LocalId next = 0;
-  for (const int lowest : {1, 0}) {
+  std::vector<LocalId> claimed;
+  for (const Claim claim : {Claim::whole_cube, Claim::cube, Claim::all}) {
     for (std::size_t element = 0; element < block.elements.size(); ++element) {
       const std::span<const LocalId> slots = block.nodes_of(element);
+      claimed.clear();
       for_each_point(block.degree, [&](int point, int i, int j, int k) {
-        if (std::min({i, j, k}) < lowest || (lowest == 1 && part[slots[point]] == seam)) return;
-        LocalId& node = node_of_slot[slots[point]];
-        if (node == unnumbered) node = next++;
+        const LocalId slot = slots[point];
+        if (claim != Claim::all && (std::min({i, j, k}) == 0 || part[slot] == seam)) return;
+        if (node_of_slot[slot] == unnumbered) claimed.push_back(slot);
       });
+      if (claim == Claim::whole_cube && claimed.size() < cube_size(block)) continue;
+      for (const LocalId slot : claimed) {
+        // Across a periodic axis an element may meet itself.
+        if (node_of_slot[slot] == unnumbered) node_of_slot[slot] = next++;
+      }
     }
   }
 }
 
 }  // namespace
 
-Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify) {
+Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify,
+                 Rim rim) {
   const std::vector<GlobalId> ids = mesh.elements_of(id, blocks);
   const std::size_t points = gll_basis(degree).points_per_element();
   Entities entities(degree);
@@ -145,7 +160,7 @@ Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classif
   for (std::size_t e = 0; e < ids.size(); ++e) {
     elements.push_back(mesh.element(ids[e]));
     const std::uint8_t kind = classify ? classify(elements[e]) : 0;
-    bool is_core = true;
+    bool is_core = rim == Rim::thin || block.shared_ids.empty();
     for (const LocalId slot : slots_of(e)) {
       slots.kinds[slot] |= 1 << kind;
       is_core = is_core && slots.node[slot] == unnumbered;
@@ -179,8 +194,14 @@ NodeSubset select_nodes(const Block& block, std::span<const std::uint8_t> group_
   LocalId next = 0;
   for (int group = 0; group < groups; ++group) {
     subset.first_of_group.push_back(next);
-    for (std::size_t node = 0; node < block.first_shared(); ++node) {
-      if (group_of_node[node] == group) subset.of_node[node] = next++;
+    for (const std::size_t size : {cube_size(block), std::size_t{1}}) {
+      for (std::size_t first = 0; first + size <= block.first_shared(); first += size) {
+        const std::span<LocalId> numbers = std::span(subset.of_node).subspan(first, size);
+        if (numbers.front() != NodeSubset::absent ||
+            std::cmp_less(std::ranges::count(group_of_node.subspan(first, size), group), size))
+          continue;
+        for (LocalId& number : numbers) number = next++;
+      }
     }
   }
   const LocalId first_shared = next;

@@ -54,7 +54,11 @@ struct Block : Nodes {
 /// The most points that the local numbers of a block can count.
 inline constexpr GlobalId max_block_points = 2'000'000'000;
 
-Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify = {});
+/// With Rim::whole a block that has neighbours is all rim, and has no core.
+enum class Rim : std::uint8_t { thin, whole };
+
+Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify = {},
+                 Rim rim = Rim::thin);
 
 /// Some of a block's nodes, with numbers of their own.
 struct NodeSubset : Nodes {
@@ -65,7 +69,7 @@ struct NodeSubset : Nodes {
 };
 
 /// Takes the nodes whose group is below `groups`. Those that are not shared come group by group,
-/// and keep their order within one.
+/// and within one the whole cubes of an element's nodes come first.
 NodeSubset select_nodes(const Block& block, std::span<const std::uint8_t> group_of_node,
                         int groups);
 

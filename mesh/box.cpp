@@ -79,11 +79,15 @@ std::vector<GlobalId> BoxMesh::elements_in_line_with(std::span<const Point> poin
   return {ids.begin(), ids.end()};
 }
 
+/// In walls a few elements thick, so that the layer below an element is still in a cache.
 std::vector<GlobalId> BoxMesh::elements_of(int block, int blocks) const {
+  constexpr GlobalId thickness = 8;
+  const GridRange own = partition_.range_of_block(block, blocks);
   std::vector<GlobalId> ids;
-  partition_.range_of_block(block, blocks).for_each([&](const GridIndex& index) {
-    ids.push_back(id_of(index));
-  });
+  for (GridRange wall = own; wall.low[1] < own.high[1]; wall.low[1] += thickness) {
+    wall.high[1] = std::min(wall.low[1] + thickness, own.high[1]);
+    wall.for_each([&](const GridIndex& index) { ids.push_back(id_of(index)); });
+  }
   return ids;
 }
 

@@ -38,6 +38,12 @@ void Chain::add(Link link) {
   links_.push_back(std::move(link));
 }
 
+/// A mark holds a GPU up for some microseconds. So unless they are traced, successive tasks of one
+/// name share a lap, which counts for the last.
+bool Chain::ends_lap(const Link& link) const {
+  return link.event != nullptr || &link == &links_.back() || (&link + 1)->totals != link.totals;
+}
+
 void Chain::run(void** interfaces) {
   worker_ = starpu_worker_get_id();
   const bool is_on_gpu = starpu_worker_get_type(worker_) != STARPU_CPU_WORKER;
@@ -54,16 +60,20 @@ void Chain::run(void** interfaces) {
     if (link.event != nullptr) link.event->start = link.trace->now();
     const auto start = Clock::now();
     link.body(link.task);
-    link.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    is_on_gpu ? stopwatch_.mark() : Idling::note_work();
+    if (!is_on_gpu) {
+      link.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+      Idling::note_work();
+    } else if (ends_lap(link)) {
+      stopwatch_.mark();
+    }
   }
 }
 
 void Chain::report() {
   const std::vector<double> on_device = stopwatch_.laps();
-  for (std::size_t i = 0; i < links_.size(); ++i) {
-    const Link& link = links_[i];
-    const double seconds = on_device.empty() ? link.seconds : on_device[i];
+  auto lap = on_device.begin();
+  for (const Link& link : links_) {
+    const double seconds = lap != on_device.end() && ends_lap(link) ? *lap++ : link.seconds;
     const Variant* variant = link.task.main_variant_;
     if (variant == nullptr) continue;
     TaskTotals& totals = (*link.totals)[variant->device];

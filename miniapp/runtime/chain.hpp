@@ -34,6 +34,8 @@ class Chain {
   void report();
 
  private:
+  bool ends_lap(const Link& link) const;
+
   std::vector<Link> links_;
   std::vector<Task::Access> accesses_;
   std::unordered_map<Handle, std::size_t> place_of_;  ///< in `accesses_`

@@ -59,9 +59,8 @@ double bytes_per_step(const Body<Real>& body) {
   std::size_t reals = 0;
   for (const BodyBlock<Real>& block : body.blocks()) {
     for (const ElementRun<Real>& run : block.runs) {
-      bytes += bytes_of(run.node_of_point) + std::max(bytes_of(run.shape), bytes_of(run.curved)) +
-               bytes_of(run.gravity) + bytes_of(run.material) + bytes_of(run.loss) +
-               bytes_of(run.anisotropy);
+      bytes += std::max(bytes_of(run.shape), bytes_of(run.curved)) + bytes_of(run.gravity) +
+               bytes_of(run.material) + bytes_of(run.loss) + bytes_of(run.anisotropy);
       const auto [planes, range] =
           StoredStrains<Real>::sizes(body, run, problem.attenuation.settings().solids);
       reals +=

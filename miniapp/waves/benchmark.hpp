@@ -18,7 +18,7 @@ Initial benchmark_field();
 Misfit benchmark_misfit();
 
 /// What the force and the update of Newmark's scheme must move, with each array read or written
-/// once. All ranks call it.
+/// once. Node numbers do not count, because elements can share them. All ranks call it.
 template <class Real>
 double bytes_per_step(const Body<Real>& body);
 

@@ -21,6 +21,14 @@ mesh::Dealing dealing_for(const runtime::Engine& engine, const Problem& problem)
                               most, engine.place_of(0).may_move ? 2 : 1);
 }
 
+/// The core is kept apart to cover the halos' journey, which between the blocks of a lone GPU takes
+/// no time. But the order of the additions depends on it.
+mesh::Rim rim_for(const runtime::Engine& engine) {
+  const bool is_alone = engine.world().size() == 1 && engine.workers.size() == 1 &&
+                        engine.workers.front().device == Device::gpu;
+  return is_alone && !engine.selection.is_deterministic() ? mesh::Rim::whole : mesh::Rim::thin;
+}
+
 std::string describe_lost(const std::string& name, const Point& x, const mesh::Bounds& bounds) {
   const bool is_swapped = !bounds.holds(x) && bounds.holds({x.y, x.x, x.z});
   return fmt::format("{} at ({}, {}, {}){}", name, x.x, x.y, x.z,
@@ -152,7 +160,7 @@ Subdomain::Subdomain(const runtime::Engine& where, Problem what)
   engine.world().together([&] {
     for (int id = dealing.first_block(rank); id < dealing.first_block(rank + 1); ++id) {
       blocks.push_back(mesh::make_block(*problem.mesh, problem.degree, id, dealing.blocks,
-                                        problem.classifier()));
+                                        problem.classifier(), rim_for(engine)));
     }
   });
   kinds = kinds_in_mesh(*this);

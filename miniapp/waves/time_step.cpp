@@ -102,12 +102,13 @@ template <class Real>
 void Wavefield<Real>::submit_force(std::size_t b, Phase phase, bool on_rim,
                                    const Step<Real>& step) {
   const BodyBlock<Real>& block = body_.blocks()[b];
-  const bool is_first = on_rim == (block[phase].shared_nodes() > 0);
+  const bool shares = block[phase].shared_nodes() > 0;
   const auto takes = [=](const ElementRun<Real>& run) {
-    return phase_of(run.kind) == phase && run.is_rim == on_rim;
+    return phase_of(run.kind) == phase && (shares && run.is_rim) == on_rim;
   };
+  const bool is_first = on_rim == shares;
   const auto last = std::find_if(block.runs.rbegin(), block.runs.rend(), takes);
-  if (last == block.runs.rend() && !(on_rim && is_first)) return;
+  if (last == block.runs.rend() && !(on_rim && shares)) return;
 
   const auto force = [=, this, &block](Task& task) {
     for (std::size_t r = 0; r < block.runs.size(); ++r) {

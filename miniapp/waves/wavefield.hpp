@@ -101,7 +101,8 @@ class Wavefield {
   /// Submits body(task, b) for each block that has nodes of the phase.
   template <class Function>
   void submit_for_blocks(const char* name, Phase phase, const Function& body) {
-    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    // Backwards, to start on what the forces left in a cache, and end on what they need first.
+    for (std::size_t b = blocks_.size(); b-- > 0;) {
       if (blocks_[b][phase].field.empty()) continue;
       body_.engine().graph().submit(
           name, body_.blocks()[b].place, [b, body](Task& task) { body(task, b); },

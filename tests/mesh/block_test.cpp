@@ -55,6 +55,26 @@ TEST(Blocks, KeepSharedNodesOutOfTheirCore) {
   }
 }
 
+TEST(Blocks, HaveACoreUnderAWholeRimOnlyIfTheyAreAlone) {
+  const Block half = make_block(BoxMesh(box), 2, 0, 2, {}, Rim::whole);
+  EXPECT_EQ(half.rim_size, half.elements.size());
+  EXPECT_EQ(make_block(BoxMesh(box), 2, 0, 1, {}, Rim::whole).rim_size, 0);
+}
+
+TEST(Blocks, KeepTheOtherCubesOfNodesAlignedWhenOneNodeIsSetApart) {
+  const Block block = make_block(BoxMesh(box), 4, 0, 1);
+  constexpr int first_of_cube = 1 + 5 + 25;
+  constexpr int last_of_cube = 124;
+  std::vector<std::uint8_t> group(block.node_count);
+  group[block.nodes_of(0)[last_of_cube]] = 1;
+  const NodeSubset subset = select_nodes(block, group, 2);
+  EXPECT_EQ(subset.of_node[block.nodes_of(0)[last_of_cube]], block.node_count - 1);
+  for (std::size_t e = 1; e < block.elements.size(); ++e) {
+    EXPECT_EQ(subset.of_node[block.nodes_of(e)[first_of_cube]], 64 * (e - 1));
+    EXPECT_EQ(subset.of_node[block.nodes_of(e)[last_of_cube]], 64 * e - 1);
+  }
+}
+
 TEST(BoxPartition, GivesEveryElementToOneBlock) {
   for (int blocks = 1; blocks <= 60; ++blocks) {
     GlobalId total = 0;
