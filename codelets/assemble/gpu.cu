@@ -16,27 +16,25 @@ struct PartGroup {
   int first, count;
 };
 
-/// A thread per component of a sum. A node on a face between two blocks moves 56 B.
+/// A thread for every few components of a sum. A node on a face between two blocks moves 56 B.
 template <class Real>
 __global__ void add_components(STARSEM_KERNEL_ARGUMENT Assemble<Real> op,
-                               STARSEM_KERNEL_ARGUMENT PartGroup<Real> group) {
-  const std::size_t thread = gpu::thread_index();
-  const std::size_t s = op.components <= 4 ? thread / 4 : thread / op.components;
-  const int c = static_cast<int>(thread - s * (op.components <= 4 ? 4 : op.components));
-  if (s < op.size() && c < op.components) {
-    add_parts(op, s, c, group.values, group.first, group.count);
-  }
+                               STARSEM_KERNEL_ARGUMENT PartGroup<Real> group, int threads_per_sum) {
+  const std::size_t s = gpu::thread_index() / threads_per_sum;
+  const auto lowest = components_at_once * static_cast<int>(gpu::thread_index() % threads_per_sum);
+  if (s < op.size()) add_parts(op, s, lowest, group.values, group.first, group.count);
 }
 
 template <class Real>
 void tuned(const Assemble<Real>& op, const Launch& launch) {
   const int parts = static_cast<int>(op.parts.size);
-  const std::size_t threads = std::max(4, op.components) * op.size();
+  const int threads_per_sum = 1 + (op.components - 1) / components_at_once;
+  const std::size_t threads = threads_per_sum * op.size();
   for (PartGroup<Real> group{}; group.first < parts; group.first += group.count) {
     group.count = std::min(group.capacity, parts - group.first);
     for (int i = 0; i < group.count; ++i) group.values[i] = op.parts[group.first + i].data;
     gpu::launch(launch, add_components<Real>, gpu::blocks_for(threads, loop_threads), loop_threads,
-                op, group);
+                op, group, threads_per_sum);
   }
 }
 

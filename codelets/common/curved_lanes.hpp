@@ -14,13 +14,25 @@ void add_curved_batches(const Operation& arguments, const Prefetch& prefetch) {
     const Operation op = arguments;  // No store can alias a copy.
     for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
       const auto advances = PointInLanes<Lanes>::advances_from(first, op.elements.size());
-      add_batch<Lanes>(op, first, [&](int point, const auto& value, const auto& d, float weight) {
-        const PointInLanes<Lanes> at{{first, point, points}, advances};
-        at.prefetch_next(op.elements.curved, metric_planes);
-        prefetch(op, at);
-        return Law<Operation>::forcing(op, at, stored_metric(at, op.elements.curved), d, value,
-                                       weight);
-      });
+      ForceBatch<Lanes, Operation> batch(op, first);
+      for (int k = 0; k < n; ++k) {
+        typename ForceBatch<Lanes, Operation>::Value direct[plane];  // first the field
+        std::copy_n(&batch.eta[plane * k], plane, direct);
+        batch.differentiate(k);
+        batch.for_level(k, [&](int s, int point, const Vec3<float>& /*r*/, float weight) {
+          const PointInLanes<Lanes> at{{first, point, points}, advances};
+          at.prefetch_next(op.elements.curved, metric_planes);
+          prefetch(op, at);
+          const auto forcing =
+              Law<Operation>::forcing(op, at, stored_metric(at, op.elements.curved),
+                                      batch.derivatives(s, point), direct[s], weight);
+          batch.put_flux(s, point, forcing.flux);
+          direct[s] = forcing.direct;
+        });
+        batch.integrate(k);
+        for (int s = 0; s < plane; ++s) batch.eta[plane * k + s] += direct[s];
+      }
+      batch.scatter();
     }
   });
 }

@@ -11,7 +11,7 @@ namespace starsem::codelets {
 ///   field(op)            all of those;
 ///   sum(impulse)         the part of a node's impulse that takes the force;
 ///   material(op, at)     what a point's flux needs that can be loaded early;
-///   flux(op, at, material, metric, derivatives, weight).
+///   flux(op, material, metric, derivatives, weight).
 /// In place of the last two, a law for curved elements has `is_curved`, and
 ///   forcing(op, point, metric, derivatives, value, weight).
 template <class Operation>
@@ -36,7 +36,7 @@ STARSEM_INLINE Forcing<typename Own::Value> forcing_at(const Operation& op, std:
                         point.derivatives(Own::field(op)),
                         Own::field(op)[op.elements.node_of_point[index]], weight);
   } else {
-    return {Own::flux(op, point.in_run(), Own::material(op, point.in_run()), point.geometry(),
+    return {Own::flux(op, Own::material(op, point.in_run()), point.geometry(),
                       point.derivatives(Own::field(op)), weight),
             {}};
   }

@@ -3,29 +3,24 @@
 
 #include "codelets/common/element_columns.cuh"
 #include "codelets/common/force.hpp"
+#include "codelets/common/node_patterns.hpp"
+#include "codelets/common/prefetch.cuh"
 
 namespace starsem::codelets::degree4 {
 
-/// From the element's 24 coefficients.
 struct RecomputedGeometry {
-  struct OfColumn {
-    const Basis<float>& basis;
-    Hexahedron<float> shape;
-    float xi, eta;
-
-    __device__ Metric<float> at(int k) const { return metric(shape, xi, eta, basis.point[k]); }
-  };
-
-  __device__ static OfColumn of(const Elements<float>& elements, const Column& column) {
-    const Basis<float>& basis = elements.basis;
-    return {basis, elements.shape[column.element()], basis.point[column.i()],
-            basis.point[column.j()]};
+  __device__ static ColumnShape of(const Elements<float>& elements, const Column& column) {
+    return {elements, column};
   }
 };
 
 /// Blocks on one multiprocessor, which sets the registers. An operation may specialise it.
 template <class Operation>
-inline constexpr int resident_blocks = 5;
+inline constexpr int resident_blocks = 6;
+
+/// Whether to ask the cache at the start for the impulses that the end adds to. Likewise.
+template <class Operation>
+inline constexpr bool prefetches_impulse = false;
 
 /// Turns the derivatives of a column, in `lines` and `zeta`, into its fluxes. It is made before
 /// they are ready, so that its loads overlap their computation. An operation may specialise it too.
@@ -40,17 +35,16 @@ class ColumnFluxes {
   }
 
   template <class Metrics>
-  __device__ void compute(const Operation& op, const Column& column, const Metrics& metrics,
+  __device__ void compute(const Operation& op, const Column& /*column*/, const Metrics& metrics,
                           Lines<Value>& lines, Value (&zeta)[n]) const {
-    if (!column.is_real()) return;
     const Basis<float>& basis = op.elements.basis;
-    const float weight = -op.dt * column.weight(basis);
+    const float weight = -op.dt * Column::weight(basis);
 #pragma unroll
     for (int k = 0; k < n; ++k) {
       const Directions<Value> flux =
-          Own::flux(op, column.in_run(k), material_[k], metrics.at(k),
-                    column.get(lines, k, zeta[k]), weight * basis.weight[k]);
-      column.put(lines, k, flux.xi, flux.eta);
+          Own::flux(op, material_[k], metrics.at(k), lines.get(Column::number(), k, zeta[k]),
+                    weight * basis.weight[k]);
+      lines.put(Column::number(), k, flux.xi, flux.eta);
       zeta[k] = flux.zeta;
     }
   }
@@ -59,47 +53,70 @@ class ColumnFluxes {
   decltype(Own::material(std::declval<Operation>(), {})) material_[n];
 };
 
-/// A thread per column of points (see element_columns.cuh). It adds to the nodes with atomics, or
-/// writes the force at each point to `terms` if that is not empty.
-template <class Operation, class Geometry, class Own = Law<Operation>>
+/// Adds the force at each point to its node.
+struct ToNodes {
+  template <class Operation, class Value>
+  __device__ static void add(const Operation& op, const Column& /*column*/, int /*k*/, LocalId node,
+                             const Value& term) {
+    gpu::atomic_add(op.impulse[node], term);
+  }
+};
+
+/// Or keeps it by point.
+template <class Value>
+struct ToPoints {
+  View<Value> terms;
+
+  template <class Operation>
+  __device__ void add(const Operation& /*op*/, const Column& column, int k, LocalId /*node*/,
+                      const Value& term) const {
+    column.at(terms, k) = term;
+  }
+};
+
+/// A thread per column of points (see element_columns.cuh). `patterns` may be empty.
+template <class Operation, class Target, class Geometry>
 __global__ void __launch_bounds__(block_threads, resident_blocks<Operation>)
-    force_columns(STARSEM_KERNEL_ARGUMENT Operation op, Geometry geometry,
-                  View<typename Own::Value> terms) {
-  using Value = typename Own::Value;
+    force_columns(STARSEM_KERNEL_ARGUMENT Operation op, View<const NodePattern> patterns,
+                  Target target, Geometry geometry) {
+  using Value = typename Law<Operation>::Value;
   __shared__ Lines<Value> lines;
-  const Basis<float>& basis = op.elements.basis;
   const Column column(op.elements.size());
 
+  const auto [model, shift] = patterns.empty()
+                                  ? NodePattern{static_cast<LocalId>(column.element()), 0}
+                                  : patterns[column.element()];
+  const LocalId* numbers = &op.elements.node_of_point[model * points + Column::number() % plane];
   LocalId node[n];
   Value zeta[n];
-  for (int k = 0; k < n; ++k) node[k] = op.elements.node_of_point[column.point(k)];
-  for (int k = 0; k < n; ++k) zeta[k] = Own::field(op)[node[k]];
+  for (int k = 0; k < n; ++k) node[k] = numbers[k * plane] + shift;
+  for (int k = 0; k < n; ++k) zeta[k] = Law<Operation>::field(op)[node[k]];
+  if constexpr (prefetches_impulse<Operation>) {
+    // A block's numbering ends the cube of an element's own nodes with its last point.
+    constexpr int cube = degree * degree * degree;
+    if (Column::number() % plane == plane - 1 && node[degree] >= cube)
+      prefetch(op.impulse.slice(node[degree] + 1 - cube, cube));
+  }
   const ColumnFluxes<Operation> fluxes(op, column);
   const auto metrics = geometry.of(op.elements, column);
 
-  column.differentiate(basis, lines, zeta);
+  Column::differentiate(lines, zeta);
   fluxes.compute(op, column, metrics, lines, zeta);
-  column.apply_all<true>(basis, lines, zeta);
+  Column::apply_all<true>(lines, zeta);
 
   if (!column.is_real()) return;
 #pragma unroll
   for (int k = 0; k < n; ++k) {
-    const Directions<Value> parts = column.get(lines, k, zeta[k]);
-    const Value term = parts.xi + parts.eta + parts.zeta;
-    if (terms.empty()) {
-      gpu::atomic_add(op.impulse[node[k]], term);
-    } else {
-      terms[column.point(k)] = term;
-    }
+    const Directions<Value> parts = lines.get(Column::number(), k, zeta[k]);
+    target.add(op, column, k, node[k], parts.xi + parts.eta + parts.zeta);
   }
 }
 
-template <class Operation, class Geometry = RecomputedGeometry>
-void launch_columns(const Operation& op, const Launch& launch,
-                    View<typename Law<Operation>::Value> terms, const Geometry& geometry = {}) {
-  gpu::launch(launch, force_columns<Operation, Geometry>,
-              gpu::blocks_for(op.elements.size(), block_elements), block_threads, op, geometry,
-              terms);
+template <class Operation, class Target = ToNodes, class Geometry = RecomputedGeometry>
+void launch_force(const Operation& op, const Launch& launch, View<const NodePattern> patterns,
+                  const Target& target = {}, const Geometry& geometry = {}) {
+  launch_columns(force_columns<Operation, Target, Geometry>, op, launch, patterns, target,
+                 geometry);
 }
 
 }  // namespace starsem::codelets::degree4

@@ -65,7 +65,7 @@ void force_in_order(const Operation& op, const Launch& launch) {
   if (!has_column_kernel(op)) {
     terms_by_point(op, launch, terms);
   } else if constexpr (is_fp32<Operation> && !ForCurved<Operation>) {
-    degree4::launch_columns(op, launch, terms);
+    degree4::launch_force(op, launch, {}, degree4::ToPoints<Value>{terms});
   }
   const View<const NodePoints> nodes =
       launch.prepared.as<const NodePoints>().slice(0, launch.notes[0] + 1);
@@ -75,8 +75,13 @@ void force_in_order(const Operation& op, const Launch& launch) {
 }
 
 template <class Operation>
+Prepared prepare_patterns(const Operation& op) {
+  return find_node_patterns(op.elements);
+}
+
+template <class Operation>
 void force_with_atomics(const Operation& op, const Launch& launch) {
-  degree4::launch_columns(op, launch, {});
+  degree4::launch_force(op, launch, launch.prepared.as<const NodePattern>());
 }
 
 inline VariantInfo with_atomics(const char* name, bool takes_curved = false) {
@@ -97,7 +102,8 @@ void add_general_gpu_forces(Registry& registry) {
 template <template <class> class Operation>
 void add_gpu_forces(Registry& registry) {
   add_general_gpu_forces<Operation>(registry);
-  registry.add(with_atomics("tuned"), force_with_atomics<Operation<float>>);
+  registry.add(with_atomics("tuned"), force_with_atomics<Operation<float>>,
+               prepare_patterns<Operation<float>>);
 }
 
 }  // namespace starsem::codelets

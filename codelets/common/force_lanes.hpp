@@ -6,89 +6,118 @@
 
 namespace starsem::codelets::degree4 {
 
+/// As many as fill whole packs.
+inline constexpr int padded_points = 128;
+
 enum class Use : std::uint8_t { derivative, transpose, added_transpose };
 
 /// Applies D to a line, one component at a time, so that it fits in sixteen registers.
 template <Use How, class Value>
-void apply_line(const Basis<float>& basis, const Value* from, Value* to, int stride) {
+void apply_line(const Value* from, Value* to, int stride) {
   using T = std::remove_reference_t<decltype(component(*to, 0))>;
-  constexpr bool transposed = How != Use::derivative;
 #pragma GCC unroll 3
   for (int c = 0; c < components_of<Value>; ++c) {
     T line[n];
     for (int l = 0; l < n; ++l) line[l] = component(from[l * stride], c);
+    apply<How != Use::derivative>(line);
 #pragma GCC unroll 5
     for (int i = 0; i < n; ++i) {
       T& target = component(to[i * stride], c);
-      const T row = apply_row<transposed>(basis, i, line, 1);
-      target = How == Use::added_transpose ? target + row : row;
+      target = How == Use::added_transpose ? target + line[i] : line[i];
     }
   }
 }
 
-/// Adds the force of the elements from `first` on, with flux(point, (ξ, η, ζ), derivatives,
-/// weight); in curved elements that takes the value in place of (ξ, η, ζ), and gives a Forcing. The
-/// batch is swept three times, a plane at a time, so that each plane's work stays in the
-/// first-level cache.
-template <int Lanes, class Operation, class Flux>
-void add_batch(const Operation& op, std::size_t first, const Flux& flux) {
+/// The stages of the force of the elements from `first` on. They sweep the batch a plane at a time,
+/// so that each plane's work stays in the first-level cache.
+template <int Lanes, class Operation>
+class ForceBatch {
+ public:
   using Value = Packed<typename Law<Operation>::Value, Lanes>;
-  const Basis<float> basis = op.elements.basis;
-  const auto field = Law<Operation>::field(op);
-  const ElementLanes<Lanes> batch(op.elements, first);
-  const ElementLanes<Lanes> next(op.elements, std::min(first + Lanes, op.elements.size() - 1));
-  const LocalId* later_nodes = op.elements.node_of_point.data + (first + 2 * Lanes) * points;
 
-  Value values[points];  // the field, and then the force
-  Value zeta[points];    // its derivative along ζ, and then the flux
-  for (int j = 0; j < n; ++j) {
-    batch.gather(field, j, values);
-    for (int i = 0; i < n; ++i)
-      apply_line<Use::derivative>(basis, &values[i + n * j], &zeta[i + n * j], plane);
+  Value xi[plane];            ///< at one level, the derivative along ξ and then the flux
+  Value eta[padded_points];   ///< the field; the same along η; the force
+  Value zeta[padded_points];  ///< the same along ζ
+
+  /// Gathers the field, and differentiates it along ζ.
+  ForceBatch(const Operation& op, std::size_t first)
+      : op_(op),
+        own_(op.elements, first),
+        next_(op.elements, std::min(first + Lanes, op.elements.size() - 1)),
+        later_nodes_(op.elements.node_of_point.data + (first + 2 * Lanes) * points) {
+    for (int j = 0; j < n; ++j) {
+      own_.gather(Law<Operation>::field(op), j, eta);
+      for (int i = 0; i < n; ++i)
+        apply_line<Use::derivative>(&eta[i + n * j], &zeta[i + n * j], plane);
+    }
   }
 
-  for (int k = 0; k < n; ++k) {
-    Value* level = &values[plane * k];
-    Value xi[plane];
-    [[maybe_unused]] Value direct[ForCurved<Operation> ? plane : 1];  // first the field
-    if constexpr (ForCurved<Operation>) std::copy_n(level, plane, direct);
-    for (int j = 0; j < n; ++j) apply_line<Use::derivative>(basis, &level[n * j], &xi[n * j], 1);
-    for (int i = 0; i < n; ++i) apply_line<Use::derivative>(basis, &level[i], &level[i], n);
+  /// Along ξ and η, at level k.
+  void differentiate(int k) {
+    Value* level = &eta[plane * k];
+    for (int j = 0; j < n; ++j) apply_line<Use::derivative>(&level[n * j], &xi[n * j], 1);
+    for (int i = 0; i < n; ++i) apply_line<Use::derivative>(&level[i], &level[i], n);
+  }
+
+  /// Calls visit(number in the level, point, (ξ, η, ζ), −Δt times its weight).
+  template <class Visit>
+  void for_level(int k, const Visit& visit) {
+    const Basis<float>& basis = op_.elements.basis;
     for (int j = 0; j < n; ++j) {
       for (int i = 0; i < n; ++i) {
-        const int point = i + n * j + plane * k;
-        const Directions<Value> derivatives{xi[i + n * j], values[point], zeta[point]};
-        const float weight = -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k];
-        Directions<Value> own;
-        if constexpr (ForCurved<Operation>) {
-          const Forcing<Value> forcing = flux(point, direct[i + n * j], derivatives, weight);
-          own = forcing.flux;
-          direct[i + n * j] = forcing.direct;
-        } else {
-          own = flux(point, Vec3<float>{basis.point[i], basis.point[j], basis.point[k]},
-                     derivatives, weight);
-        }
-        xi[i + n * j] = own.xi;
-        values[point] = own.eta;
-        zeta[point] = own.zeta;
-        next.prefetch(field, point);
-        batch.prefetch(op.impulse, point);
-        __builtin_prefetch(&later_nodes[point * Lanes], 0, 2);
+        visit(i + n * j, i + n * j + plane * k,
+              Vec3<float>{basis.point[i], basis.point[j], basis.point[k]},
+              -op_.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
       }
-    }
-    for (int i = 0; i < n; ++i) apply_line<Use::transpose>(basis, &level[i], &level[i], n);
-    for (int j = 0; j < n; ++j)
-      apply_line<Use::added_transpose>(basis, &xi[n * j], &level[n * j], 1);
-    if constexpr (ForCurved<Operation>) {
-      for (int s = 0; s < plane; ++s) level[s] += direct[s];
     }
   }
 
-  for (int j = 0; j < n; ++j) {
-    for (int i = 0; i < n; ++i)
-      apply_line<Use::added_transpose>(basis, &zeta[i + n * j], &values[i + n * j], plane);
-    batch.scatter_add(values, j, op.impulse);
+  Directions<Value> derivatives(int s, int point) const { return {xi[s], eta[point], zeta[point]}; }
+
+  /// Also asks the cache for a share of what is needed next.
+  void put_flux(int s, int point, const Directions<Value>& flux) {
+    xi[s] = flux.xi;
+    eta[point] = flux.eta;
+    zeta[point] = flux.zeta;
+    next_.prefetch(Law<Operation>::field(op_), point);
+    own_.prefetch(op_.impulse, point);
+    __builtin_prefetch(&later_nodes_[point * Lanes], 0, 2);
   }
+
+  /// Turns the fluxes along ξ and η at level k into a force.
+  void integrate(int k) {
+    Value* level = &eta[plane * k];
+    for (int i = 0; i < n; ++i) apply_line<Use::transpose>(&level[i], &level[i], n);
+    for (int j = 0; j < n; ++j) apply_line<Use::added_transpose>(&xi[n * j], &level[n * j], 1);
+  }
+
+  /// Adds the part along ζ, and the whole to the nodes.
+  void scatter() {
+    for (int j = 0; j < n; ++j) {
+      for (int i = 0; i < n; ++i)
+        apply_line<Use::added_transpose>(&zeta[i + n * j], &eta[i + n * j], plane);
+      own_.scatter_add(eta, j, op_.impulse);
+    }
+  }
+
+ private:
+  const Operation& op_;
+  ElementLanes<Lanes> own_, next_;
+  const LocalId* later_nodes_;
+};
+
+/// Adds the force of a batch, with flux(point, (ξ, η, ζ), derivatives, weight).
+template <int Lanes, class Operation, class Flux>
+void add_batch(const Operation& op, std::size_t first, const Flux& flux) {
+  ForceBatch<Lanes, Operation> batch(op, first);
+  for (int k = 0; k < n; ++k) {
+    batch.differentiate(k);
+    batch.for_level(k, [&](int s, int point, const Vec3<float>& r, float weight) {
+      batch.put_flux(s, point, flux(point, r, batch.derivatives(s, point), weight));
+    });
+    batch.integrate(k);
+  }
+  batch.scatter();
 }
 
 /// Batches that a `prepare` step has interleaved by lane: the shapes, and then `Reals` numbers for
@@ -121,8 +150,9 @@ struct Batches {
 
   /// Adds the force of all batches, with flux(metric, the point's numbers, derivatives, weight).
   template <class Operation, class Flux>
-  static void add(const Operation& op, const Launch& launch, const Flux& flux) {
+  static void add(const Operation& arguments, const Launch& launch, const Flux& flux) {
     with_simd([&]<int Lanes>(LaneCount<Lanes>) {
+      const Operation op = arguments;  // No store can alias a copy.
       for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
         const auto* packs = reinterpret_cast<const Pack<Lanes>*>(
             &launch.prepared.as<const float>()[first * element_reals]);

@@ -13,30 +13,26 @@ __global__ void __launch_bounds__(block_threads, 5)
     gradient_columns(STARSEM_KERNEL_ARGUMENT Operation op) {
   using Own = Gradient<Operation>;
   __shared__ Lines<Vec3<float>> lines;
-  const Basis<float>& basis = op.elements.basis;
   const Column column(op.elements.size());
 
   Vec3<float> values[n];
   Vec3<float> zeta[n];
-  for (int k = 0; k < n; ++k) {
-    zeta[k] = values[k] = Own::field(op)[op.elements.node_of_point[column.point(k)]];
-  }
-  column.differentiate(basis, lines, zeta);
+  for (int k = 0; k < n; ++k)
+    zeta[k] = values[k] = Own::field(op)[column.at(op.elements.node_of_point, k)];
+  Column::differentiate(lines, zeta);
 
   if (!column.is_real()) return;
-  const Hexahedron<float> shape = op.elements.shape[column.element()];
+  const ColumnShape metrics(op.elements, column);
 #pragma unroll
   for (int k = 0; k < n; ++k) {
-    const Metric<float> m =
-        metric(shape, basis.point[column.i()], basis.point[column.j()], basis.point[k]);
-    Own::commit(op, column.in_run(k), Own::result(m, column.get(lines, k, zeta[k]), values[k]));
+    Own::commit(op, column.in_run(k),
+                Own::result(metrics.at(k), lines.get(Column::number(), k, zeta[k]), values[k]));
   }
 }
 
 template <class Operation>
 void launch_gradient(const Operation& op, const Launch& launch) {
-  gpu::launch(launch, gradient_columns<Operation>,
-              gpu::blocks_for(op.elements.size(), block_elements), block_threads, op);
+  launch_columns(gradient_columns<Operation>, op, launch);
 }
 
 /// Adds `reference` and `tuned`.

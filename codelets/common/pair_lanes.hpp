@@ -82,24 +82,34 @@ STARSEM_INLINE void store_words(const Pack<Lanes>& pairs, Next& next) {
   for (int i = 0; i < Lanes / 2; ++i) *reinterpret_cast<typename Own::AnyWord*>(next()) = words[i];
 }
 
-template <class Stored, class Next, int... I, int Lanes = sizeof...(I)>
-STARSEM_INLINE Pair<Pack<Lanes>> load_pairs(Next next, std::integer_sequence<int, I...> /*lanes*/) {
-  constexpr std::make_integer_sequence<int, Lanes / 2> words;
-  const Pack<Lanes> low = load_words<Lanes, Stored>(next, words);
-  const Pack<Lanes> high = load_words<Lanes, Stored>(next, words);
+/// The firsts and the seconds of the pairs that fill two packs.
+template <class T, int... I>
+STARSEM_INLINE Pair<T> unzip(const T& low, const T& high,
+                             std::integer_sequence<int, I...> /*lanes*/) {
   return {__builtin_shufflevector(low, high, (2 * I)...),
           __builtin_shufflevector(low, high, (2 * I + 1)...)};
 }
 
+/// Its inverse.
+template <class T, int... I, int Lanes = sizeof...(I)>
+STARSEM_INLINE Pair<T> zip(const Pair<T>& packs, std::integer_sequence<int, I...> /*lanes*/) {
+  return {__builtin_shufflevector(packs.first, packs.second, (I / 2 + I % 2 * Lanes)...),
+          __builtin_shufflevector(packs.first, packs.second, ((Lanes + I) / 2 + I % 2 * Lanes)...)};
+}
+
+template <class Stored, class Next, int... I, int Lanes = sizeof...(I)>
+STARSEM_INLINE Pair<Pack<Lanes>> load_pairs(Next next, std::integer_sequence<int, I...> lanes) {
+  constexpr std::make_integer_sequence<int, Lanes / 2> words;
+  const Pack<Lanes> low = load_words<Lanes, Stored>(next, words);
+  return unzip(low, load_words<Lanes, Stored>(next, words), lanes);
+}
+
 template <class Stored, class T, class Next, int... I>
 STARSEM_INLINE void store_pairs(const Pair<T>& packs, Next next,
-                                std::integer_sequence<int, I...> /*lanes*/) {
-  constexpr int lanes = sizeof...(I);
-  store_words<lanes, Stored>(
-      __builtin_shufflevector(packs.first, packs.second, (I / 2 + I % 2 * lanes)...), next);
-  store_words<lanes, Stored>(
-      __builtin_shufflevector(packs.first, packs.second, ((lanes + I) / 2 + I % 2 * lanes)...),
-      next);
+                                std::integer_sequence<int, I...> lanes) {
+  const Pair<T> zipped = zip(packs, lanes);
+  store_words<sizeof...(I), Stored>(zipped.first, next);
+  store_words<sizeof...(I), Stored>(zipped.second, next);
 }
 
 }  // namespace starsem::codelets

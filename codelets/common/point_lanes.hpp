@@ -2,7 +2,7 @@
 
 #include "codelets/common/degree4.hpp"
 #include "codelets/common/pair_lanes.hpp"
-#include "starsem/operations/force_viscoelastic.hpp"
+#include "starsem/fields.hpp"
 
 namespace starsem::codelets::degree4 {
 
@@ -72,14 +72,6 @@ struct PointInLanes {
     const Item* share =
         array.data + ((first.element + Lanes) * plane_size(points) + first.point * Lanes) * planes;
     for (int i = 0; i < Lanes * planes; i += 64 / sizeof(Item)) __builtin_prefetch(share + i, 0, 2);
-  }
-
-  template <class Stored>
-  void prefetch_solid(const ForceViscoelastic<float, Stored>& op) const {
-    prefetch_next(op.moduli, 1);
-    prefetch_next(op.loss, 1);
-    prefetch_next(op.memory, strain_planes * op.relaxation.solids);
-    prefetch_next(op.anisotropy, stiffness_planes);
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/common/quotient.hpp"
 #include "starsem/hexahedron.hpp"
 #include "starsem/storage.hpp"
 
@@ -47,7 +48,7 @@ STARSEM_INLINE SplitStrain<T> split(const Sym3<T>& e, Real third) {
 
 template <class Real, class T>
 STARSEM_INLINE SplitStrain<T> split_strain(const Metric<T>& m, const Frame<T>& du) {
-  return split((1 / m.jacobian) * scaled_strain(m, du), Real(1.0 / 3));
+  return split(quotient(1.0F, m.jacobian) * scaled_strain(m, du), Real(1.0 / 3));
 }
 
 }  // namespace starsem::codelets

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codelets/common/force.hpp"
+#include "codelets/common/quotient.hpp"
 #include "starsem/operations/force_acoustic.hpp"
 
 namespace starsem::codelets {
@@ -9,9 +10,10 @@ namespace starsem::codelets {
 template <class T, class Real>
 STARSEM_INLINE Directions<T> acoustic_flux(const Metric<T>& m, const Directions<T>& d,
                                            const T& inverse_density, Real weight) {
-  const Vec3<T> s =
-      (weight * inverse_density / m.jacobian) * scaled_gradient(m, d.xi, d.eta, d.zeta);
-  return {dot(s, m.cofactor.xi), dot(s, m.cofactor.eta), dot(s, m.cofactor.zeta)};
+  const T factor = quotient(weight * inverse_density, m.jacobian);
+  const Vec3<T> s = scaled_gradient(m, d.xi, d.eta, d.zeta);
+  return {factor * dot(s, m.cofactor.xi), factor * dot(s, m.cofactor.eta),
+          factor * dot(s, m.cofactor.zeta)};
 }
 
 template <class Real>
@@ -20,9 +22,8 @@ struct Law<ForceAcoustic<Real>> : FluidLaw<Real> {
     return op.inverse_density[at.index()];
   }
   STARSEM_INLINE static Directions<Real> flux(const ForceAcoustic<Real>& /*op*/,
-                                              const PointInRun& /*at*/, Real inverse_density,
-                                              const Metric<Real>& m, const Directions<Real>& d,
-                                              Real weight) {
+                                              Real inverse_density, const Metric<Real>& m,
+                                              const Directions<Real>& d, Real weight) {
     return acoustic_flux(m, d, inverse_density, weight);
   }
 };

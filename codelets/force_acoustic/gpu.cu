@@ -1,12 +1,12 @@
-// `tuned` moves 1.9 kB per element: 256 B of potential, 512 B of impulse, 500 B each of density and
-// node numbers, and 96 B of shape.
+// `tuned` moves 1.4 kB per element: 256 B of potential, 512 B of impulse, 500 B of density and 96 B
+// of shape. An element whose node numbers are like no other's takes 500 B more.
 #include "codelets/common/force_gpu.cuh"
 #include "codelets/force_acoustic/formula.hpp"
 
 namespace starsem::codelets {
 
 template <>
-inline constexpr int degree4::resident_blocks<ForceAcoustic<float>> = 9;
+inline constexpr int degree4::resident_blocks<ForceAcoustic<float>> = 10;
 
 namespace {
 

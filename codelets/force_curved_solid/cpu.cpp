@@ -8,7 +8,10 @@ namespace {
 
 void tuned(const ForceCurvedSolid<float>& arguments, const Launch& /*launch*/) {
   degree4::add_curved_batches(arguments, [](const auto& op, const auto& at) {
-    at.prefetch_solid(op);
+    at.prefetch_next(op.moduli, 1);
+    at.prefetch_next(op.loss, 1);
+    at.prefetch_next(op.memory, strain_planes * op.relaxation.solids);
+    at.prefetch_next(op.anisotropy, stiffness_planes);
     at.prefetch_next(op.gravity, gravity_planes);
   });
 }

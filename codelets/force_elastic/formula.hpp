@@ -13,7 +13,7 @@ template <class T, class Real>
 STARSEM_INLINE Frame<T> elastic_flux(const Metric<T>& m, const Frame<T>& du,
                                      const Moduli<T>& moduli, Real weight) {
   const Sym3<T> e = scaled_strain(m, du);
-  const T scale = weight / m.jacobian;
+  const T scale = quotient(weight, m.jacobian);
   const T two_mu = 2 * scale * moduli.mu;
   const T pressure = (scale * moduli.kappa - Real(1.0 / 3) * two_mu) * trace(e);
   const Sym3<T> stress{pressure + two_mu * e.xx,
@@ -37,7 +37,7 @@ struct Law<ForceElastic<Real>> : SolidLaw<Real> {
   STARSEM_INLINE static Moduli<Real> material(const ForceElastic<Real>& op, const PointInRun& at) {
     return op.moduli[at.index()];
   }
-  STARSEM_INLINE static Frame<Real> flux(const ForceElastic<Real>& /*op*/, const PointInRun& /*at*/,
+  STARSEM_INLINE static Frame<Real> flux(const ForceElastic<Real>& /*op*/,
                                          const Moduli<Real>& moduli, const Metric<Real>& m,
                                          const Frame<Real>& du, Real weight) {
     return elastic_flux(m, du, moduli, weight);

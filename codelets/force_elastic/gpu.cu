@@ -1,9 +1,13 @@
-// `tuned` moves 4.4 kB per element: 768 B of displacement, 2048 B of impulse, 1000 B of moduli,
-// 500 B of node numbers and 96 B of shape.
+// `tuned` moves 3.9 kB per element: 768 B of displacement, 2048 B of impulse, 1000 B of moduli and
+// 96 B of shape. An element whose node numbers are like no other's takes 500 B more.
 #include "codelets/common/force_gpu.cuh"
 #include "codelets/force_elastic/formula.hpp"
 
 namespace starsem::codelets {
+
+template <>
+inline constexpr bool degree4::prefetches_impulse<ForceElastic<float>> = true;
+
 namespace {
 
 using namespace degree4;
@@ -26,7 +30,7 @@ struct StoredGeometry {
   };
 
   __device__ OfColumn of(const Elements<float>& /*elements*/, const Column& column) const {
-    return {&terms[column.point(0)], terms.size / 9};
+    return {&column.at(terms, 0), terms.size / 9};
   }
 };
 
@@ -43,7 +47,7 @@ Prepared store_geometry(const ForceElastic<float>& op) {
 }
 
 void stored(const ForceElastic<float>& op, const Launch& launch) {
-  launch_columns(op, launch, {}, StoredGeometry{launch.prepared.as<const float>()});
+  launch_force(op, launch, {}, ToNodes{}, StoredGeometry{launch.prepared.as<const float>()});
 }
 
 const Registration registration([](Registry& registry) {

@@ -1,8 +1,8 @@
 #include "codelets/common/cpu.hpp"
 
 #include "codelets/builtin.hpp"
+#include "codelets/common/adjacent_points.hpp"
 #include "codelets/common/force_lanes.hpp"
-#include "codelets/common/point_lanes.hpp"
 #include "codelets/force_viscoelastic/formula.hpp"
 
 namespace starsem::codelets {
@@ -10,7 +10,40 @@ namespace {
 
 using namespace degree4;
 
-/// One element per lane. With three solids it moves 23 kB per element, or 14 kB in halves.
+/// Exchanges the roles of points and elements in each square of a batch's values.
+template <int Lanes>
+void transpose_points(Vec3<Pack<Lanes>> (&values)[padded_points]) {
+  for (int point = 0; point < padded_points; point += Lanes) {
+    for (int c = 0; c < 3; ++c) {
+      transpose_square<Lanes>([&](int r) -> auto& { return component(values[point + r], c); });
+    }
+  }
+}
+
+/// Turns the strains of a batch, three numbers in `a` and three in `b`, into its stresses. This
+/// takes a point per lane, so that the large arrays move in whole packs.
+template <int Lanes, class Operation, class T>
+void stress_by_points(const Operation& op, std::size_t first, Vec3<T> (&a)[padded_points],
+                      Vec3<T> (&b)[padded_points]) {
+  std::fill(a + points, a + padded_points, Vec3<T>{});
+  std::fill(b + points, b + padded_points, Vec3<T>{});
+  for (auto* values : {&a, &b}) transpose_points<Lanes>(*values);
+  for (int e = 0; e < Lanes && first + e < op.elements.size(); ++e) {
+    for (int point = 0; point < points; point += Lanes) {
+      Vec3<T>& u = a[point + e];
+      Vec3<T>& v = b[point + e];
+      const AdjacentPoints<Lanes> at{{first + e, point, points}};
+      const SplitStrain<T> strain{{{u.x, u.y}, {u.z, v.x}, {v.y, v.z}}};
+      const Sym3<T> s = op.relaxation.solids == 3 ? viscoelastic_stress<3>(op, at, strain, 1.0F)
+                                                  : viscoelastic_stress<0>(op, at, strain, 1.0F);
+      u = {s.xx, s.yy, s.zz};
+      v = {s.yz, s.xz, s.xy};
+    }
+  }
+  for (auto* values : {&a, &b}) transpose_points<Lanes>(*values);
+}
+
+/// One element per lane. With three solids it moves 24 kB per element, or 15 kB in halves.
 template <class Stored>
 void tuned(const ForceViscoelastic<float, Stored>& arguments, const Launch& /*launch*/) {
   with_simd([&]<int Lanes>(LaneCount<Lanes>) {
@@ -18,14 +51,29 @@ void tuned(const ForceViscoelastic<float, Stored>& arguments, const Launch& /*la
     const ForceViscoelastic<float, Stored> op = arguments;  // No store can alias a copy.
     for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
       const Hexahedron<T> shape = ElementLanes<Lanes>::shapes(op.elements, first);
-      const auto advances = PointInLanes<Lanes>::advances_from(first, op.elements.size());
-      add_batch<Lanes>(
-          op, first, [&](int point, const Vec3<float>& r, const Frame<T>& du, float weight) {
-            const PointInLanes<Lanes> at{{first, point, points}, advances};
-            at.prefetch_solid(op);
-            const Metric<T> m = metric(shape, r.x, r.y, r.z);
-            return flux_of(m, viscoelastic_stress(op, at, split_strain<float>(m, du), weight));
-          });
+      ForceBatch<Lanes, ForceViscoelastic<float, Stored>> batch(op, first);
+      for (int k = 0; k < n; ++k) {
+        batch.differentiate(k);
+        batch.for_level(k, [&](int s, int point, const Vec3<float>& r, float /*weight*/) {
+          const SplitStrain<T> strain =
+              split_strain<float>(metric(shape, r.x, r.y, r.z), batch.derivatives(s, point));
+          const auto& [a, b, c] = strain.plane;
+          batch.eta[point] = {a.first, a.second, b.first};
+          batch.zeta[point] = {b.second, c.first, c.second};
+        });
+      }
+      stress_by_points<Lanes>(op, first, batch.eta, batch.zeta);
+      for (int k = 0; k < n; ++k) {
+        batch.for_level(k, [&](int s, int point, const Vec3<float>& r, float weight) {
+          const Vec3<T> normal = weight * batch.eta[point];
+          const Vec3<T> shear = weight * batch.zeta[point];
+          batch.put_flux(s, point,
+                         flux_of(metric(shape, r.x, r.y, r.z),
+                                 Sym3<T>{normal.x, normal.y, normal.z, shear.x, shear.y, shear.z}));
+        });
+        batch.integrate(k);
+      }
+      batch.scatter();
     }
   });
 }

@@ -73,14 +73,14 @@ STARSEM_INLINE SplitStrain<T> felt_strain(const ForceViscoelastic<Real, Stored>&
             felt.plane[p].first);
       relax(solid, strength(solid, loss.second) * e.second, memory[i].second, felt.plane[p].second);
       at.store(op.memory, strain_planes * first + i, strain_planes * solids,
-               times(1 / range, memory[i]));
+               times(quotient(1.0F, range), memory[i]));
     }
   }
   if (is_half<Stored>) at.store(op.range, range);
   if (op.saved_strain.empty()) return felt;
   if (is_half<Stored>) at.store(op.saved_range, range);
   for (int p = 0; p < strain_planes; ++p)
-    at.store(op.saved_strain, p, strain_planes, times(1 / range, felt.plane[p]));
+    at.store(op.saved_strain, p, strain_planes, times(quotient(1.0F, range), felt.plane[p]));
   return felt;
 }
 
@@ -132,9 +132,9 @@ struct Law<ForceViscoelastic<Real, Stored>> : SolidLaw<Real> {
   STARSEM_INLINE static OnePoint<Real> material(const Operation& /*op*/, const PointInRun& at) {
     return {at};
   }
-  STARSEM_INLINE static Frame<Real> flux(const Operation& op, const PointInRun& /*at*/,
-                                         const OnePoint<Real>& point, const Metric<Real>& m,
-                                         const Frame<Real>& du, Real weight) {
+  STARSEM_INLINE static Frame<Real> flux(const Operation& op, const OnePoint<Real>& point,
+                                         const Metric<Real>& m, const Frame<Real>& du,
+                                         Real weight) {
     return flux_of(m, viscoelastic_stress(op, point, split_strain<Real>(m, du), weight));
   }
 };

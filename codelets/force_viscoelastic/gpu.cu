@@ -1,9 +1,12 @@
-// With three solids, `tuned` moves 23.9 kB per element: the elastic force's 4.4 kB, 1 kB of losses,
-// and 9.2 kB of memory variables each way. In halves, with the ranges, it moves 14.6 kB.
+// With three solids, `tuned` moves 23.4 kB per element: the elastic force's 3.9 kB, 1 kB of losses,
+// and 9.2 kB of memory variables each way. In halves, with the ranges, it moves 14.1 kB.
 #include "codelets/common/force_gpu.cuh"
 #include "codelets/force_viscoelastic/formula.hpp"
 
 namespace starsem::codelets {
+
+template <>
+inline constexpr int degree4::resident_blocks<ForceViscoelastic<float>> = 5;
 
 /// The strains pass through shared memory to a thread per point, and the stresses back. So the
 /// large arrays move in whole cache lines, which is 1.7 times as fast as by columns.
@@ -18,13 +21,13 @@ class degree4::ColumnFluxes<ForceViscoelastic<float, Stored>> {
   template <class Metrics>
   __device__ static void compute(const Operation& op, const Column& column, const Metrics& metrics,
                                  Lines<Vec3<float>>& lines, Vec3<float> (&zeta)[n]) {
+    prefetch_planes(op, 0);
 #pragma unroll
     for (int k = 0; k < n; ++k) {
       const SplitStrain<float> strain =
-          split_strain<float>(metrics.at(k), column.get(lines, k, zeta[k]));
+          split_strain<float>(metrics.at(k), lines.get(Column::number(), k, zeta[k]));
       const auto& [a, b, c] = strain.plane;
-      column.put<Vec3<float>>(lines, k, {a.first, a.second, b.first},
-                              {b.second, c.first, c.second});
+      lines.put(Column::number(), k, {a.first, a.second, b.first}, {b.second, c.first, c.second});
     }
     __syncthreads();
     if (op.relaxation.solids == 3) {
@@ -33,34 +36,48 @@ class degree4::ColumnFluxes<ForceViscoelastic<float, Stored>> {
       stress_by_points<0>(op, lines);
     }
     __syncthreads();
-    const float weight = column.weight(op.elements.basis);
-    const auto again = RecomputedGeometry::of(op.elements, column);
+    const float weight = Column::weight(op.elements.basis);
+    const ColumnShape again(op.elements, column);
 #pragma unroll
     for (int k = 0; k < n; ++k) {
-      const auto [normal, shear, unused] = column.get<Vec3<float>>(lines, k, {});
+      const auto [normal, shear, unused] = lines.get(Column::number(), k);
       const Frame<float> flux = flux_of(
           again.at(k), weight * op.elements.basis.weight[k] *
                            Sym3<float>{normal.x, normal.y, normal.z, shear.x, shear.y, shear.z});
-      column.put(lines, k, flux.xi, flux.eta);
+      lines.put(Column::number(), k, flux.xi, flux.eta);
       zeta[k] = flux.zeta;
     }
   }
 
  private:
+  /// Those of the block's element `e`. Any further ahead, they would not all stay in the cache.
+  __device__ static void prefetch_planes(const Operation& op, int e) {
+    const std::size_t element = std::size_t{blockIdx.x} * block_elements + e;
+    if (threadIdx.x != 0 || element >= op.elements.size()) return;
+    const auto planes_of = [&](auto array, int planes) {
+      const int items = planes * plane_size(points);
+      if (!array.empty()) prefetch(array.slice(element * items, items));
+    };
+    planes_of(op.memory, strain_planes * op.relaxation.solids);
+    planes_of(op.moduli, 1);
+    planes_of(op.loss, 1);
+    planes_of(op.range, 1);
+  }
+
   template <int Solids>
   __device__ static void stress_by_points(const Operation& op, Lines<Vec3<float>>& lines) {
     const int point = static_cast<int>(threadIdx.x);
+    const int k = static_cast<int>(threadIdx.x / plane);
     const std::size_t first = std::size_t{blockIdx.x} * block_elements;
-    if (point >= points) return;
 #pragma unroll 1
     for (int e = 0; e < block_elements && first + e < op.elements.size(); ++e) {
-      const auto value = [&](int i) -> float& { return lines.at(e, point, i); };
-      const SplitStrain<float> strain{
-          {{value(0), value(1)}, {value(2), value(3)}, {value(4), value(5)}}};
-      const Sym3<float> stress = viscoelastic_stress<Solids>(
-          op, OnePoint<float>{{first + e, point, points}}, strain, -op.dt);
-#pragma unroll
-      for (int i = 0; i < 6; ++i) value(i) = stress[i];
+      if (e + 1 < block_elements) prefetch_planes(op, e + 1);
+      const int column = point + (e - k) * plane;
+      const auto [a, b, unused] = lines.get(column, k);
+      const Sym3<float> s = viscoelastic_stress<Solids>(
+          op, OnePoint<float>{{first + e, point, points}},
+          SplitStrain<float>{{{a.x, a.y}, {a.z, b.x}, {b.y, b.z}}}, -op.dt);
+      lines.put(column, k, {s.xx, s.yy, s.zz}, {s.yz, s.xz, s.xy});
     }
   }
 };

@@ -12,13 +12,13 @@ template <class T>
 STARSEM_INLINE StrainProducts<T> strain_products(const Metric<T>& m, const Frame<T>& du,
                                                  const Frame<T>& du_adjoint) {
   // Dividing the cofactors first keeps the products within the range of a float.
-  const T scale = 1 / m.jacobian;
+  const T scale = quotient(1.0F, m.jacobian);
   const Metric<T> unit{{scale * m.cofactor.xi, scale * m.cofactor.eta, scale * m.cofactor.zeta},
                        {}};
   const Sym3<T> a = scaled_strain(unit, du_adjoint);
   const Sym3<T> e = scaled_strain(unit, du);
   const T dilatation = trace(a) * trace(e);
-  return {dilatation, dot(a, e) - dilatation / 3};
+  return {dilatation, dot(a, e) - quotient(dilatation, T{} + 3)};
 }
 
 template <class Real>
