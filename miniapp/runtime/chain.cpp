@@ -1,5 +1,6 @@
 #include "miniapp/runtime/chain.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "miniapp/runtime/idling.hpp"
@@ -27,9 +28,25 @@ std::string worker_name(int worker) {
 
 }  // namespace
 
+bool Chain::fits_last_stage(const Link& link) const {
+  if (links_.empty() || link.totals != links_.back().totals) return false;
+  if (link.event != nullptr || links_.back().event != nullptr) return false;
+  return std::ranges::all_of(link.task.accesses_, [&](const Task::Access& access) {
+    const auto other = in_last_stage_.find(access.handle);
+    return other == in_last_stage_.end() ||
+           (other->second == Task::Mode::read && access.mode == Task::Mode::read);
+  });
+}
+
 /// An array that the chain first writes whole need have no contents, whatever it does to it later.
 void Chain::add(Link link) {
+  if (!fits_last_stage(link)) {
+    stages_.push_back({links_.size(), 0});
+    in_last_stage_.clear();
+  }
+  ++stages_.back().size;
   for (const Task::Access& access : link.task.accesses_) {
+    in_last_stage_[access.handle] = access.mode;
     const auto [entry, is_new] = place_of_.try_emplace(access.handle, accesses_.size());
     if (is_new) accesses_.push_back(access);
     Task::Mode& mode = accesses_[entry->second].mode;
@@ -38,52 +55,57 @@ void Chain::add(Link link) {
   links_.push_back(std::move(link));
 }
 
-/// A mark holds a GPU up for some microseconds. So unless they are traced, successive tasks of one
-/// name share a lap, which counts for the last.
-bool Chain::ends_lap(const Link& link) const {
-  return link.event != nullptr || &link == &links_.back() || (&link + 1)->totals != link.totals;
+void Chain::run(Link& link, void** interfaces, Device device, void* stream) const {
+  std::vector<void*> own;
+  own.reserve(link.task.accesses_.size());
+  for (const Task::Access& access : link.task.accesses_)
+    own.push_back(interfaces[place_of_.at(access.handle)]);
+  link.task.device_ = device;
+  link.task.is_running_ = true;
+  link.task.interfaces_ = own.data();
+  link.task.stream_ = stream;
+  if (link.event != nullptr) link.event->start = link.trace->now();
+  link.body(link.task);
 }
 
 void Chain::run(void** interfaces) {
   worker_ = starpu_worker_get_id();
-  const bool is_on_gpu = starpu_worker_get_type(worker_) != STARPU_CPU_WORKER;
-  is_on_gpu ? stopwatch_.mark() : flush_denormals();
-  std::vector<void*> own;
-  for (Link& link : links_) {
-    own.clear();
-    for (const Task::Access& access : link.task.accesses_)
-      own.push_back(interfaces[place_of_.at(access.handle)]);
-    link.task.device_ = is_on_gpu ? Device::gpu : Device::cpu;
-    link.task.is_running_ = true;
-    link.task.interfaces_ = own.data();
-    link.task.stream_ = is_on_gpu ? gpu_backend::stream() : nullptr;
-    if (link.event != nullptr) link.event->start = link.trace->now();
-    const auto start = Clock::now();
-    link.body(link.task);
-    if (!is_on_gpu) {
+  if (starpu_worker_get_type(worker_) == STARPU_CPU_WORKER) {
+    flush_denormals();
+    for (Link& link : links_) {
+      const auto start = Clock::now();
+      run(link, interfaces, Device::cpu, nullptr);
       link.seconds = std::chrono::duration<double>(Clock::now() - start).count();
       Idling::note_work();
-    } else if (ends_lap(link)) {
-      stopwatch_.mark();
     }
+    return;
+  }
+  stopwatch_.mark();
+  for (const Stage& stage : stages_) {
+    gpu_backend::side_by_side(stage.size, [&](std::size_t i, void* stream) {
+      run(links_[stage.first + i], interfaces, Device::gpu, stream);
+    });
+    stopwatch_.mark();
   }
 }
 
 void Chain::report() {
-  const std::vector<double> on_device = stopwatch_.laps();
-  auto lap = on_device.begin();
+  const std::vector<double> laps = stopwatch_.laps();
+  for (std::size_t s = 0; s < laps.size(); ++s) {
+    for (Link& link : std::span(links_).subspan(stages_[s].first, stages_[s].size))
+      link.seconds = laps[s] / static_cast<double>(stages_[s].size);
+  }
   for (const Link& link : links_) {
-    const double seconds = lap != on_device.end() && ends_lap(link) ? *lap++ : link.seconds;
     const Variant* variant = link.task.main_variant_;
     if (variant == nullptr) continue;
     TaskTotals& totals = (*link.totals)[variant->device];
     totals.variant = variant->name;
     totals.count += 1;
-    totals.seconds += seconds;
+    totals.seconds += link.seconds;
     if (link.event == nullptr) continue;
     link.event->lane = worker_name(worker_);
     link.event->variant = variant->name;
-    link.event->end = link.event->start + seconds;
+    link.event->end = link.event->start + link.seconds;
   }
 }
 

@@ -10,7 +10,10 @@ namespace starsem::runtime {
 /// Tasks that one worker runs back to back, as one StarPU task over all their arrays.
 ///
 /// StarPU starts a task only when it has seen those before it end, which leaves a GPU idle for
-/// some 20 µs. Within a chain the order of the stream does that for nothing.
+/// some 20 µs. Within a chain the order of the streams does that for nothing.
+///
+/// Successive tasks of one name that do not depend on each other form a *stage*. A GPU overlaps
+/// them, which fills the ends of their kernels, and times them together. Traced tasks go singly.
 class Chain {
  public:
   struct Link {
@@ -34,9 +37,16 @@ class Chain {
   void report();
 
  private:
-  bool ends_lap(const Link& link) const;
+  struct Stage {
+    std::size_t first, size;  ///< in `links_`
+  };
+
+  bool fits_last_stage(const Link& link) const;
+  void run(Link& link, void** interfaces, Device device, void* stream) const;
 
   std::vector<Link> links_;
+  std::vector<Stage> stages_;
+  std::unordered_map<Handle, Task::Mode> in_last_stage_;
   std::vector<Task::Access> accesses_;
   std::unordered_map<Handle, std::size_t> place_of_;  ///< in `accesses_`
   int worker_ = 0;

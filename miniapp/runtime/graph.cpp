@@ -2,7 +2,6 @@
 
 #include <starpu.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "miniapp/runtime/chain.hpp"
@@ -15,7 +14,7 @@ static_assert(static_cast<int>(Task::Mode::read) == STARPU_R &&
               static_cast<int>(Task::Mode::write) == STARPU_W &&
               static_cast<int>(Task::Mode::modify) == STARPU_RW);
 
-constexpr std::size_t longest_chain = 256;
+constexpr std::size_t longest_chain = 2048;
 
 Graph* the_graph = nullptr;
 

@@ -20,6 +20,7 @@ struct TaskTotals {
 using TaskTable = std::map<std::string, PerDevice<TaskTotals>>;
 
 /// Urgent tasks go first, because other blocks wait for them or their arrays are still in a cache.
+/// Within a Chain, tasks keep their order.
 enum class Priority : std::uint8_t { normal, urgent };
 
 /// Where a task is meant to run.

@@ -137,8 +137,10 @@ void Wavefield<Real>::submit_force(const Step<Real>& step) {
     halos_[phase].exchange();
   }
   for (const Phase phase : phases) {
+    for (std::size_t b = 0; b < blocks_.size(); ++b) submit_force(b, phase, /*on_rim=*/false, step);
+  }
+  for (const Phase phase : phases) {
     for (std::size_t b = 0; b < blocks_.size(); ++b) {
-      submit_force(b, phase, /*on_rim=*/false, step);
       if (body_.blocks()[b][phase].shared_nodes() == 0) continue;
       body_.engine().graph().submit(
           "assemble", body_.blocks()[b].place,

@@ -53,6 +53,22 @@ def test_deterministic_runs_agree_to_the_bit_on_any_workers_and_policy(starsem):
         assert starsem.summary()["sched"] == policy
 
 
+@pytest.mark.usefixtures("all_media")
+def test_a_lone_workers_chains_give_what_single_tasks_do(starsem, case, device):
+    """With so many blocks, the tasks between two health checks fill several chains."""
+    lone = ["--gpus", 1] if "1" in device else ["--cpus", 1]
+    run = ["run", case, "--set", "time.steps=150", "--blocks", 12, *lone]
+    starsem(*run, "--deterministic", "--placement", "dynamic", "--output", "singly")
+    starsem(*run, "--deterministic", "--output", "chained")
+    assert starsem.traces("chained") == starsem.traces("singly")
+    singly, chained = (starsem.summary(name) for name in ("singly", "chained"))
+    for name, task in singly["tasks"].items():
+        assert chained["tasks"][name]["count"] == task["count"], name
+    assert 0 < sum(task["seconds"] for task in chained["tasks"].values()) < chained["loop_seconds"]
+    starsem(*run)
+    assert starsem.difference("output", "singly") < 1e-4
+
+
 @pytest.mark.usefixtures("gpu")
 def test_cpus_and_a_gpu_share_a_run(starsem):
     starsem("run", ELASTIC / "case.toml", "--cpus", 4, "--gpus", 1, "--sched", "dmdas", "--trace")

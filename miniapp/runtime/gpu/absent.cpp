@@ -7,7 +7,8 @@ const char* name() { return "none"; }
 std::vector<Card> visible_cards() { return {}; }
 void use_cards(starpu_conf& /*conf*/, const std::vector<int>& /*cards*/) {}
 void implement(starpu_codelet& /*codelet*/, starpu_cpu_func_t /*function*/) {}
-void* stream() { return nullptr; }
+void side_by_side(std::size_t /*count*/, const std::function<void(std::size_t, void*)>& /*queue*/) {
+}
 std::size_t free_memory(int /*card*/) { return 0; }
 void Stopwatch::mark() {}
 std::vector<double> Stopwatch::laps() { return {}; }

@@ -3,6 +3,7 @@
 
 #include <starpu.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,9 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function);
 
 std::size_t free_memory(int card);
 
-/// Of the calling GPU worker.
-void* stream();
+/// Calls queue(i, stream) for each i below `count`, with streams that may overlap. Their work comes
+/// after all that the calling GPU worker has queued, and before all that it queues later.
+void side_by_side(std::size_t count, const std::function<void(std::size_t, void*)>& queue);
 
 /// Measures work on a worker's stream by the device's own clock.
 class Stopwatch {

@@ -30,6 +30,27 @@ Event take_event(int card) {
   return event;
 }
 
+/// One of a worker's streams.
+struct Lane {
+  gpu::Stream stream;
+  Event reached = nullptr;
+
+  explicit Lane(gpu::Stream own) : stream(own) {
+    check(STARSEM_GPU(EventCreateWithFlags)(&reached, STARSEM_GPU(EventDisableTiming)));
+  }
+
+  void wait_for(const Lane& other) const {
+    check(STARSEM_GPU(EventRecord)(reached, other.stream));
+    check(STARSEM_GPU(StreamWaitEvent)(stream, reached, 0));
+  }
+};
+
+gpu::Stream new_stream() {
+  gpu::Stream stream = nullptr;
+  check(STARSEM_GPU(StreamCreateWithFlags)(&stream, STARSEM_GPU(StreamNonBlocking)));
+  return stream;
+}
+
 }  // namespace
 
 const char* name() { return vendor::name; }
@@ -59,7 +80,16 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function) {
   (codelet.*vendor::flags)[0] = vendor::asynchronous;
 }
 
-void* stream() { return vendor::local_stream(); }
+/// Like the spare events, the lanes are left for the card's context to free.
+void side_by_side(std::size_t count, const std::function<void(std::size_t, void*)>& queue) {
+  constexpr std::size_t most_streams = 4;
+  thread_local std::vector<Lane> lanes{Lane(vendor::local_stream())};
+  const std::size_t used = std::min(count, most_streams);
+  while (lanes.size() < used) lanes.emplace_back(new_stream());
+  for (std::size_t i = 1; i < used; ++i) lanes[i].wait_for(lanes[0]);
+  for (std::size_t i = 0; i < count; ++i) queue(i, lanes[i % used].stream);
+  for (std::size_t i = 1; i < used; ++i) lanes[0].wait_for(lanes[i]);
+}
 
 std::size_t free_memory(int card) {
   check(STARSEM_GPU(SetDevice)(card));
@@ -72,7 +102,7 @@ std::size_t free_memory(int card) {
 void Stopwatch::mark() {
   card_ = starpu_worker_get_devid(starpu_worker_get_id());
   Event event = take_event(card_);
-  check(STARSEM_GPU(EventRecord)(event, static_cast<gpu::Stream>(stream())));
+  check(STARSEM_GPU(EventRecord)(event, vendor::local_stream()));
   events_.push_back(event);
 }
 
