@@ -37,7 +37,7 @@ using Classifier = std::function<std::uint8_t(const Element&)>;
 /// A part of the mesh with its own copy of every node that it touches.
 struct Block : Nodes {
   int degree = 0;
-  /// First the rim, whose elements touch a shared node, and then the core; each by kind.
+  /// First the rim, with every element that touches a shared node, and then the core; each by kind.
   std::vector<Element> elements;
   std::vector<std::uint8_t> kinds;
   std::size_t rim_size = 0;

@@ -76,7 +76,7 @@ struct ToPoints {
 
 /// A thread per column of points (see element_columns.cuh). `patterns` may be empty.
 template <class Operation, class Target, class Geometry>
-__global__ void __launch_bounds__(block_threads, resident_blocks<Operation>)
+__global__ void STARSEM_LAUNCH_BOUNDS(block_threads, resident_blocks<Operation>)
     force_columns(STARSEM_KERNEL_ARGUMENT Operation op, View<const NodePattern> patterns,
                   Target target, Geometry geometry) {
   using Value = typename Law<Operation>::Value;

@@ -9,7 +9,7 @@ namespace degree4 {
 /// A block per element, and a thread per point. Nearly all that it moves is in planes, which so go
 /// in whole cache lines.
 template <class Own, class Operation>
-__global__ void __launch_bounds__(points, components_of<typename Own::Value> == 3 ? 6 : 12)
+__global__ void STARSEM_LAUNCH_BOUNDS(points, components_of<typename Own::Value> == 3 ? 6 : 12)
     force_points(STARSEM_KERNEL_ARGUMENT Operation op) {
   using Value = typename Own::Value;
   __shared__ Value field[points], xi[points], eta[points], zeta[points];

@@ -9,7 +9,7 @@ namespace starsem::codelets::degree4 {
 
 /// A thread per column of points (see element_columns.cuh).
 template <class Operation>
-__global__ void __launch_bounds__(block_threads, 5)
+__global__ void STARSEM_LAUNCH_BOUNDS(block_threads, 5)
     gradient_columns(STARSEM_KERNEL_ARGUMENT Operation op) {
   using Own = Gradient<Operation>;
   __shared__ Lines<Vec3<float>> lines;

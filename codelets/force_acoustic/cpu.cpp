@@ -1,7 +1,7 @@
 #include "codelets/common/cpu.hpp"
 
 #include "codelets/builtin.hpp"
-#include "codelets/common/force_lanes.hpp"
+#include "codelets/common/batches.hpp"
 #include "codelets/force_acoustic/formula.hpp"
 
 namespace starsem::codelets {

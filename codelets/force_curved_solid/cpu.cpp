@@ -6,7 +6,8 @@
 namespace starsem::codelets {
 namespace {
 
-void tuned(const ForceCurvedSolid<float>& arguments, const Launch& /*launch*/) {
+template <class Stored>
+void tuned(const ForceCurvedSolid<float, Stored>& arguments, const Launch& /*launch*/) {
   degree4::add_curved_batches(arguments, [](const auto& op, const auto& at) {
     at.prefetch_next(op.moduli, 1);
     at.prefetch_next(op.loss, 1);
@@ -19,7 +20,8 @@ void tuned(const ForceCurvedSolid<float>& arguments, const Launch& /*launch*/) {
 const Registration registration([](Registry& registry) {
   add_reference<ForceReference<ForceCurvedSolidNative>, Cpu>(registry);
   add_reference<ForceReference<ForceCurvedSolidFp16>, Cpu>(registry);
-  registry.add(degree4::curved_in_lanes(), tuned);
+  registry.add(degree4::curved_in_lanes(), tuned<float>);
+  registry.add(degree4::curved_in_lanes(), tuned<Half>);
 });
 
 }  // namespace

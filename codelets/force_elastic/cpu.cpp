@@ -2,7 +2,7 @@
 #include "codelets/common/cpu.hpp"
 
 #include "codelets/builtin.hpp"
-#include "codelets/common/force_lanes.hpp"
+#include "codelets/common/batches.hpp"
 #include "codelets/force_elastic/formula.hpp"
 
 namespace starsem::codelets {

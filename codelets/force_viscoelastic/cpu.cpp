@@ -33,17 +33,19 @@ void stress_by_points(const Operation& op, std::size_t first, Vec3<T> (&a)[padde
       Vec3<T>& u = a[point + e];
       Vec3<T>& v = b[point + e];
       const AdjacentPoints<Lanes> at{{first + e, point, points}};
-      const SplitStrain<T> strain{{{u.x, u.y}, {u.z, v.x}, {v.y, v.z}}};
-      const Sym3<T> s = op.relaxation.solids == 3 ? viscoelastic_stress<3>(op, at, strain, 1.0F)
-                                                  : viscoelastic_stress<0>(op, at, strain, 1.0F);
-      u = {s.xx, s.yy, s.zz};
-      v = {s.yz, s.xz, s.xy};
+      const SplitStrain<T> strain = VectorPair<T>{u, v}.strain();
+      const auto stress = VectorPair<T>::of(op.relaxation.solids == 3
+                                                ? viscoelastic_stress<3>(op, at, strain, 1.0F)
+                                                : viscoelastic_stress<0>(op, at, strain, 1.0F));
+      u = stress.a;
+      v = stress.b;
     }
   }
   for (auto* values : {&a, &b}) transpose_points<Lanes>(*values);
 }
 
-/// One element per lane. With three solids it moves 24 kB per element, or 15 kB in halves.
+/// One element per lane, but for the stress. With three solids it moves 24 kB per element, or 15 kB
+/// in halves.
 template <class Stored>
 void tuned(const ForceViscoelastic<float, Stored>& arguments, const Launch& /*launch*/) {
   with_simd([&]<int Lanes>(LaneCount<Lanes>) {
@@ -55,21 +57,17 @@ void tuned(const ForceViscoelastic<float, Stored>& arguments, const Launch& /*la
       for (int k = 0; k < n; ++k) {
         batch.differentiate(k);
         batch.for_level(k, [&](int s, int point, const Vec3<float>& r, float /*weight*/) {
-          const SplitStrain<T> strain =
-              split_strain<float>(metric(shape, r.x, r.y, r.z), batch.derivatives(s, point));
-          const auto& [a, b, c] = strain.plane;
-          batch.eta[point] = {a.first, a.second, b.first};
-          batch.zeta[point] = {b.second, c.first, c.second};
+          const auto strain = VectorPair<T>::of(
+              split_strain<float>(metric(shape, r.x, r.y, r.z), batch.derivatives(s, point)));
+          batch.eta[point] = strain.a;
+          batch.zeta[point] = strain.b;
         });
       }
       stress_by_points<Lanes>(op, first, batch.eta, batch.zeta);
       for (int k = 0; k < n; ++k) {
         batch.for_level(k, [&](int s, int point, const Vec3<float>& r, float weight) {
-          const Vec3<T> normal = weight * batch.eta[point];
-          const Vec3<T> shear = weight * batch.zeta[point];
-          batch.put_flux(s, point,
-                         flux_of(metric(shape, r.x, r.y, r.z),
-                                 Sym3<T>{normal.x, normal.y, normal.z, shear.x, shear.y, shear.z}));
+          const VectorPair<T> stress{weight * batch.eta[point], weight * batch.zeta[point]};
+          batch.put_flux(s, point, flux_of(metric(shape, r.x, r.y, r.z), stress.stress()));
         });
         batch.integrate(k);
       }

@@ -12,19 +12,6 @@ using ForceViscoelasticNative = ForceViscoelastic<Real>;
 template <class Real>
 using ForceViscoelasticFp16 = ForceViscoelastic<Real, Half>;
 
-/// y, for q = 1/Q.
-template <class Real, class T>
-STARSEM_INLINE T strength(const LinearSolid<Real>& solid, const T& q) {
-  return q * (solid.fit[0] + q * (solid.fit[1] + q * (solid.fit[2] + q * solid.fit[3])));
-}
-
-/// Takes one memory variable through a step, and its r off the felt strain. `drive` is y ε.
-template <class Real, class T>
-STARSEM_INLINE void relax(const LinearSolid<Real>& solid, const T& drive, T& memory, T& felt) {
-  felt -= memory + solid.lead * drive;
-  memory = solid.decay * memory + solid.lag * drive;
-}
-
 /// A point's range bounds its strain, and lags behind a falling one as its slowest solid does.
 /// So it bounds the memory variables too, twice it bounds the felt strain, and no half overflows.
 /// It is kept as the value of a stored 1.
@@ -104,7 +91,7 @@ STARSEM_INLINE Sym3<T> anisotropic_stress(View<const Pair<Stored>> stiffness, co
   return stress;
 }
 
-/// weight · σ. `at` reads and writes the arrays at one point, or at that point of several elements.
+/// weight · σ. `at` reads and writes the arrays at one point, or at one in each SIMD lane.
 template <int Solids = 0, class Real, class Stored, class Point, class T>
 STARSEM_INLINE Sym3<T> viscoelastic_stress(const ForceViscoelastic<Real, Stored>& op,
                                            const Point& at, const SplitStrain<T>& strain,
@@ -124,6 +111,22 @@ STARSEM_INLINE Sym3<T> viscoelastic_stress(const ForceViscoelastic<Real, Stored>
   }
   return stress;
 }
+
+/// The tuned variants pass strains and stresses in the places of two vectors.
+template <class T>
+struct VectorPair {
+  Vec3<T> a, b;
+
+  STARSEM_INLINE static VectorPair of(const SplitStrain<T>& e) {
+    return {{e.plane[0].first, e.plane[0].second, e.plane[1].first},
+            {e.plane[1].second, e.plane[2].first, e.plane[2].second}};
+  }
+  STARSEM_INLINE static VectorPair of(const Sym3<T>& s) {
+    return {{s.xx, s.yy, s.zz}, {s.yz, s.xz, s.xy}};
+  }
+  STARSEM_INLINE SplitStrain<T> strain() const { return {{{a.x, a.y}, {a.z, b.x}, {b.y, b.z}}}; }
+  STARSEM_INLINE Sym3<T> stress() const { return {a.x, a.y, a.z, b.x, b.y, b.z}; }
+};
 
 template <class Real, class Stored>
 struct Law<ForceViscoelastic<Real, Stored>> : SolidLaw<Real> {

@@ -14,20 +14,20 @@ template <class Stored>
 class degree4::ColumnFluxes<ForceViscoelastic<float, Stored>> {
  public:
   using Operation = ForceViscoelastic<float, Stored>;
+  using Six = VectorPair<float>;
 
   __device__ ColumnFluxes(const Operation& /*op*/, const Column& /*column*/) {}
 
   /// The geometry is loaded twice, which frees its registers in between.
-  template <class Metrics>
-  __device__ static void compute(const Operation& op, const Column& column, const Metrics& metrics,
-                                 Lines<Vec3<float>>& lines, Vec3<float> (&zeta)[n]) {
+  __device__ static void compute(const Operation& op, const Column& column,
+                                 const ColumnShape& metrics, Lines<Vec3<float>>& lines,
+                                 Vec3<float> (&zeta)[n]) {
     prefetch_planes(op, 0);
 #pragma unroll
     for (int k = 0; k < n; ++k) {
-      const SplitStrain<float> strain =
-          split_strain<float>(metrics.at(k), lines.get(Column::number(), k, zeta[k]));
-      const auto& [a, b, c] = strain.plane;
-      lines.put(Column::number(), k, {a.first, a.second, b.first}, {b.second, c.first, c.second});
+      const auto [a, b] =
+          Six::of(split_strain<float>(metrics.at(k), lines.get(Column::number(), k, zeta[k])));
+      lines.put(Column::number(), k, a, b);
     }
     __syncthreads();
     if (op.relaxation.solids == 3) {
@@ -40,10 +40,9 @@ class degree4::ColumnFluxes<ForceViscoelastic<float, Stored>> {
     const ColumnShape again(op.elements, column);
 #pragma unroll
     for (int k = 0; k < n; ++k) {
-      const auto [normal, shear, unused] = lines.get(Column::number(), k);
-      const Frame<float> flux = flux_of(
-          again.at(k), weight * op.elements.basis.weight[k] *
-                           Sym3<float>{normal.x, normal.y, normal.z, shear.x, shear.y, shear.z});
+      const auto [a, b, unused] = lines.get(Column::number(), k);
+      const Frame<float> flux =
+          flux_of(again.at(k), weight * op.elements.basis.weight[k] * Six{a, b}.stress());
       lines.put(Column::number(), k, flux.xi, flux.eta);
       zeta[k] = flux.zeta;
     }
@@ -74,10 +73,9 @@ class degree4::ColumnFluxes<ForceViscoelastic<float, Stored>> {
       if (e + 1 < block_elements) prefetch_planes(op, e + 1);
       const int column = point + (e - k) * plane;
       const auto [a, b, unused] = lines.get(column, k);
-      const Sym3<float> s = viscoelastic_stress<Solids>(
-          op, OnePoint<float>{{first + e, point, points}},
-          SplitStrain<float>{{{a.x, a.y}, {a.z, b.x}, {b.y, b.z}}}, -op.dt);
-      lines.put(column, k, {s.xx, s.yy, s.zz}, {s.yz, s.xz, s.xy});
+      const Six stress = Six::of(viscoelastic_stress<Solids>(
+          op, OnePoint<float>{{first + e, point, points}}, Six{a, b}.strain(), -op.dt));
+      lines.put(column, k, stress.a, stress.b);
     }
   }
 };

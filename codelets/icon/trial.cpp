@@ -2,7 +2,6 @@
 // and three edges.
 #include "codelets/trial.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "starsem/operations/icon.hpp"

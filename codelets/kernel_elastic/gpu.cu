@@ -10,7 +10,7 @@ using namespace degree4;
 
 /// A thread per column of points (see element_columns.cuh). Per element it moves 4.1 kB: 1536 B of
 /// displacements, 2000 B of sums, 500 B of node numbers and 96 B of shape.
-__global__ void __launch_bounds__(block_threads, 5)
+__global__ void STARSEM_LAUNCH_BOUNDS(block_threads, 5)
     kernel_columns(STARSEM_KERNEL_ARGUMENT KernelElastic<float> op) {
   __shared__ Lines<Vec3<float>> lines;
   __shared__ Lines<Vec3<float>> adjoint_lines;

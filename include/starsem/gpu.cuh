@@ -12,6 +12,14 @@
 #define STARSEM_KERNEL_ARGUMENT const
 #endif
 
+// Leaves registers for so many blocks on one of NVIDIA's multiprocessors. AMD's compiler would take
+// that number for waves, so there the choice is its own.
+#ifdef __NVCC__
+#define STARSEM_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
+#else
+#define STARSEM_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#endif
+
 namespace starsem::gpu {
 
 inline Stream stream_of(const Launch& launch) { return static_cast<Stream>(launch.stream); }

@@ -39,7 +39,7 @@ struct alignas(2 * sizeof(T)) Pair {
 
 /// An array in *planes* holds, element by element, one plane for each of a point's items, so that
 /// neighbouring points lie side by side. Planes are padded to whole cache lines.
-STARSEM_INLINE int plane_size(int points) { return (points + 7) / 8 * 8; }
+STARSEM_INLINE constexpr int plane_size(int points) { return (points + 7) / 8 * 8; }
 
 struct PointInRun {
   std::size_t element;

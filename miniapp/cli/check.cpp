@@ -3,6 +3,7 @@
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/common.hpp"
 #include "miniapp/cli/workloads.hpp"
+#include "miniapp/runtime/free_memory.hpp"
 #include "miniapp/runtime/share.hpp"
 #include "miniapp/waves/mesh_report.hpp"
 #include "miniapp/waves/share_plan.hpp"
@@ -24,8 +25,8 @@ std::string memory_text(const Simulation<Real>& simulation, waves::RunKind kind)
   const auto [host, gpu] = waves::estimate_memory(waves::hardware_of(simulation.body.engine()),
                                                   simulation.body.subdomain().problem,
                                                   precision_of<Real>, kind, simulation.axis.steps);
-  return fmt::format("about {} per rank on the host{}", waves::bytes_text(host),
-                     gpu > 0 ? ", and " + waves::bytes_text(gpu) + " on GPUs" : "");
+  return fmt::format("about {} per rank on the host{}", runtime::bytes_text(host),
+                     gpu > 0 ? ", and " + runtime::bytes_text(gpu) + " on GPUs" : "");
 }
 
 /// How well the solids fit each Q.
@@ -101,11 +102,11 @@ std::string share_report(const Invocation& call, const io::Case& input, int rank
        {"Neighbours", fmt::format("{} ranks", plan.neighbours)},
        {"Halo", fmt::format("{} bytes sent per step", plan.halo_nodes * node_bytes)},
        {"Memory for run", fmt::format("about {} on a GPU, or {} with CPU workers",
-                                      waves::bytes_text(memory_on(Device::gpu)),
-                                      waves::bytes_text(memory_on(Device::cpu)))},
+                                      runtime::bytes_text(memory_on(Device::gpu)),
+                                      runtime::bytes_text(memory_on(Device::cpu)))},
        {"Planning it took",
         fmt::format("{:.3f} s, and {} at the peak", plan.seconds,
-                    waves::bytes_text(static_cast<double>(runtime::peak_host_memory())))}});
+                    runtime::bytes_text(static_cast<double>(runtime::peak_host_memory())))}});
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "miniapp/io/element_runs.hpp"
+#include "miniapp/io/element_slots.hpp"
 #include "miniapp/io/hdf5.hpp"
 #include "starsem/error.hpp"
 

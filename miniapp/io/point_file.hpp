@@ -1,6 +1,6 @@
 #pragma once
 
-#include "miniapp/io/element_runs.hpp"
+#include "miniapp/io/element_slots.hpp"
 #include "miniapp/io/hdf5.hpp"
 #include "miniapp/waves/subdomain.hpp"
 

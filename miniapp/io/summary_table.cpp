@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "miniapp/io/summary.hpp"
-#include "miniapp/waves/memory.hpp"
+#include "miniapp/runtime/free_memory.hpp"
 
 namespace starsem::io {
 namespace {
@@ -18,7 +18,7 @@ std::string kernel_rows(const AdjointSummary& adjoint) {
   return text +
          fmt::format("Misfit {:.6e}. Replay: {} forward steps, {} checkpoints, {} per rank\n",
                      adjoint.misfit, replay.forward_steps, replay.plan.checkpoints,
-                     waves::bytes_text(static_cast<double>(replay.bytes)));
+                     runtime::bytes_text(static_cast<double>(replay.bytes)));
 }
 
 /// A share is of all the workers' time in the loop.
@@ -49,10 +49,10 @@ std::string summary_table(const Summary& summary) {
   text += task_rows(summary);
   text += fmt::format("\nSet-up {:.2f} s, time loop {:.3f} s. Peak memory per rank: {} on the host",
                       summary.setup_seconds, summary.loop_seconds,
-                      waves::bytes_text(static_cast<double>(summary.peak_memory.cpu)));
+                      runtime::bytes_text(static_cast<double>(summary.peak_memory.cpu)));
   if (summary.workers.gpu > 0) {
     text += fmt::format(", {} on GPUs",
-                        waves::bytes_text(static_cast<double>(summary.peak_memory.gpu)));
+                        runtime::bytes_text(static_cast<double>(summary.peak_memory.gpu)));
   }
   return text + fmt::format("\nFigure of merit: {:.{}f} ns per element-step, {:.3g} GDOF/s\n",
                             summary.ns_per_element_step(),

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "codelets/selection.hpp"
 #include "miniapp/runtime/array.hpp"
 

@@ -30,6 +30,9 @@ struct Engine {
     return place.may_move ? devices() : std::vector{place.worker.device};
   }
 
+  bool uses(Device device) const {
+    return workers.front().device == device || workers.back().device == device;
+  }
   bool is_mixed() const { return workers.front().device != workers.back().device; }
 };
 

@@ -5,8 +5,6 @@
 #include <starpu_mpi.h>
 
 #include <algorithm>
-#include <atomic>
-#include <set>
 
 #include "miniapp/runtime/gpu/backend.hpp"
 #include "miniapp/runtime/host_memory.hpp"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "miniapp/runtime/free_memory.hpp"
 #include "miniapp/waves/kernel_sums.hpp"
-#include "miniapp/waves/memory.hpp"
 #include "miniapp/waves/replay.hpp"
 #include "starsem/error.hpp"
 
@@ -17,15 +17,15 @@ using Action = ReplayAction::Kind;
 /// The plan is the same on every rank, because they exchange halos at every replayed step.
 ReplayPlan plan_within_budget(const runtime::Engine& engine, std::int64_t snapshots,
                               const ReplayCosts& costs, std::optional<std::size_t> memory) {
-  const double free = free_memory(engine);
+  const double free = runtime::free_memory(engine);
   const double budget = memory ? std::min(static_cast<double>(*memory), 0.95 * free) : 0.8 * free;
   if (const auto plan = plan_replay(snapshots, static_cast<std::int64_t>(budget), costs))
     return *plan;
   throw InputError(fmt::format(
       "--memory: replaying {} steps needs at least {} per rank, but has {}; raise --memory, or "
       "use more nodes",
-      snapshots, bytes_text(static_cast<double>(fewest_bytes(snapshots, costs))),
-      bytes_text(budget)));
+      snapshots, runtime::bytes_text(static_cast<double>(fewest_bytes(snapshots, costs))),
+      runtime::bytes_text(budget)));
 }
 
 template <class Real>

@@ -4,12 +4,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "codelets/force_viscoelastic/formula.hpp"
-
 namespace starsem::waves {
 namespace {
 
-using codelets::strength;
 using std::numbers::pi;
 
 constexpr int fitted_frequencies = 100;
@@ -125,7 +122,7 @@ void Attenuation::filter(std::span<double> strain, double q, double dt) const {
   for (double& value : strain) {
     double felt = value;
     for (int l = 0; l < all.solids; ++l)
-      codelets::relax(all.solid[l], strength(all.solid[l], q) * value, memory[l], felt);
+      relax(all.solid[l], strength(all.solid[l], q) * value, memory[l], felt);
     value = stiffening(q) * felt;
   }
 }

@@ -1,7 +1,6 @@
 #include "miniapp/waves/benchmark.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace starsem::waves {
 namespace {

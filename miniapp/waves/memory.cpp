@@ -1,18 +1,9 @@
 #include "miniapp/waves/memory.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <limits>
-
-#include "starsem/error.hpp"
+#include "miniapp/runtime/free_memory.hpp"
 
 namespace starsem::waves {
 namespace {
-
-bool uses(const runtime::Engine& engine, Device device) {
-  return std::ranges::count(engine.workers, device, &runtime::Worker::device) > 0;
-}
 
 /// The sources and receivers may all be on one rank.
 double trace_bytes(const Problem& problem, RunKind kind, std::int64_t steps) {
@@ -66,7 +57,7 @@ runtime::PerDevice<double> element_bytes(const Hardware& hardware, const Problem
 
 Hardware hardware_of(const runtime::Engine& engine) {
   return {engine.world().size(),
-          {uses(engine, Device::cpu), uses(engine, Device::gpu)},
+          {engine.uses(Device::cpu), engine.uses(Device::gpu)},
           engine.selection.is_deterministic(),
           engine.storage};
 }
@@ -84,48 +75,15 @@ runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Probl
   return total;
 }
 
-void require_free(const runtime::Engine& engine, const std::string& origin,
-                  const runtime::PerDevice<double>& needed) {
-  engine.world().together([&] {
-    for (const Device device : {Device::gpu, Device::cpu}) {
-      const auto free = static_cast<double>(engine.runtime.free_memory(device));
-      if (needed[device] <= free) continue;
-      throw InputError(fmt::format(
-          "{}: each rank needs about {} of {} memory, but has {}; use more nodes, or fewer "
-          "elements or steps",
-          origin, bytes_text(needed[device]), device == Device::cpu ? "host" : "GPU",
-          bytes_text(free)));
-    }
-  });
-}
-
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,
                     RunKind kind, std::int64_t steps) {
-  require_free(engine, problem.origin,
-               estimate_memory(hardware_of(engine), problem, precision, kind, steps));
+  runtime::require_free(engine, problem.origin,
+                        estimate_memory(hardware_of(engine), problem, precision, kind, steps));
 }
 
 void require_trace_memory(const runtime::Engine& engine, const Problem& problem, RunKind kind,
                           std::int64_t steps) {
-  require_free(engine, problem.origin, {trace_bytes(problem, kind, steps), 0});
-}
-
-double free_memory(const runtime::Engine& engine) {
-  engine.world().barrier();  // Ranks that share memory must all have taken theirs.
-  double free = std::numeric_limits<double>::infinity();
-  for (const Device device : {Device::gpu, Device::cpu}) {
-    if (!uses(engine, device)) continue;
-    free = std::min(free, static_cast<double>(engine.runtime.free_memory(device)));
-  }
-  return engine.world().min(free);
-}
-
-std::string bytes_text(double bytes) {
-  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
-  std::size_t unit = 0;
-  for (; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-  // Rounded up, so that a budget of the printed size is enough.
-  return fmt::format("{:.1f} {}", std::ceil(10 * bytes) / 10, units[unit]);
+  runtime::require_free(engine, problem.origin, {trace_bytes(problem, kind, steps), 0});
 }
 
 }  // namespace starsem::waves

@@ -22,22 +22,12 @@ Hardware hardware_of(const runtime::Engine& engine);
 runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Problem& problem,
                                            Precision precision, RunKind kind, std::int64_t steps);
 
-/// Throws InputError on all ranks if one of them has fewer bytes free. `origin` names the case.
-void require_free(const runtime::Engine& engine, const std::string& origin,
-                  const runtime::PerDevice<double>& needed);
-
-/// The same for the estimate.
+/// Throws InputError on all ranks if one of them has less than that free.
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,
                     RunKind kind, std::int64_t steps);
 
 /// The same for the traces alone, once the mesh is built and the number of steps is known.
 void require_trace_memory(const runtime::Engine& engine, const Problem& problem, RunKind kind,
                           std::int64_t steps);
-
-/// The least that any rank has free on any kind of device in use.
-double free_memory(const runtime::Engine& engine);
-
-/// Such as "1.5 GiB".
-std::string bytes_text(double bytes);
 
 }  // namespace starsem::waves

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "miniapp/waves/memory.hpp"
+#include "miniapp/runtime/free_memory.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::waves {
@@ -52,11 +52,12 @@ NoiseSurface<Real>::NoiseSurface(const Body<Real>& body, const TimeAxis& axis)
   if (!std::isnormal(response))
     throw InputError(body.problem().origin +
                      ": noise: its strength is 0 everywhere on its faces, or out of range");
-  if (const double needed = world.max(bytes), free = free_memory(body.engine()); needed > free) {
+  if (const double needed = world.max(bytes), free = runtime::free_memory(body.engine());
+      needed > free) {
     throw InputError(fmt::format(
         "{}: the record of the noise needs {} per rank, but there are {}; use more nodes, or fewer "
         "elements or steps",
-        body.problem().origin, bytes_text(needed), bytes_text(free)));
+        body.problem().origin, runtime::bytes_text(needed), runtime::bytes_text(free)));
   }
   scale_ = std::exp2(-std::round(std::log2(response)));
   for (std::size_t b = 0; b < blocks_.size(); ++b) {

@@ -3,7 +3,6 @@
 #include <Eigen/Eigenvalues>
 #include <numbers>
 
-#include "mesh/quality.hpp"
 #include "miniapp/waves/wavefield.hpp"
 #include "starsem/error.hpp"
 

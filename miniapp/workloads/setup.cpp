@@ -1,15 +1,15 @@
 #include "miniapp/workloads/setup.hpp"
 
-#include "miniapp/waves/memory.hpp"
+#include "miniapp/runtime/free_memory.hpp"
 
 namespace starsem::workloads {
 
 void require_memory(const runtime::Engine& engine, const Problem& problem, double bytes,
                     double host_bytes) {
-  const waves::Hardware hardware = waves::hardware_of(engine);
-  waves::require_free(
+  const int ranks = engine.world().size();
+  runtime::require_free(
       engine, problem.origin,
-      {(bytes + host_bytes) / hardware.ranks, hardware.uses.gpu ? bytes / hardware.ranks : 0});
+      {(bytes + host_bytes) / ranks, engine.uses(Device::gpu) ? bytes / ranks : 0});
 }
 
 TimeAxis constant_axis(const Problem& problem, double stability_limit) {

@@ -1,5 +1,4 @@
 // The checks of `starsem verify`, and other facts about whole simulations.
-#include <numbers>
 
 #include "miniapp/transport/time_weights.hpp"
 #include "miniapp/verify/fixtures.hpp"

@@ -17,6 +17,19 @@ struct LinearSolid {
   Real fit[4];  ///< y = Σ fit[i] qⁱ⁺¹, with q = 1/Q
 };
 
+/// y, for q = 1/Q.
+template <class Real, class T>
+STARSEM_INLINE T strength(const LinearSolid<Real>& solid, const T& q) {
+  return q * (solid.fit[0] + q * (solid.fit[1] + q * (solid.fit[2] + q * solid.fit[3])));
+}
+
+/// Takes one memory variable through a step, and its r off the felt strain. `drive` is y ε.
+template <class Real, class T>
+STARSEM_INLINE void relax(const LinearSolid<Real>& solid, const T& drive, T& memory, T& felt) {
+  felt -= memory + solid.lead * drive;
+  memory = solid.decay * memory + solid.lag * drive;
+}
+
 template <class Real>
 struct Relaxation {
   int solids;
