@@ -45,6 +45,8 @@ if ! site_starpu_will_do; then
   export PKG_CONFIG_PATH
 fi
 
-cmake --preset "$preset" -G Ninja --log-level=WARNING "${options[@]}" >/dev/null
+# Unlike -G, this leaves its generator to a folder that is configured already.
+export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+cmake --preset "$preset" --log-level=WARNING "${options[@]}" >/dev/null
 cmake --build --preset "$preset" --target "$target" >&2
 ln -sfn "$preset/bin" build/bin
