@@ -1,5 +1,5 @@
 #!/bin/bash
-# sbatch [options] amd.sbatch run|adjoint CASE [starsem's options]
+# sbatch [options] amd.sbatch COMMAND [starsem's arguments]
 # A rank for each GPU, with the hip build. Set STARSEM if starsem is not on the path.
 #SBATCH --job-name=starsem
 #SBATCH --nodes=1
@@ -13,7 +13,8 @@
 
 # module load gcc openmpi hdf5 rocm
 
-srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit "${STARSEM:-starsem}" "$@" --gpus 1 --resume
+if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume; fi
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit "${STARSEM:-starsem}" "$@" --gpus 1
 status=$?
 
 # The signal came two minutes before the time limit, and the run stopped at a checkpoint.

@@ -1,5 +1,5 @@
 #!/bin/bash
-# sbatch [options] cpu.sbatch run|adjoint CASE [starsem's options]
+# sbatch [options] cpu.sbatch COMMAND [starsem's arguments]
 # Each rank needs one core more than it has workers. Set STARSEM if starsem is not on the path.
 #SBATCH --job-name=starsem
 #SBATCH --nodes=1
@@ -12,7 +12,8 @@
 
 # module load gcc openmpi hdf5
 
-srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit "${STARSEM:-starsem}" "$@" --gpus 0 --resume
+if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume; fi
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit "${STARSEM:-starsem}" "$@" --gpus 0
 status=$?
 
 # The signal came two minutes before the time limit, and the run stopped at a checkpoint.

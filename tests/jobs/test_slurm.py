@@ -41,6 +41,12 @@ def test_a_signalled_job_is_requeued_and_finishes(slurm, starsem, case, by_hand)
     assert starsem.traces(output) == starsem.traces("whole")
 
 
+def test_a_plain_script_takes_a_command_that_cannot_resume(slurm, starsem):
+    options = ["--wait", "--ntasks-per-node=1", "--cpus-per-task=2"]
+    slurm.shell("sbatch", *options, SBATCH / "cpu.sbatch", *BENCH[1:], "--output", "output")
+    assert starsem.summary()["elements"] == 64
+
+
 def test_a_strong_study_reports_its_repeats_and_its_failures(slurm):
     study = ["strong", "--machine", "slurm", "--output", "s", "--ranks", "1,2", "--cpus", 1]
     slurm.shell(
