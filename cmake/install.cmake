@@ -20,7 +20,8 @@ set_target_properties(starsem_headers PROPERTIES EXPORT_NAME headers)
 install(TARGETS starsem_cli DESTINATION bin)
 install(TARGETS starsem starsem_headers EXPORT starsem-targets LIBRARY DESTINATION lib)
 install(DIRECTORY include/starsem DESTINATION include)
-install(DIRECTORY examples docs DESTINATION share/starsem PATTERN build EXCLUDE)
+install(DIRECTORY examples docs DESTINATION share/starsem
+  PATTERN build EXCLUDE PATTERN output EXCLUDE PATTERN *.msh EXCLUDE)
 install(FILES README.md DESTINATION share/starsem)
 
 configure_file(cmake/starsem-config.cmake.in starsem-config.cmake @ONLY)

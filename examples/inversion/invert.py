@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Lowers a waveform misfit by five steps of steepest descent on vs, in the current folder."""
+"""Lowers a waveform misfit by five steps of steepest descent on vs, and writes to output/."""
 
 import json
 import subprocess
@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 
 CASE = Path(__file__).with_name("case.toml")
+DATA = "output/observed"
 STEP = 0.008  # the largest relative change of vs
 
 
@@ -19,7 +20,7 @@ def starsem(*words: str) -> None:
 
 def misfit_of(*settings: str) -> float:
     """Leaves the model and its gradient in output/kernels.h5."""
-    starsem("adjoint", "--observed", "data/seismograms", "--kernel-every", "4", *settings)
+    starsem("adjoint", "--observed", f"{DATA}/seismograms", "--kernel-every", "4", *settings)
     return float(json.loads(Path("output/summary.json").read_text())["misfit"])
 
 
@@ -34,9 +35,9 @@ def descend(model: Path) -> None:
 
 
 if __name__ == "__main__":
-    starsem("run", "--set", "material[0].vs=3300", "--output", "data")
+    starsem("run", "--set", "material[0].vs=3300", "--output", DATA)
     print(f"start: {misfit_of():.4e}")
-    path = Path("model.h5").resolve()
+    path = Path("output/model.h5").resolve()
     for step in range(1, 6):
         descend(path)
         material = f"material=[{{model={json.dumps(str(path), ensure_ascii=False)}}}]"

@@ -54,3 +54,4 @@ def test_each_gradient_step_lowers_the_misfit(starsem):
     assert len(misfits) == 6
     assert misfits == sorted(misfits, reverse=True)
     assert misfits[-1] < 0.3 * misfits[0]
+    assert [path.name for path in starsem.folder.iterdir()] == ["output"]

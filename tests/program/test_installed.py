@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from reference import EXAMPLES
 from starsem_program import Program
 
 
@@ -39,6 +40,22 @@ def plugins(prefix, tmp_path_factory):
     formula = source / "force.hpp"
     formula.write_text(formula.read_text().replace("2 * mu / 3", "2 * mu / 3.001F"))
     return right, build(source, prefix) / "my_force.so"
+
+
+def test_what_the_examples_wrote_is_not_installed(starsem):
+    used = shutil.copytree(EXAMPLES, starsem.folder / "examples")
+    leftovers = ["output/summary.json", "basin/basin.msh", "plugin/build/my_force.so"]
+    for name in leftovers:
+        (used / name).parent.mkdir(exist_ok=True)
+        (used / name).touch()
+    rules = (starsem.build / "cmake_install.cmake").read_text()
+    assert f'"{EXAMPLES}"' in rules
+    (starsem.folder / "rules.cmake").write_text(rules.replace(f'"{EXAMPLES}"', f'"{used}"'))
+    words = ["cmake", f"-DCMAKE_INSTALL_PREFIX={starsem.folder / 'prefix'}", "-P", "rules.cmake"]
+    subprocess.run(words, cwd=starsem.folder, check=True)
+    examples = starsem.folder / "prefix/share/starsem/examples"
+    assert (examples / "basin/basin.geo").exists()
+    assert not [name for name in leftovers if (examples / name).exists()]
 
 
 def vertical(starsem, output="output"):
