@@ -109,7 +109,7 @@ void Graph::hand_over(const Place& place, Priority priority) {
     the_graph->ended_.emplace_back(static_cast<Chain*>(chain));
   };
   task->cl_arg = task->callback_arg = open_.release();
-  if (starpu_task_submit(task) != 0) throw std::runtime_error("StarPU refused a task");
+  if (starpu_task_submit(task) != 0) World::abort(std::runtime_error("StarPU refused a task"));
   report_ended();
 }
 
