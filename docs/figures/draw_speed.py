@@ -1,0 +1,45 @@
+#!/usr/bin/env python3
+"""Draws speed.png from the tables of performance.md that have a column for SPECFEM3D."""
+
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+FOLDER = Path(__file__).parent
+Row = dict[str, str]
+
+
+def tables(page: str) -> list[list[Row]]:
+    found = []
+    for paragraph in page.split("\n\n"):
+        lines = [line.strip("| ").split(" | ") for line in paragraph.splitlines()]
+        if lines and "SPECFEM3D" in lines[0][1:]:
+            found.append([dict(zip(lines[0], line, strict=True)) for line in lines[2:]])
+    return found
+
+
+def draw(axes: Axes, rows: list[Row]) -> None:
+    title = next(iter(rows[0]))
+    ratios = [float(row["SPECFEM3D"]) / float(row["StarSEM"]) for row in rows]
+    bars = axes.barh([row[title] for row in rows], ratios, height=0.65, label="StarSEM")
+    axes.bar_label(bars, [f"{ratio:.1f}" for ratio in ratios], padding=3)
+    axes.axvline(1, color="black", linestyle="--", linewidth=1, label="SPECFEM3D 4.1.1")
+    axes.set_title(title, loc="left", fontsize="medium", fontweight="bold")
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def main() -> None:
+    groups = tables((FOLDER.parent / "performance.md").read_text(encoding="utf-8"))
+    figure = Figure((7.5, 4.2), layout="constrained")
+    panels = figure.subplots(len(groups), sharex=True, height_ratios=list(map(len, groups)))
+    for axes, rows in zip(panels, groups, strict=True):
+        draw(axes, rows)
+    panels[-1].legend(loc="lower right", frameon=False)
+    panels[-1].set_xlabel("times the speed of SPECFEM3D")
+    figure.savefig(FOLDER / "speed.png", dpi=100)
+
+
+if __name__ == "__main__":
+    main()
