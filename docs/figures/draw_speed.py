@@ -36,7 +36,7 @@ def main() -> None:
     panels = figure.subplots(len(groups), sharex=True, height_ratios=list(map(len, groups)))
     for axes, rows in zip(panels, groups, strict=True):
         draw(axes, rows)
-    panels[-1].legend(loc="lower right", frameon=False)
+    panels[0].legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, borderpad=0)
     panels[-1].set_xlabel("times the speed of SPECFEM3D")
     figure.savefig(FOLDER / "speed.png", dpi=100)
 
