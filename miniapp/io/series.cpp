@@ -35,8 +35,8 @@ std::vector<double> read_series_on(const Path& path, const waves::TimeAxis& axis
     if (std::ssize(series) != axis.steps || std::abs(time - expected) > 0.1 * axis.dt) {
       throw InputError(fmt::format(
           "{}: has {} samples from {:.9g} s to {:.9g} s, but the run has {} from {:.9g} s to "
-          "{:.9g} s, evenly spaced; resample it, or set time.start, time.dt and time.steps to "
-          "match",
+          "{:.9g} s, evenly spaced; resample it, or set time.dt and time.steps to match, and "
+          "time.start unless the case has [noise]",
           path.string(), series.size(), series.front().time, series.back().time, axis.steps,
           axis.start, axis.at(axis.steps - 1)));
     }
