@@ -26,15 +26,11 @@ struct Model {
     const double p = vp(x);
     const double s = vs(x);
     if (rho > 0 && p > 0 && s >= 0 && 3 * p * p > 4 * s * s) return {rho, rho * p * p, rho * s * s};
-    throw InputError(
-        fmt::format("{}: at x = {}, z = {} the density is {}, vp {} and vs {}; the density and vp "
-                    "must be above 0, "
-                    "and vs from 0 to under 0.866 vp",
-                    (rho <= 0 ? density
-                     : p <= 0 ? vp
-                              : vs)
-                        .place,
-                    x.x, x.z, rho, p, s));
+    const auto& at_fault = rho <= 0 ? density : p <= 0 ? vp : vs;
+    throw InputError(fmt::format(
+        "{}: at x = {}, z = {} the density is {}, vp {} and vs {}; the density and vp must be "
+        "above 0, and vs from 0 to under 0.866 vp",
+        at_fault.place, x.x, x.z, rho, p, s));
   }
 
   std::vector<Medium> column(int i) const {

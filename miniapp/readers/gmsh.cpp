@@ -1,4 +1,3 @@
-
 #include "miniapp/readers/mesh_files.hpp"
 #include "miniapp/readers/msh_cursor.hpp"
 #include "miniapp/readers/vertex_labels.hpp"

@@ -29,10 +29,8 @@ void require_free(const Engine& engine, const std::string& origin,
 double free_memory(const Engine& engine) {
   engine.world().barrier();  // Ranks that share memory must all have taken theirs.
   double free = std::numeric_limits<double>::infinity();
-  for (const Device device : {Device::gpu, Device::cpu}) {
-    if (!engine.uses(device)) continue;
+  for (const Device device : engine.devices())
     free = std::min(free, static_cast<double>(engine.runtime.free_memory(device)));
-  }
   return engine.world().min(free);
 }
 

@@ -24,8 +24,8 @@ mesh::Dealing dealing_for(const runtime::Engine& engine, const Problem& problem)
 /// The core is kept apart to cover the halos' journey, which between the blocks of a lone GPU takes
 /// no time. But the order of the additions depends on it.
 mesh::Rim rim_for(const runtime::Engine& engine) {
-  const bool is_alone = engine.world().size() == 1 && engine.workers.size() == 1 &&
-                        engine.workers.front().device == Device::gpu;
+  const bool is_alone =
+      engine.world().size() == 1 && engine.workers.size() == 1 && engine.uses(Device::gpu);
   return is_alone && !engine.selection.is_deterministic() ? mesh::Rim::whole : mesh::Rim::thin;
 }
 
