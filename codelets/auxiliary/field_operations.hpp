@@ -81,8 +81,9 @@ struct InnerProductsReference {
       Products sums{};
       if (node >= of.nodes() || !of.ownership.owns(node)) return sums;
       const Real inverse_mass = of.inverse_mass[of.layout.in_impulse(node, 0)];
-      STARSEM_UNROLL  // so that the loads overlap
-          for (int c = 0; c < 3; ++c) {
+      // Of a fixed length, so that the loads overlap.
+      STARSEM_UNROLL
+      for (int c = 0; c < 3; ++c) {
         const double u = c < of.layout.components ? of.field[of.layout.in_field(node, c)] : 0;
         const double p = c < of.layout.components ? of.impulse[of.layout.in_impulse(node, c)] : 0;
         sums = sums + Products{u * u * of.mass(inverse_mass), u * p, p * p * inverse_mass};
