@@ -6,13 +6,32 @@
 
 namespace starsem::codelets {
 
-/// J ε, the strain times the Jacobian, from the derivatives of u along ξ, η and ζ.
+/// J ∂u_a/∂x_b, from the derivatives of u along ξ, η and ζ.
+template <class T>
+STARSEM_INLINE T scaled_slope(const Frame<T>& cofactor, const Frame<T>& du, int a, int b) {
+  return du.xi[a] * cofactor.xi[b] + du.eta[a] * cofactor.eta[b] + du.zeta[a] * cofactor.zeta[b];
+}
+
+/// J (∂u_a/∂x_b + ∂u_b/∂x_a), as one chain of multiply-adds.
+template <class T>
+STARSEM_INLINE T scaled_shear(const Frame<T>& cofactor, const Frame<T>& du, int a, int b) {
+  return scaled_slope(cofactor, du, a, b) + du.xi[b] * cofactor.xi[a] +
+         du.eta[b] * cofactor.eta[a] + du.zeta[b] * cofactor.zeta[a];
+}
+
+/// J ε, the strain times the Jacobian, with the shear entries doubled.
+template <class T>
+STARSEM_INLINE Sym3<T> scaled_engineering_strain(const Metric<T>& m, const Frame<T>& du) {
+  const Frame<T>& c = m.cofactor;
+  return {scaled_slope(c, du, 0, 0), scaled_slope(c, du, 1, 1), scaled_slope(c, du, 2, 2),
+          scaled_shear(c, du, 1, 2), scaled_shear(c, du, 0, 2), scaled_shear(c, du, 0, 1)};
+}
+
+/// J ε.
 template <class T>
 STARSEM_INLINE Sym3<T> scaled_strain(const Metric<T>& m, const Frame<T>& du) {
-  const Vec3<T> ux = scaled_gradient(m, du.xi.x, du.eta.x, du.zeta.x);
-  const Vec3<T> uy = scaled_gradient(m, du.xi.y, du.eta.y, du.zeta.y);
-  const Vec3<T> uz = scaled_gradient(m, du.xi.z, du.eta.z, du.zeta.z);
-  return {ux.x, uy.y, uz.z, (uy.z + uz.y) / 2, (ux.z + uz.x) / 2, (ux.y + uy.x) / 2};
+  const Sym3<T> e = scaled_engineering_strain(m, du);
+  return {e.xx, e.yy, e.zz, e.yz / 2, e.xz / 2, e.xy / 2};
 }
 
 /// J σ ∇ξ_α for each direction α.

@@ -12,16 +12,17 @@ namespace starsem::codelets {
 template <class T, class Real>
 STARSEM_INLINE Frame<T> elastic_flux(const Metric<T>& m, const Frame<T>& du,
                                      const Moduli<T>& moduli, Real weight) {
-  const Sym3<T> e = scaled_strain(m, du);
+  const Sym3<T> e = scaled_engineering_strain(m, du);
   const T scale = quotient(weight, m.jacobian);
-  const T two_mu = 2 * scale * moduli.mu;
+  const T mu = scale * moduli.mu;
+  const T two_mu = 2 * mu;
   const T pressure = (scale * moduli.kappa - Real(1.0 / 3) * two_mu) * trace(e);
   const Sym3<T> stress{pressure + two_mu * e.xx,
                        pressure + two_mu * e.yy,
                        pressure + two_mu * e.zz,
-                       two_mu * e.yz,
-                       two_mu * e.xz,
-                       two_mu * e.xy};
+                       mu * e.yz,
+                       mu * e.xz,
+                       mu * e.xy};
   return flux_of(m, stress);
 }
 
