@@ -53,24 +53,33 @@ class ColumnFluxes {
   decltype(Own::material(std::declval<Operation>(), {})) material_[n];
 };
 
+/// The force at the points of a column, aligned so that it moves in few words.
+template <class Value>
+struct alignas(16) ColumnTerms {
+  Value at[n];
+};
+
 /// Adds the force at each point to its node.
 struct ToNodes {
   template <class Operation, class Value>
-  __device__ static void add(const Operation& op, const Column& /*column*/, int /*k*/, LocalId node,
-                             const Value& term) {
-    gpu::atomic_add(op.impulse[node], term);
+  __device__ static void add(const Operation& op, const Column& column,
+                             const NodePattern& /*pattern*/, const LocalId (&node)[n],
+                             const ColumnTerms<Value>& terms) {
+    if (!column.is_real()) return;
+    for (int k = 0; k < n; ++k) gpu::atomic_add(op.impulse[node[k]], terms.at[k]);
   }
 };
 
 /// Or keeps it by point.
 template <class Value>
 struct ToPoints {
-  View<Value> terms;
+  View<Value> all;
 
   template <class Operation>
-  __device__ void add(const Operation& /*op*/, const Column& column, int k, LocalId /*node*/,
-                      const Value& term) const {
-    column.at(terms, k) = term;
+  __device__ void add(const Operation& /*op*/, const Column& column, const NodePattern& /*pattern*/,
+                      const LocalId (& /*node*/)[n], const ColumnTerms<Value>& terms) const {
+    if (!column.is_real()) return;
+    for (int k = 0; k < n; ++k) column.at(all, k) = terms.at[k];
   }
 };
 
@@ -83,19 +92,23 @@ __global__ void STARSEM_LAUNCH_BOUNDS(block_threads, resident_blocks<Operation>)
   __shared__ Lines<Value> lines;
   const Column column(op.elements.size());
 
-  const auto [model, shift] = patterns.empty()
+  const NodePattern pattern = patterns.empty()
                                   ? NodePattern{static_cast<LocalId>(column.element()), 0}
                                   : patterns[column.element()];
-  const LocalId* numbers = &op.elements.node_of_point[model * points + Column::number() % plane];
+  const LocalId* numbers =
+      &op.elements.node_of_point[pattern.model * points + Column::number() % plane];
   LocalId node[n];
   Value zeta[n];
-  for (int k = 0; k < n; ++k) node[k] = numbers[k * plane] + shift;
+  for (int k = 0; k < n; ++k) node[k] = numbers[k * plane] + pattern.shift;
   for (int k = 0; k < n; ++k) zeta[k] = Law<Operation>::field(op)[node[k]];
   if constexpr (prefetches_impulse<Operation>) {
-    // A block's numbering ends the cube of an element's own nodes with its last point.
+    // A block's numbering gives each element a run of at most a cube of nodes, around its centre.
     constexpr int cube = degree * degree * degree;
-    if (Column::number() % plane == plane - 1 && node[degree] >= cube)
-      prefetch(op.impulse.slice(node[degree] + 1 - cube, cube));
+    constexpr int before_centre = 1 + degree + degree * degree;
+    const LocalId first = node[degree / 2] - before_centre;
+    if (Column::number() % plane == plane / 2 && first >= 0 &&
+        static_cast<std::size_t>(first) + cube <= op.impulse.size)
+      prefetch(op.impulse.slice(first, cube));
   }
   const ColumnFluxes<Operation> fluxes(op, column);
   const auto metrics = geometry.of(op.elements, column);
@@ -104,12 +117,13 @@ __global__ void STARSEM_LAUNCH_BOUNDS(block_threads, resident_blocks<Operation>)
   fluxes.compute(op, column, metrics, lines, zeta);
   Column::apply_all<true>(lines, zeta);
 
-  if (!column.is_real()) return;
+  ColumnTerms<Value> terms;
 #pragma unroll
   for (int k = 0; k < n; ++k) {
     const Directions<Value> parts = lines.get(Column::number(), k, zeta[k]);
-    target.add(op, column, k, node[k], parts.xi + parts.eta + parts.zeta);
+    terms.at[k] = parts.xi + parts.eta + parts.zeta;
   }
+  target.add(op, column, pattern, node, terms);
 }
 
 template <class Operation, class Target = ToNodes, class Geometry = RecomputedGeometry>

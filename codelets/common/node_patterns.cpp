@@ -4,6 +4,16 @@
 #include <unordered_set>
 
 namespace starsem::codelets {
+namespace {
+
+bool meet(View<const LocalId> first, View<const LocalId> second, int degree) {
+  for (std::size_t row = 0; row < first.size; row += degree + 1) {
+    if (first[row + degree] != second[row]) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 Prepared find_node_patterns(const Elements<float>& elements) {
   const std::size_t points = elements.basis.points_per_element();
@@ -23,11 +33,15 @@ Prepared find_node_patterns(const Elements<float>& elements) {
   };
   std::unordered_set<LocalId, decltype(hash), decltype(are_alike)> models(0, hash, are_alike);
 
-  Prepared prepared{std::vector<std::byte>(elements.size() * sizeof(NodePattern))};
+  Prepared prepared{std::vector<std::byte>(elements.size() * sizeof(NodePattern)), {0}};
   const View<NodePattern> patterns = view_of(prepared.data).as<NodePattern>();
   for (LocalId element = 0; element < static_cast<LocalId>(patterns.size); ++element) {
     const LocalId model = *models.insert(element).first;
     patterns[element] = {model, shift(model, element)};
+    if (element > 0 && meet(nodes_of(element - 1), nodes_of(element), elements.basis.degree)) {
+      patterns[element - 1].meets_next = patterns[element].meets_previous = true;
+      ++prepared.notes[0];
+    }
   }
   return prepared;
 }

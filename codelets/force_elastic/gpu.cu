@@ -12,6 +12,39 @@ namespace {
 
 using namespace degree4;
 
+/// Like ToNodes, but first sums the two sides of each face at which elements of the block meet. The
+/// nodes of such a face lie far apart in memory, so their atomics cost the most.
+struct ToNodesAcrossFaces {
+  using Terms = ColumnTerms<Vec3<float>>;
+
+  __device__ static void add(const ForceElastic<float>& op, const Column& column,
+                             const NodePattern& pattern, const LocalId (&node)[n], Terms terms) {
+    // A row is the columns of one η in one element. Row r + n goes on from row r.
+    constexpr int inner_rows = (block_elements - 1) * n;
+    __shared__ Terms given[inner_rows];
+    const int row = Column::number() / n;
+    const bool gives = pattern.meets_previous && Column::i() == 0 && row >= n;
+    const bool takes = pattern.meets_next && Column::i() == degree && row < inner_rows;
+    if (gives) given[row - n] = terms;
+    __syncthreads();
+    if (takes) {
+      const Terms other = given[row];
+      for (int k = 0; k < n; ++k) terms.at[k] += other.at[k];
+    }
+    if (!gives) ToNodes::add(op, column, pattern, node, terms);
+  }
+};
+
+void tuned(const ForceElastic<float>& op, const Launch& launch) {
+  const View<const NodePattern> patterns = launch.prepared.as<const NodePattern>();
+  const std::size_t meetings = launch.notes[0];
+  if (2 * meetings > patterns.size) {
+    launch_force(op, launch, patterns, ToNodesAcrossFaces{});
+  } else {
+    launch_force(op, launch, patterns);
+  }
+}
+
 /// Nine arrays over the points, which add 4.5 kB per element.
 struct StoredGeometry {
   View<const float> terms;
@@ -51,7 +84,8 @@ void stored(const ForceElastic<float>& op, const Launch& launch) {
 }
 
 const Registration registration([](Registry& registry) {
-  add_gpu_forces<ForceElastic>(registry);
+  add_general_gpu_forces<ForceElastic>(registry);
+  registry.add(with_atomics("tuned"), tuned, prepare_patterns<ForceElastic<float>>);
   registry.add(with_atomics("stored", /*takes_curved=*/true), stored, store_geometry);
 });
 
