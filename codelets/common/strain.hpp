@@ -8,23 +8,22 @@ namespace starsem::codelets {
 
 /// J ∂u_a/∂x_b, from the derivatives of u along ξ, η and ζ.
 template <class T>
-STARSEM_INLINE T scaled_slope(const Frame<T>& cofactor, const Frame<T>& du, int a, int b) {
-  return du.xi[a] * cofactor.xi[b] + du.eta[a] * cofactor.eta[b] + du.zeta[a] * cofactor.zeta[b];
+STARSEM_INLINE T scaled_slope(const Metric<T>& m, const Frame<T>& du, int a, int b) {
+  return scaled_gradient(m, du.xi[a], du.eta[a], du.zeta[a])[b];
 }
 
 /// J (∂u_a/∂x_b + ∂u_b/∂x_a), as one chain of multiply-adds.
 template <class T>
-STARSEM_INLINE T scaled_shear(const Frame<T>& cofactor, const Frame<T>& du, int a, int b) {
-  return scaled_slope(cofactor, du, a, b) + du.xi[b] * cofactor.xi[a] +
-         du.eta[b] * cofactor.eta[a] + du.zeta[b] * cofactor.zeta[a];
+STARSEM_INLINE T scaled_shear(const Metric<T>& m, const Frame<T>& du, int a, int b) {
+  return scaled_slope(m, du, a, b) + du.xi[b] * m.cofactor.xi[a] + du.eta[b] * m.cofactor.eta[a] +
+         du.zeta[b] * m.cofactor.zeta[a];
 }
 
 /// J ε, the strain times the Jacobian, with the shear entries doubled.
 template <class T>
 STARSEM_INLINE Sym3<T> scaled_engineering_strain(const Metric<T>& m, const Frame<T>& du) {
-  const Frame<T>& c = m.cofactor;
-  return {scaled_slope(c, du, 0, 0), scaled_slope(c, du, 1, 1), scaled_slope(c, du, 2, 2),
-          scaled_shear(c, du, 1, 2), scaled_shear(c, du, 0, 2), scaled_shear(c, du, 0, 1)};
+  return {scaled_slope(m, du, 0, 0), scaled_slope(m, du, 1, 1), scaled_slope(m, du, 2, 2),
+          scaled_shear(m, du, 1, 2), scaled_shear(m, du, 0, 2), scaled_shear(m, du, 0, 1)};
 }
 
 /// J ε.
