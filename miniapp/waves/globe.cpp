@@ -113,7 +113,11 @@ Survey make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId sid
     return medium;
   };
   problem.kind_shares = {};
+  problem.levels = {0};
   for (std::size_t s = 0; s < strata.size(); ++s) {
+    for (int i = 1; i <= shells[s].layers; ++i)
+      problem.levels.push_back(
+          std::lerp(strata[s].bottom, strata[s].top, 1.0 * i / shells[s].layers));
     const mesh::GlobalId sheets = mesh::GlobalId{6} * shells[s].layers + (s == 0 ? side : 0);
     problem.kind_shares[static_cast<int>(strata[s].kind)] +=
         static_cast<double>(sheets * side * side) / static_cast<double>(globe->element_count());

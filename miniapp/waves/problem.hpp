@@ -69,7 +69,8 @@ struct Problem {
   std::vector<Receiver> receivers{};
   /// g/r at a radius, if gravity pulls towards the origin.
   std::function<double(double)> gravity{};
-  double rotation = 0;  ///< about z, in rad/s; no face of a body that rotates absorbs
+  std::vector<double> levels{};  ///< of a globe: the radii that bound its layers, from 0 up
+  double rotation = 0;           ///< about z, in rad/s; no face of a body that rotates absorbs
   Noise noise{};
 
   /// Whether each point has a metric of its own, in place of its element's shape.

@@ -85,6 +85,9 @@ class Wavefield {
   void exchange_with(Archive<Real> archive);
 
   Block& block(std::size_t b) { return blocks_[b]; }
+  Real dt() const { return dt_; }
+  /// ΩΔt, in this field's sense.
+  Real spin() const { return spin_; }
 
  private:
   void start(std::size_t b, Phase phase, const WavefieldOptions& options);
