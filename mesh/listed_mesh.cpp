@@ -1,6 +1,6 @@
 #include "mesh/listed_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

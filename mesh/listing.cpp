@@ -1,6 +1,6 @@
 #include "mesh/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "miniapp/cli/common.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -1,7 +1,7 @@
 #include "miniapp/cli/invocation.hpp"
 
 #include <boost/program_options.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

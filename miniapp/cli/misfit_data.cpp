@@ -1,6 +1,6 @@
 #include "miniapp/cli/misfit_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

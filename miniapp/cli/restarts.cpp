@@ -1,7 +1,7 @@
 #include "miniapp/cli/restarts.hpp"
 
 #include <boost/crc.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/io/case_file.hpp"
 #include "starsem/error.hpp"

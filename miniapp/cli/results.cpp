@@ -1,6 +1,6 @@
 #include "miniapp/cli/results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/io/trace_files.hpp"
 #include "starsem/error.hpp"

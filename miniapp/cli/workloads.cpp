@@ -1,6 +1,7 @@
 #include "miniapp/cli/workloads.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "codelets/builtin.hpp"
 #include "miniapp/cli/restarts.hpp"

@@ -1,6 +1,7 @@
 #include "miniapp/driver/benchmarks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "miniapp/io/case_file.hpp"
 #include "miniapp/waves/benchmark.hpp"

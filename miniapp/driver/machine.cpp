@@ -1,6 +1,6 @@
 #include "miniapp/driver/machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "miniapp/driver/simulation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "miniapp/waves/stability.hpp"
 

@@ -1,7 +1,7 @@
 #include "miniapp/driver/tuning.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

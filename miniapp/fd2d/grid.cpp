@@ -1,6 +1,6 @@
 #include "miniapp/fd2d/grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "miniapp/io/asdf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <ctime>

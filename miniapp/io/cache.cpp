@@ -1,6 +1,6 @@
 #include "miniapp/io/cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

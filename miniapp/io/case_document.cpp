@@ -1,6 +1,6 @@
 #include "miniapp/io/case_document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "miniapp/io/case_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

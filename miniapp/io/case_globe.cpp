@@ -1,5 +1,5 @@
 // A globe: its mesh, and the table that stands for its materials and boundaries.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // What one material is.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

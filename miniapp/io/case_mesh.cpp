@@ -1,5 +1,5 @@
 // The mesh and its boundaries.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/io/case_sections.hpp"
 #include "miniapp/readers/mesh_files.hpp"

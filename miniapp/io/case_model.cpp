@@ -1,5 +1,5 @@
 // Where the materials apply, and their attenuation.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

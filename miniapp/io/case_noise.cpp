@@ -1,5 +1,5 @@
 // Ambient noise, which stands in place of the sources.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

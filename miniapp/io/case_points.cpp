@@ -1,6 +1,6 @@
 #include "miniapp/io/case_points.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/globe.hpp"
 #include "mesh/locate.hpp"

@@ -1,5 +1,5 @@
 // The receivers, and the windows on their traces.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

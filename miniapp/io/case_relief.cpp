@@ -1,5 +1,5 @@
 // A box's topography and interfaces.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

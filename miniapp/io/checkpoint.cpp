@@ -1,6 +1,6 @@
 #include "miniapp/io/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/io/element_slots.hpp"
 #include "miniapp/io/hdf5.hpp"

@@ -1,6 +1,6 @@
 #include "miniapp/io/output_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "miniapp/io/seismograms.hpp"

@@ -1,6 +1,6 @@
 #include "miniapp/io/overrides.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "starsem/error.hpp"
 

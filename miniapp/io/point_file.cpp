@@ -1,6 +1,6 @@
 #include "miniapp/io/point_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

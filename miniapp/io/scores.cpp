@@ -1,6 +1,6 @@
 #include "miniapp/io/scores.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace starsem::io {

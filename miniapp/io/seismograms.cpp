@@ -1,6 +1,6 @@
 #include "miniapp/io/seismograms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "miniapp/io/snapshot_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/io/seismograms.hpp"
 #include "starsem/error.hpp"

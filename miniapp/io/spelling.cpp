@@ -1,6 +1,7 @@
 #include "miniapp/io/spelling.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

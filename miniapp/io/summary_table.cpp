@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/io/summary.hpp"
 #include "miniapp/runtime/free_memory.hpp"

@@ -1,6 +1,6 @@
 #include "miniapp/io/trace_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace starsem::io {

@@ -1,6 +1,6 @@
 #include "miniapp/readers/grids.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

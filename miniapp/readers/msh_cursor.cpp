@@ -1,6 +1,6 @@
 #include "miniapp/readers/msh_cursor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

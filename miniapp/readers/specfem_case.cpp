@@ -1,6 +1,6 @@
 #include "miniapp/readers/specfem_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

@@ -1,7 +1,7 @@
 #include "miniapp/readers/survey_files.hpp"
 
 #include <GeographicLib/TransverseMercator.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <map>

@@ -1,6 +1,6 @@
 #include "miniapp/runtime/free_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

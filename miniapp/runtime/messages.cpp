@@ -1,5 +1,5 @@
 // The part of the task graph that crosses ranks.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <starpu_mpi.h>
 
 #include <atomic>

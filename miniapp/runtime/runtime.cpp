@@ -1,6 +1,6 @@
 #include "miniapp/runtime/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <starpu.h>
 #include <starpu_mpi.h>
 

@@ -7,7 +7,7 @@
 // and only then looks whether they were enough.
 #include "miniapp/transport/helmholtz.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/exchange_plans.hpp"
 #include "starsem/error.hpp"

@@ -1,5 +1,5 @@
 // The checks of the finite differences.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -1,5 +1,5 @@
 // The free oscillations of a globe.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>

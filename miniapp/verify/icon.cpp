@@ -1,5 +1,5 @@
 // The checks of ICON's Laplacian.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -1,7 +1,7 @@
 // What the checks of transport, flow, fd2d and icon share.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/verify/checks.hpp"
 #include "miniapp/workloads/case.hpp"

@@ -1,5 +1,5 @@
 // The checks of transport and flow.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/verify/solved.hpp"
 

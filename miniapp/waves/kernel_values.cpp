@@ -1,6 +1,6 @@
 #include "miniapp/waves/kernel_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

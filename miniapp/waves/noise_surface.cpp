@@ -1,6 +1,6 @@
 #include "miniapp/waves/noise_surface.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/runtime/free_memory.hpp"
 #include "starsem/error.hpp"

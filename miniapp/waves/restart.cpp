@@ -1,6 +1,6 @@
 #include "miniapp/waves/restart.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "miniapp/waves/subdomain.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

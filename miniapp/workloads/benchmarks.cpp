@@ -1,6 +1,6 @@
 #include "miniapp/workloads/benchmarks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

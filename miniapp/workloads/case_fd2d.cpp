@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/fd2d/problem.hpp"
 #include "miniapp/io/case_sections.hpp"

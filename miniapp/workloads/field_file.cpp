@@ -1,6 +1,6 @@
 #include "miniapp/workloads/field_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "miniapp/io/hdf5.hpp"
 #include "miniapp/io/output_folder.hpp"

@@ -1,6 +1,7 @@
 #include "miniapp/workloads/formulas.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <muParser.h>
 
 #include <cstring>
