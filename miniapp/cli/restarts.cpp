@@ -25,7 +25,7 @@ std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<wave
   const waves::Problem& problem = subdomain.problem;
   for (const waves::Site& site : subdomain.sources) {
     const auto& [x, force, m, wavelet, name] = problem.sources[site.index];
-    sum += checksum(site.index, wavelet.samples) +
+    sum += checksum(site.index, wavelet.samples.all()) +
            checksum(site.index, std::array{x.x, x.y, x.z, force.x, force.y, force.z, m.xx, m.yy,
                                            m.zz, m.yz, m.xz, m.xy, wavelet.delay, wavelet.frequency,
                                            wavelet.half_duration});

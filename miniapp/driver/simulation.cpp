@@ -27,7 +27,7 @@ Simulation<Real>::Simulation(const runtime::Engine& engine, const io::Case& inpu
     : body(engine, fitting_problem(engine, input, precision_of<Real>, kind)),
       stability_limit(waves::stability_limit(body)),
       axis(io::time_axis(input, io::stable_step(input.time, stability_limit))) {
-  waves::require_trace_memory(engine, input.problem, kind, axis.steps);
+  waves::require_trace_memory(engine, input.problem, precision_of<Real>, kind, axis.steps);
 }
 
 template <class Real>

@@ -40,12 +40,11 @@ Wavelet external_wavelet(const ListedSource& listed, const Reading& input) {
   if (!input.time.dt || input.time.steps == 0)
     throw InputError(listed.where.place +
                      ": a source time function from a file needs time.dt and time.steps");
-  Wavelet wavelet{.type = Wavelet::Type::file};
+  std::vector<waves::TimedValue> series;
   for (const double value : read_source_function(listed.function_file, input.time.steps)) {
-    wavelet.samples.push_back(
-        {*input.time.dt * static_cast<double>(wavelet.samples.size()), value});
+    series.push_back({*input.time.dt * static_cast<double>(series.size()), value});
   }
-  return wavelet;
+  return {.type = Wavelet::Type::file, .samples = waves::Samples(series)};
 }
 
 /// Gives the source its wavelet by SPECFEM3D's rules, and returns the time at which that starts a
@@ -131,7 +130,7 @@ Wavelet read_wavelet(const Entry& entry, const Path& folder) {
   Wavelet wavelet{.type = static_cast<Wavelet::Type>(type),
                   .delay = section.get("delay", 0.0).number()};
   if (wavelet.type == Wavelet::Type::file) {
-    wavelet.samples = read_series(path_at(folder, section, "path"));
+    wavelet.samples = waves::Samples(read_series(path_at(folder, section, "path")));
   } else if (wavelet.type == Wavelet::Type::ricker) {
     wavelet.frequency = section[parameter].positive();
   } else {

@@ -20,11 +20,15 @@ Buffer::Buffer(std::size_t bytes) {
   if (bytes > 0) handle_.reset(register_bytes(-1, nullptr, bytes));
 }
 
-Buffer::Buffer(std::span<const std::byte> contents) {
-  if (contents.empty()) return;
-  void* home = allocate_lines(contents.size());
-  std::memcpy(home, contents.data(), contents.size());
-  handle_ = {register_bytes(STARPU_MAIN_RAM, home, contents.size()), Release{home}};
+Buffer::Buffer(std::span<const std::byte> contents)
+    : Buffer(contents.size(),
+             [&](void* home) { std::memcpy(home, contents.data(), contents.size()); }) {}
+
+Buffer::Buffer(std::size_t bytes, const std::function<void(void*)>& fill) {
+  if (bytes == 0) return;
+  void* home = allocate_lines(bytes);
+  handle_ = {register_bytes(STARPU_MAIN_RAM, home, bytes), Release{home}};
+  fill(home);
 }
 
 void Buffer::Release::operator()(Handle handle) const {

@@ -28,6 +28,8 @@ class Buffer {
   explicit Buffer(std::size_t bytes);
   /// Starts as a copy of `contents`.
   explicit Buffer(std::span<const std::byte> contents);
+  /// Starts as what `fill` writes, which spares a copy.
+  Buffer(std::size_t bytes, const std::function<void(void*)>& fill);
 
   Handle handle() const { return handle_.get(); }
 
@@ -55,6 +57,8 @@ class Array : public Buffer {
   Array() = default;
   explicit Array(std::size_t size) : Buffer(size * sizeof(T)), size_(size) {}
   explicit Array(std::span<const T> items) : Buffer(std::as_bytes(items)), size_(items.size()) {}
+  Array(std::size_t size, const std::function<void(T*)>& fill)
+      : Buffer(size * sizeof(T), [&](void* home) { fill(static_cast<T*>(home)); }), size_(size) {}
 
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }

@@ -5,11 +5,29 @@
 namespace starsem::waves {
 namespace {
 
-/// The sources and receivers may all be on one rank.
-double trace_bytes(const Problem& problem, RunKind kind, std::int64_t steps) {
-  const std::size_t per_receiver = kind == RunKind::adjoint ? 224 : 128;
-  return static_cast<double>(steps) *
-         static_cast<double>(16 * problem.sources.size() + per_receiver * problem.receivers.size());
+/// What the sources and receivers need for a run. They may all be on one rank.
+runtime::PerDevice<double> trace_bytes(const Hardware& hardware, const Problem& problem,
+                                       Precision precision, RunKind kind, std::int64_t steps) {
+  const double real = precision == Precision::fp32 ? 4 : 8;
+  const auto samples = static_cast<double>(steps);
+  const auto sources = static_cast<double>(problem.sources.size());
+  const auto receivers = static_cast<double>(problem.receivers.size());
+  const double loads = std::pow(problem.degree + 1, 3) * 4 * real;
+  const double table = sources * (samples * real + loads);
+  // The loads are sorted in a list of their own, and one source at a time is sampled in double.
+  const double set_up = sources * 1.5 * loads + 24 * samples;
+  const bool is_adjoint = kind == RunKind::adjoint;
+  return {table + set_up + receivers * samples * (is_adjoint ? 224 : 128),
+          hardware.uses.gpu ? table + (is_adjoint ? 3 * real * receivers * samples : 0) : 0};
+}
+
+/// The problem holds these on every rank, from the moment that it is read.
+double wavelet_bytes(const Problem& problem) {
+  std::map<const void*, std::size_t> held;
+  for (const Source& source : problem.sources) source.wavelet.samples.count_bytes(held);
+  double total = 0;
+  for (const auto& [address, bytes] : held) total += static_cast<double>(bytes);
+  return total;
 }
 
 runtime::PerDevice<double> element_bytes(const Hardware& hardware, const Problem& problem,
@@ -65,7 +83,8 @@ Hardware hardware_of(const runtime::Engine& engine) {
 runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Problem& problem,
                                            Precision precision, RunKind kind, std::int64_t steps) {
   const double elements = static_cast<double>(problem.mesh->element_count()) / hardware.ranks;
-  runtime::PerDevice<double> total{trace_bytes(problem, kind, steps), 0};
+  runtime::PerDevice<double> total = trace_bytes(hardware, problem, precision, kind, steps);
+  total.cpu += wavelet_bytes(problem);
   for (std::size_t k = 0; k < problem.kind_shares.size(); ++k) {
     const auto bytes =
         element_bytes(hardware, problem, precision, kind == RunKind::adjoint, static_cast<Kind>(k));
@@ -77,13 +96,15 @@ runtime::PerDevice<double> estimate_memory(const Hardware& hardware, const Probl
 
 void require_memory(const runtime::Engine& engine, const Problem& problem, Precision precision,
                     RunKind kind, std::int64_t steps) {
-  runtime::require_free(engine, problem.origin,
-                        estimate_memory(hardware_of(engine), problem, precision, kind, steps));
+  auto needed = estimate_memory(hardware_of(engine), problem, precision, kind, steps);
+  needed.cpu -= wavelet_bytes(problem);  // They are taken from the free memory already.
+  runtime::require_free(engine, problem.origin, needed);
 }
 
-void require_trace_memory(const runtime::Engine& engine, const Problem& problem, RunKind kind,
-                          std::int64_t steps) {
-  runtime::require_free(engine, problem.origin, {trace_bytes(problem, kind, steps), 0});
+void require_trace_memory(const runtime::Engine& engine, const Problem& problem,
+                          Precision precision, RunKind kind, std::int64_t steps) {
+  runtime::require_free(engine, problem.origin,
+                        trace_bytes(hardware_of(engine), problem, precision, kind, steps));
 }
 
 }  // namespace starsem::waves

@@ -27,7 +27,7 @@ void require_memory(const runtime::Engine& engine, const Problem& problem, Preci
                     RunKind kind, std::int64_t steps);
 
 /// The same for the traces alone, once the mesh is built and the number of steps is known.
-void require_trace_memory(const runtime::Engine& engine, const Problem& problem, RunKind kind,
-                          std::int64_t steps);
+void require_trace_memory(const runtime::Engine& engine, const Problem& problem,
+                          Precision precision, RunKind kind, std::int64_t steps);
 
 }  // namespace starsem::waves

@@ -1,6 +1,6 @@
 #include "miniapp/waves/sources.hpp"
 
-#include <map>
+#include <algorithm>
 #include <utility>
 
 namespace starsem::waves {
@@ -16,14 +16,17 @@ void integrate_twice(std::vector<double>& values, double dt) {
   }
 }
 
+PointSource point_source(const Subdomain& subdomain, const Site& site, const TimeAxis& axis) {
+  const Source& source = subdomain.problem.sources[site.index];
+  return {site.location, source.force, source.moment, sample(source.wavelet, axis)};
+}
+
 }  // namespace
 
 std::vector<PointSource> point_sources(const Subdomain& subdomain, const TimeAxis& axis) {
   std::vector<PointSource> sources;
-  for (const Site& site : subdomain.sources) {
-    const Source& source = subdomain.problem.sources[site.index];
-    sources.push_back({site.location, source.force, source.moment, sample(source.wavelet, axis)});
-  }
+  sources.reserve(subdomain.sources.size());
+  for (const Site& site : subdomain.sources) sources.push_back(point_source(subdomain, site, axis));
   return sources;
 }
 
@@ -81,38 +84,66 @@ double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, doub
 template <class Real>
 Sources<Real>::Sources(const Body<Real>& body, const std::vector<NodalSource>& sources)
     : body_(body) {
-  std::vector<PerPhase<std::vector<const NodalSource*>>> of_block(body.blocks().size());
-  for (const NodalSource& source : sources) of_block[source.block][source.phase].push_back(&source);
-  for (const auto& own : of_block)
-    blocks_.push_back({group_by_node(own.solid), group_by_node(own.fluid)});
+  Members members(body.blocks().size());
+  for (std::size_t s = 0; s < sources.size(); ++s)
+    members[sources[s].block][sources[s].phase].push_back(s);
+  build(members, sources.empty() ? 0 : sources[0].amplitudes.size(),
+        [&](std::size_t s) { return sources[s]; });
 }
 
 template <class Real>
-auto Sources<Real>::group_by_node(const std::vector<const NodalSource*>& sources) -> Loads {
-  if (sources.empty()) return {};
-  const std::size_t steps = sources[0]->amplitudes.size();
-  std::vector<Real> amplitudes(steps * sources.size());
-  std::map<LocalId, std::vector<codelets::Load<Real>>> loads_of_node;
-  for (std::size_t s = 0; s < sources.size(); ++s) {
-    const NodalSource& source = *sources[s];
-    for (std::size_t n = 0; n < steps; ++n)
-      amplitudes[n * sources.size() + s] = static_cast<Real>(source.amplitudes[n]);
-    for (std::size_t a = 0; a < source.nodes.size(); ++a) {
-      loads_of_node[source.nodes[a]].push_back(
-          {cast<Real>(source.loads[a]), static_cast<LocalId>(s)});
-    }
+Sources<Real>::Sources(const Body<Real>& body, const TimeAxis& axis) : body_(body) {
+  const Subdomain& subdomain = body.subdomain();
+  Members members(body.blocks().size());
+  for (std::size_t s = 0; s < subdomain.sources.size(); ++s) {
+    const mesh::Location& location = subdomain.sources[s].location;
+    members[location.block][subdomain.phase_at(location)].push_back(s);
   }
+  build(members, axis.steps, [&](std::size_t s) {
+    return nodal_sources(subdomain, {point_source(subdomain, subdomain.sources[s], axis)},
+                         axis.dt)[0];
+  });
+}
+
+template <class Real>
+void Sources<Real>::build(const Members& members, std::size_t steps, const Maker& make) {
+  for (const auto& own : members) {
+    blocks_.push_back(
+        {group_by_node(own.solid, steps, make), group_by_node(own.fluid, steps, make)});
+  }
+}
+
+template <class Real>
+auto Sources<Real>::group_by_node(const std::vector<std::size_t>& sources, std::size_t steps,
+                                  const Maker& make) -> Loads {
+  if (sources.empty()) return {};
+  std::vector<std::pair<LocalId, codelets::Load<Real>>> on_node;
+  Array<Real> amplitudes(steps * sources.size(), [&](Real* table) {
+    for (std::size_t s = 0; s < sources.size(); ++s) {
+      const NodalSource source = make(sources[s]);
+      for (std::size_t n = 0; n < steps; ++n)
+        table[n * sources.size() + s] = static_cast<Real>(source.amplitudes[n]);
+      on_node.reserve(sources.size() * source.nodes.size());
+      for (std::size_t a = 0; a < source.nodes.size(); ++a)
+        on_node.push_back(
+            {source.nodes[a], {cast<Real>(source.loads[a]), static_cast<LocalId>(s)}});
+    }
+  });
+  std::ranges::stable_sort(on_node, {}, [](const auto& load) { return load.first; });
 
   std::vector<LocalId> nodes;
-  std::vector<LocalId> first_load{0};
-  std::vector<codelets::Load<Real>> loads;
-  for (const auto& [node, node_loads] : loads_of_node) {
-    nodes.push_back(node);
-    loads.insert(loads.end(), node_loads.begin(), node_loads.end());
-    first_load.push_back(static_cast<LocalId>(loads.size()));
-  }
-  return {sources.size(), Array<LocalId>(nodes), Array<LocalId>(first_load),
-          Array<codelets::Load<Real>>(loads), Array<Real>(amplitudes)};
+  std::vector<LocalId> first_load;
+  Array<codelets::Load<Real>> loads(on_node.size(), [&](codelets::Load<Real>* table) {
+    for (std::size_t l = 0; l < on_node.size(); ++l) {
+      table[l] = on_node[l].second;
+      if (l > 0 && on_node[l].first == nodes.back()) continue;
+      nodes.push_back(on_node[l].first);
+      first_load.push_back(static_cast<LocalId>(l));
+    }
+  });
+  first_load.push_back(static_cast<LocalId>(on_node.size()));
+  return {sources.size(), Array<LocalId>(nodes), Array<LocalId>(first_load), std::move(loads),
+          std::move(amplitudes)};
 }
 
 template <class Real>

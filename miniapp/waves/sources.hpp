@@ -37,9 +37,7 @@ class Sources {
  public:
   Sources(const Body<Real>& body, const std::vector<NodalSource>& sources);
   /// The problem's own.
-  Sources(const Body<Real>& body, const TimeAxis& axis)
-      : Sources(body,
-                nodal_sources(body.subdomain(), point_sources(body.subdomain(), axis), axis.dt)) {}
+  Sources(const Body<Real>& body, const TimeAxis& axis);
 
   /// Within a task, adds Δt times the loads at this step to a phase's impulse.
   void add(Task& task, std::size_t block, Phase phase, std::int64_t step, View<Real> impulse,
@@ -53,7 +51,14 @@ class Sources {
     Array<Real> amplitudes;  ///< step by step
   };
 
-  static Loads group_by_node(const std::vector<const NodalSource*>& sources);
+  /// Makes the sources one at a time, because all their amplitudes in double may not fit.
+  using Maker = std::function<NodalSource(std::size_t)>;
+  /// Which of them are in each block.
+  using Members = std::vector<PerPhase<std::vector<std::size_t>>>;
+
+  void build(const Members& members, std::size_t steps, const Maker& make);
+  static Loads group_by_node(const std::vector<std::size_t>& sources, std::size_t steps,
+                             const Maker& make);
 
   const Body<Real>& body_;
   std::vector<PerPhase<Loads>> blocks_;

@@ -83,9 +83,8 @@ TEST(Wavelets, TheGaussianIsTheStepsDerivative) {
 }
 
 TEST(Wavelets, AFileIsInterpolatedByCubicsAndHoldsItsLastValue) {
-  const Wavelet cube{.type = Wavelet::Type::file,
-                     .delay = 1,
-                     .samples = {{1, 1}, {2, 8}, {2.5, 15.625}, {4, 64}, {5, 125}}};
+  const std::vector<TimedValue> series{{1, 1}, {2, 8}, {2.5, 15.625}, {4, 64}, {5, 125}};
+  const Wavelet cube{.type = Wavelet::Type::file, .delay = 1, .samples = Samples(series)};
   const std::vector<double> values = sample(cube, {0.5, 1.5, 5});
   const std::vector<double> expected{0, 1, 15.625, 64, 125};
   for (int n = 0; n < 5; ++n) EXPECT_NEAR(values[n], expected[n], 1e-12);
