@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+from reference import assert_same_times, relative_error
 
 TESTS = Path(__file__).parent
 
@@ -48,10 +49,17 @@ class Program:
         return {path.name: path.read_text() for path in files}
 
     def difference(self, output, other):
-        """The relative L2 difference of the values of all their traces together."""
-        names = self.traces(other)
+        """The relative L2 difference of the values of all their text traces together."""
         got, expected = (
-            np.array([np.loadtxt(self.folder / f / "seismograms" / name)[:, 1] for name in names])
-            for f in (output, other)
+            {
+                path.name: np.loadtxt(path, ndmin=2)
+                for path in (self.folder / folder).glob("seismograms/*.sem?")
+            }
+            for folder in (output, other)
         )
-        return np.linalg.norm(got - expected) / np.linalg.norm(expected)
+        assert got.keys() == expected.keys()
+        for name, trace in expected.items():
+            assert_same_times(got[name][:, 0], trace[:, 0])
+        return relative_error(
+            *([traces[name][:, 1] for name in expected] for traces in (got, expected))
+        )

@@ -44,13 +44,11 @@ TEST(Globe, GivesOneNodeToPointsThatCoincide) {
   const GlobeMesh globe(3, three_shells);
   const Block block = make_block(globe, 4, 0, 1);
   const std::vector<Point> positions = node_positions(block);
-  double gap = 0;
   for (std::size_t e = 0; e < block.elements.size(); ++e) {
     for_each_volume_point(gll_basis(4), block.elements[e], [&](int point, const Point& x, double) {
-      gap = std::max(gap, length(x - positions[block.nodes_of(e)[point]]));
+      ASSERT_LT(length(x - positions[block.nodes_of(e)[point]]), 1e-14);
     });
   }
-  EXPECT_LT(gap, 1e-14);
 }
 
 TEST(Globe, GivesBlocksEqualCostsToWithinAnElement) {

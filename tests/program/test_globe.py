@@ -66,7 +66,7 @@ def test_ranks_variants_and_storage_agree_with_every_switch_on(starsem, globe, d
         starsem(*common, *options, "--output", "other", "--overwrite", ranks=ranks)
         assert starsem.difference("other", "output") < tolerance
         for name, kernel in starsem.summary("other")["kernels"].items():
-            assert kernel["norm"] == pytest.approx(kernels[name]["norm"], 10 * tolerance)
+            assert kernel["norm"] == pytest.approx(kernels[name]["norm"], 10 * tolerance, abs=0)
 
 
 @pytest.mark.parametrize("model", ["prem", TAUP / "prem.nd"])

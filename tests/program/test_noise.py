@@ -50,6 +50,7 @@ def test_noise_at_one_node_gives_the_correlation_of_a_sources_two_traces(starsem
 def assert_energy_is_quadratic_in_the_strength(starsem, output="output"):
     with h5py.File(starsem.folder / output / "noise.h5") as file:
         integral = file["weights"][:] @ (file["kernel"][:] * file["strength"][:])
+    assert integral > 0
     assert integral == pytest.approx(2 * starsem.summary(output)["misfit"], 1e-3, abs=0)
 
 
@@ -90,6 +91,7 @@ def test_a_globes_transverse_kernels_are_about_the_radius(starsem, globe):
         small = ["--set=mesh.elements=1", "--set=time.steps=41", "--overwrite"]
         starsem("noise", globe, *small, "--anisotropic-kernels")
         kernels.append([starsem.summary()["kernels"][k]["norm"] for k in ("vpv", "vph", "vsh")])
+    assert min(kernels[0]) > 0
     assert kernels[0] == pytest.approx(kernels[1], 1e-3, abs=0)
 
 

@@ -44,7 +44,9 @@ def test_a_force_is_that_of_the_toml_case_whatever_its_function_comes_from(stars
     edit(folder / "DATA/FORCESOLUTION", "2.d0\n", "2.d0\nDATA/ricker\n")
     edit(folder / "DATA/Par_file", "# A comment", "USE_EXTERNAL_SOURCE_FILE = .true.")
     starsem("run", folder, *ONE)
-    assert starsem.difference("output", "toml") < 1e-5
+    from_zero = ["--set=time.start=0", "--set=source[0].wavelet.delay=0.4"]
+    starsem("run", case, *from_zero, "--output", "late")
+    assert starsem.difference("output", "late") < 1e-5
     assert "has 100 samples" in starsem.refuses("check", folder, "--set", "time.steps=90")
 
 
