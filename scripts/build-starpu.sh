@@ -10,8 +10,10 @@ debian_version=$version+dfsg-2
 debian_sha256=3e310ee8742307fec981ca0d83f14a974507f47f5ba589041c9aaf6d0b93b250
 upstream_sha256=1eb3df551089153fe6e0b172ad95118434b4a81ea9eaa5a2c38725d0db53b13e
 cache=${STARSEM_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/starsem}
-prefix=$cache/starpu-$version-$backend
 tarball=${STARSEM_STARPU_TARBALL:+$(realpath "$STARSEM_STARPU_TARBALL")}
+name=$version
+[[ ! $tarball ]] || name=$(sha256sum <"$tarball" | cut -c1-12)
+prefix=$cache/starpu-$name-$backend
 
 # Debian 12 packages StarPU 1.3, so this takes Debian 13's source through a private apt state.
 download_from_debian() {
@@ -58,7 +60,10 @@ build() {
   fi
   case $backend in
     cpu) options+=(--disable-cuda --disable-hip) ;;
-    hip | hip-nvidia) options+=(--disable-cuda --enable-hip --enable-maxhipdev=8) ;;
+    hip | hip-nvidia)
+      # If it found hipBLAS, which StarSEM does not use, StarPU 1.4.7 would call rocBLAS unlinked.
+      options+=(--disable-cuda --enable-hip --enable-maxhipdev=8 ac_cv_header_hipblas_hipblas_h=no)
+      ;;
     cuda)
       options+=(--disable-hip --with-cuda-dir="$cuda" --enable-maxcudadev=8)
       # CUDA 13 dropped cudaDeviceProp::computeMode.
@@ -78,7 +83,7 @@ mkdir -p "$cache"
 exec 9>"$prefix.lock"
 flock 9
 if [[ ! -e $prefix/complete ]]; then
-  echo "Building StarPU $version ($backend) in $prefix; this takes a few minutes, once." >&2
+  echo "Building StarPU ${tarball:-$version} ($backend) in $prefix; this takes a few minutes, once." >&2
   work=$(mktemp -d)
   trap 'status=$?; rm -rf "$work"; ((status == 0)) || echo "StarPU was not built; see $prefix.log" >&2' EXIT
   cd "$work"
