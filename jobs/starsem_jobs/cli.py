@@ -3,15 +3,17 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from . import JobsError
+from .inputs import input_digests
 from .machine import load_machine
-from .queue import WAITING, job_states, start_job
-from .results import read_outcomes
+from .outcomes import read_outcomes
+from .queue import WAITING, start_job
 from .script import render_script
-from .study import Study, extend_study, load_study
+from .study import Study, extend_study, load_study, sole_owner
 from .sweep import AXES, Sweep, plan_jobs
 
 MOST_COUNT = 1_000_000
@@ -67,14 +69,14 @@ def _status(folder: Path) -> int:
     outcomes = read_outcomes(folder, load_study(folder))
     width = max(len(outcome.point.name) for outcome in outcomes)
     for outcome in outcomes:
-        summary = outcome.summary
+        summary = outcome.times
         detail = f"{summary['ns_per_element_step']:.4g} ns per element-step" if summary else ""
         print(
             f"{outcome.point.name:{width}}  {outcome.state:8} {detail or outcome.reason}".rstrip()
         )
     tally = Counter(outcome.state for outcome in outcomes)
     print(", ".join(f"{count} {state}" for state, count in tally.items()))
-    return int(tally["failed"] > 0)
+    return int(tally["failed"] + tally["unlike"] > 0)
 
 
 def _check_arguments(options: Namespace, arguments: list[str]) -> None:
@@ -102,24 +104,27 @@ def _submit(options: Namespace, arguments: list[str], program: Path) -> int:
     folder = options.output.resolve()
     fixed = {axis: values[0] for axis, values in counts.items() if axis != sweep.axis}
     points = [point for point, _, _ in jobs]
-    study = extend_study(
-        folder, Study(sweep.kind, sweep.axis, options.machine, arguments, fixed, points)
+    wanted = Study(
+        sweep.kind, sweep.axis, options.machine, arguments, fixed, points, input_digests(arguments)
     )
-
-    states = job_states([folder / point.name for point in points])
     scripts = {
-        point.name: render_script(machine, layout, folder / point.name, program, words)
-        for (point, layout, words), state in zip(jobs, states, strict=True)
-        if state not in ("done", *WAITING)
+        point.name: render_script(
+            machine, layout, folder / point.name, program, words, is_timed=bool(sweep.axis)
+        )
+        for point, layout, words in jobs
     }
-    if options.dry_run:
-        print("\n".join(scripts.values()), end="")
-        return 0
-    folder.mkdir(parents=True, exist_ok=True)
-    study.save(folder)
-    for name, script in scripts.items():
-        print("submitting" if machine.queue == "slurm" else "running", name, flush=True)
-        start_job(folder / name, script, machine.queue)
+    with nullcontext() if options.dry_run else sole_owner(folder):
+        study = extend_study(folder, wanted)
+        for outcome in read_outcomes(folder, study):
+            if outcome.state in ("done", "unlike", *WAITING):
+                scripts.pop(outcome.point.name, None)
+        if options.dry_run:
+            print("\n".join(scripts.values()), end="")
+            return 0
+        study.save(folder)
+        for name, script in scripts.items():
+            print("submitting" if machine.queue == "slurm" else "running", name, flush=True)
+            start_job(folder / name, script, machine.queue)
     return _status(folder)
 
 

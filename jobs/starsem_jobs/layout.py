@@ -15,6 +15,10 @@ class Layout:
     gpus_per_node: int
     worker_options: tuple[str, ...]
 
+    @property
+    def ranks_per_node(self) -> int:
+        return ceil(self.ranks / self.nodes)
+
 
 def plan_layout(
     machine: Machine,
@@ -35,8 +39,13 @@ def plan_layout(
     # With several ranks, MPI's progress thread needs a core. So does submitting to a GPU.
     cores = (cpus or 0) + gpus_per_rank + (ranks > 1) + (gpus > 0)
     cores = max(cores, 1 + (ranks > 1))
+    if 0 < machine.gpus_per_node < gpus_per_rank:
+        raise JobsError(
+            f"a rank cannot have {gpus_per_rank} GPUs, as a node has fewer; add --ranks"
+        )
+    usable_gpus = machine.gpus_per_node - machine.gpus_per_node % max(1, gpus_per_rank)
     needed = max(
-        ceil(gpus / machine.gpus_per_node) if machine.gpus_per_node else 1,
+        ceil(gpus / usable_gpus) if usable_gpus else 1,
         ceil(ranks / max(1, machine.cores_per_node // cores)) if machine.cores_per_node else 1,
     )
     nodes = nodes or needed
@@ -46,10 +55,13 @@ def plan_layout(
         )
     if machine.queue == "none" and nodes > 1:
         raise JobsError("a machine with no queue has one node; sweep --ranks, --gpus or --cpus")
+    if 0 < gpus < ranks and (gpus % nodes or ranks % nodes):
+        raise JobsError(f"{ranks} ranks that share {gpus} GPUs cannot be spread over {nodes} nodes")
     if cpus is None and machine.cores_per_node:
         share = machine.gpus_per_node // gpus_per_rank if gpus and machine.gpus_per_node else 1
         cores = max(cores, machine.cores_per_node // max(share, ceil(ranks / nodes)))
 
     options = ["--cpus", str(cpus)] if cpus else []
     options += ["--gpus", str(gpus_per_rank)] if gpus else []
-    return Layout(nodes, ranks, cores, ceil(gpus / nodes), tuple(options))
+    gpus_per_node = gpus // nodes if gpus < ranks else gpus_per_rank * ceil(ranks / nodes)
+    return Layout(nodes, ranks, cores, gpus_per_node, tuple(options))

@@ -1,6 +1,7 @@
 """A machine's profile."""
 
 import difflib
+import re
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,17 @@ class Machine:
     setup: list[str] = field(default_factory=list)
     launcher: str = "srun"
     binding: list[str] = field(default_factory=list)
+    cpus_near_gpus: list[str] = field(default_factory=list)
     network_gb_per_second: float = 0.0
     network_latency_us: float = 0.0
+
+    @property
+    def gpu_cpu_masks(self) -> list[int]:
+        def mask(span: str) -> int:
+            first, _, last = span.partition("-")
+            return (2 << int(last or first)) - (1 << int(first))
+
+        return [sum(map(mask, spans.split(","))) for spans in self.cpus_near_gpus]
 
 
 def _fits(value: object, default: object) -> bool:
@@ -70,4 +80,10 @@ def load_machine(name: str) -> Machine:
         raise JobsError(f"{path}: its format is that of a later StarSEM; upgrade")
     if machine.queue not in ("slurm", "none") or machine.launcher not in ("srun", "mpirun"):
         raise JobsError(f"{path}: queue is 'slurm' or 'none', and launcher is 'srun' or 'mpirun'")
+    if machine.threads_per_core < 1:
+        raise JobsError(f"{path}: threads_per_core: give 1 or more")
+    lists = machine.cpus_near_gpus
+    are_lists = all(re.fullmatch(r"\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*", s) for s in lists)
+    if lists and not (are_lists and len(lists) == machine.gpus_per_node):
+        raise JobsError(f"{path}: cpus_near_gpus: give a list such as '0-15,64-79' for each GPU")
     return machine

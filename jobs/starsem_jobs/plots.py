@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
 import h5py
 import matplotlib
@@ -10,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .results import Measure, Outcome
+from .outcomes import Outcome
+from .results import Measure
 
 MOST_STATIONS = 12
 AXIS_LABELS = {"nodes": "nodes", "ranks": "ranks", "gpus": "GPUs", "cpus": "CPU workers per rank"}
@@ -20,47 +20,43 @@ matplotlib.rcParams.update(
 )
 
 
-def _curves(axes: Axes, measures: list[Measure], values: Callable[[Measure], list[float]]) -> None:
-    """Medians, with bars from the lowest repeat to the highest."""
-    for series in dict.fromkeys(m.series for m in measures):
+Quantity = Callable[[Measure, float], float]
+
+
+def _curves(axes: Axes, measures: list[Measure], value: Quantity) -> None:
+    """At the median cost, with bars from the lowest repeat to the highest, and their ideals."""
+    for number, series in enumerate(dict.fromkeys(m.series for m in measures)):
         own = [m for m in measures if m.series == series]
-        middle = np.array([median(values(m)) for m in own])
-        spread = [middle - [min(values(m)) for m in own], [max(values(m)) for m in own] - middle]
-        axes.errorbar([m.count for m in own], middle, spread, marker="o", capsize=3, label=series)
+        counts = [m.count for m in own]
+        values = np.array([[value(m, cost) for cost in m.costs] for m in own]).T
+        spread = [values[0] - values.min(axis=0), values.max(axis=0) - values[0]]
+        # Matplotlib would hide a label that starts with an underscore.
+        axes.errorbar(counts, values[0], spread, marker="o", capsize=3, label=f" {series}")
+        ideal = [value(m, m.base_cost / m.ideal) for m in own]
+        axes.plot(counts, ideal, "--", color="gray", label=None if number else " ideal")
 
 
 def scaling_figure(
     kind: str, axis: str, measures: list[Measure], outcomes: list[Outcome]
 ) -> Figure:
     figure = Figure((12, 3.8), layout="constrained")
-    first = [m for m in measures if m.series == measures[0].series]
-    base = median(first[0].step_ms)
-    panels: list[tuple[str, Callable[[Measure], list[float]], list[float]]] = [
-        (
-            "time per step (ms)",
-            lambda m: m.step_ms,
-            [base / (m.ideal if kind == "strong" else 1) for m in first],
-        ),
-        (
-            "speed-up" if kind == "strong" else "scaled speed-up",
-            lambda m: m.speedups,
-            [m.ideal for m in first],
-        ),
-        ("efficiency (%)", lambda m: m.efficiencies, [100] * len(first)),
-    ]
+    panels: dict[str, Quantity] = {
+        "time per step (ms)": Measure.step_ms,
+        "speed-up" if kind == "strong" else "scaled speed-up": Measure.speedup,
+        "efficiency (%)": Measure.efficiency,
+    }
     counts = sorted({o.point.count for o in outcomes})
     failed = sorted({o.point.count for o in outcomes if o.state == "failed"})
-    for panel, (label, values, ideal) in enumerate(panels):
+    for panel, (label, value) in enumerate(panels.items()):
         axes = figure.add_subplot(1, 3, panel + 1, xlabel=AXIS_LABELS[axis], ylabel=label)
-        _curves(axes, measures, values)
-        axes.plot([m.count for m in first], ideal, "--", color="gray", label="ideal")
+        _curves(axes, measures, value)
         if failed:
             axes.plot(
                 failed,
                 [0.04] * len(failed),
                 "x",
                 color="red",
-                label="failed",
+                label=" failed",
                 transform=axes.get_xaxis_transform(),
             )
         axes.set_xscale("log")

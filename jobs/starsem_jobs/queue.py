@@ -8,6 +8,7 @@ from pathlib import Path
 from . import JobsError
 
 WAITING = ("queued", "running")
+START_MARK = "The job starts on"  # in its log, which has all its attempts
 
 
 def _slurm(*words: str, folder: Path | None = None) -> str:
@@ -28,7 +29,10 @@ def start_job(folder: Path, script: str, queue: str) -> None:
         (folder / name).unlink(missing_ok=True)
     (folder / "job.sh").write_text(script)
     if queue == "slurm":
-        answer = _slurm("sbatch", "--parsable", "job.sh", folder=folder)
+        # Slurm expands a % anywhere in the log's path, unless that has a backslash.
+        path = str(folder / "job.log")
+        path = path.replace("\\", "\\\\") if "\\" in path else path.replace("%", "%%")
+        answer = _slurm("sbatch", "--parsable", f"--output={path}", "job.sh", folder=folder)
         (folder / "job_id").write_text(answer.strip().split(";")[0])
         return
     with (folder / "job.log").open("a") as log:
@@ -74,7 +78,8 @@ def job_states(folders: list[Path]) -> list[str]:
 
 def failure_reason(folder: Path) -> str:
     log = folder / "job.log"
-    lines = log.read_text(errors="replace").strip().splitlines() if log.exists() else []
+    text = log.read_text(errors="replace") if log.exists() else ""
+    lines = text[max(0, text.rfind(START_MARK)) :].strip().splitlines()
     errors = [line for line in lines if "error" in line.lower()]
     own = [line for line in errors if line.startswith("starsem:")]
     return (own or errors or lines or ["it left no log"])[-1]

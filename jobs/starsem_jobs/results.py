@@ -1,75 +1,66 @@
 """The numbers of a study."""
 
 import csv
+import io
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
-from typing import Any
 
-from .queue import failure_reason, job_states
-from .study import Point, Study, read_json
+from .outcomes import Outcome, Summary
+from .study import Study
 
-Summary = dict[str, Any]
-
-
-@dataclass
-class Outcome:
-    point: Point
-    state: str
-    summary: Summary | None
-    reason: str
+CSV_START = "series,axis,count,repeat,state,reason"
 
 
 @dataclass
 class Measure:
-    """The finished repeats of one count in one series. Speed-ups are against its lowest count."""
+    """The timed repeats of one count in one series. Its base is the series' lowest such count."""
 
     series: str
     count: int
     summaries: list[Summary]
-    speedups: list[float]
-    ideal: float
+    base_count: int
+    base_cost: float
 
     @property
-    def step_ms(self) -> list[float]:
-        return [1e-6 * s["ns_per_element_step"] * s["elements"] for s in self.summaries]
+    def costs(self) -> list[float]:
+        """The median, lowest and highest figure of merit, from which all other figures follow."""
+        costs = [summary["ns_per_element_step"] for summary in self.summaries]
+        return [median(costs), min(costs), max(costs)]
 
     @property
-    def efficiencies(self) -> list[float]:
-        return [100 * speedup / self.ideal for speedup in self.speedups]
+    def ideal(self) -> float:
+        return self.count / self.base_count
+
+    def step_ms(self, cost: float) -> float:
+        return 1e-6 * cost * int(self.summaries[0]["elements"])
+
+    def speedup(self, cost: float) -> float:
+        return self.base_cost / cost
+
+    def efficiency(self, cost: float) -> float:
+        return 100 * self.speedup(cost) / self.ideal
 
 
-def task_shares(summary: Summary) -> dict[str, float]:
-    """In percent of all the workers' time in the loop."""
-    available = summary["loop_seconds"] * sum(summary["workers"].values())
-    shares = {name: 100 * task["seconds"] / available for name, task in summary["tasks"].items()}
+def task_shares(summaries: list[Summary]) -> dict[str, float]:
+    """In percent of all the workers' time in all the loops."""
+    available = sum(s["loop_seconds"] * sum(s["workers"].values()) for s in summaries)
+    shares: dict[str, float] = {}
+    for summary in summaries:
+        for name, task in summary["tasks"].items():
+            shares[name] = shares.get(name, 0) + 100 * task["seconds"] / available
     return shares | {"idle": max(0, 100 - sum(shares.values()))}
-
-
-def read_outcomes(folder: Path, study: Study) -> list[Outcome]:
-    points = sorted(study.points, key=lambda p: (p.series, p.count, p.repeat))
-    outcomes = []
-    for point, state in zip(points, job_states([folder / p.name for p in points]), strict=True):
-        path = folder / point.name / "results" / "summary.json"
-        summary = read_json(path) if state == "done" and path.exists() else None
-        reason = failure_reason(folder / point.name) if state == "failed" else ""
-        outcomes.append(Outcome(point, state, summary, reason))
-    return outcomes
 
 
 def measure(outcomes: list[Outcome]) -> list[Measure]:
     groups: dict[tuple[str, int], list[Summary]] = {}
     for outcome in outcomes:
-        if outcome.summary:
-            groups.setdefault((outcome.point.series, outcome.point.count), []).append(
-                outcome.summary
-            )
+        if outcome.times:
+            groups.setdefault((outcome.point.series, outcome.point.count), []).append(outcome.times)
     measures = []
     for (series, count), summaries in groups.items():
         base = min(n for name, n in groups if name == series)
         cost = median(s["ns_per_element_step"] for s in groups[series, base])
-        speedups = [cost / s["ns_per_element_step"] for s in summaries]
-        measures.append(Measure(series, count, summaries, speedups, count / base))
+        measures.append(Measure(series, count, summaries, base, cost))
     return measures
 
 
@@ -79,22 +70,24 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if is_risky else cell
 
 
-def write_csv(path: Path, study: Study, outcomes: list[Outcome]) -> None:
+def csv_text(study: Study, outcomes: list[Outcome]) -> str:
     keys = ["ranks", "blocks", "elements", "steps", "loop_seconds", "ns_per_element_step"]
     measures = {(m.series, m.count): m for m in measure(outcomes)}
     rows = []
     for outcome in outcomes:
-        point, summary = outcome.point, outcome.summary
-        row: dict[str, object] = {"series": point.series, "axis": study.axis, "count": point.count}
-        row |= {"repeat": point.repeat, "state": outcome.state, "reason": outcome.reason}
-        if summary:
+        point = outcome.point
+        start = [point.series, study.axis, point.count, point.repeat, outcome.state, outcome.reason]
+        row = dict(zip(CSV_START.split(","), start, strict=True))
+        if summary := outcome.times:
             group = measures[point.series, point.count]
-            speedup = group.speedups[group.summaries.index(summary)]
             row |= {key: summary[key] for key in keys}
-            row |= {"speedup": speedup, "efficiency": speedup / group.ideal}
-            row |= {f"{task}_percent": share for task, share in task_shares(summary).items()}
+            own, middle = (group.speedup(c) for c in (summary[keys[-1]], group.costs[0]))
+            row |= {"speedup": own, "efficiency": own / group.ideal}
+            row |= {f"{task}_percent": share for task, share in task_shares([summary]).items()}
+            row |= {"point_speedup": middle, "point_efficiency": middle / group.ideal}
         rows.append({key: _as_text(cell) for key, cell in row.items()})
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
-        writer.writeheader()
-        writer.writerows(rows)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()

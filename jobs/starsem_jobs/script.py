@@ -5,11 +5,21 @@ import re
 from pathlib import Path
 from shlex import join, quote
 
-from . import JobsError
+from . import WRITE_RESULTS, JobsError
 from .layout import Layout
 from .machine import Machine
+from .queue import START_MARK
 
-SECONDS_FOR_A_CHECKPOINT = 120
+# The scripts in ../sbatch have the same lines.
+CALIBRATION = r"""
+# StarPU calibrates each node, and jobs that share one would write the same files at once.
+calibration=$(mktemp -d) || exit
+export STARPU_HOME=$calibration STARPU_PERF_MODEL_DIR=$calibration
+trap 'rm -rf "$calibration"' EXIT"""
+MPI_PLUGIN = r"""
+# On a site with no default, a plain srun would start each rank alone.
+mpi=$(scontrol show config | awk '$1 == "MpiDefault" && $3 !~ /none|null/ { print $3 }')
+mpi=${SLURM_MPI_TYPE:-${mpi:-pmix}}"""
 
 
 def _directives(machine: Machine, layout: Layout, name: str) -> list[str]:
@@ -17,12 +27,13 @@ def _directives(machine: Machine, layout: Layout, name: str) -> list[str]:
         f"--job-name=starsem-{name}",
         f"--nodes={layout.nodes}",
         f"--ntasks={layout.ranks}",
+        f"--ntasks-per-node={layout.ranks_per_node}",
         f"--cpus-per-task={layout.cores_per_rank * machine.threads_per_core}",
         *([f"--gpus-per-node={layout.gpus_per_node}"] if layout.gpus_per_node else []),
         *([f"--account={machine.account}"] if machine.account else []),
         *([f"--partition={machine.partition}"] if machine.partition else []),
         f"--time={machine.time}",
-        f"--signal=USR1@{SECONDS_FOR_A_CHECKPOINT}",
+        "--signal=USR1@120",
         "--requeue",
         "--output=job.log",
         "--open-mode=append",
@@ -34,12 +45,31 @@ def _directives(machine: Machine, layout: Layout, name: str) -> list[str]:
     return [f"#SBATCH {option}" for option in options]
 
 
-def _launcher(machine: Machine, layout: Layout) -> list[str]:
+def _near_gpus(machine: Machine, layout: Layout) -> list[str]:
+    """Rank r of a node takes its r-th share of the GPUs. Slurm takes masks only on full nodes."""
+    masks = machine.gpu_cpu_masks
+    is_full = (
+        layout.gpus_per_node == len(masks)
+        and layout.ranks == layout.nodes * layout.ranks_per_node
+        and layout.ranks_per_node * layout.cores_per_rank == machine.cores_per_node
+    )
+    if not masks or not is_full or len(masks) % layout.ranks_per_node:
+        return []
+    each = len(masks) // layout.ranks_per_node
+    of_ranks = (sum(masks[first : first + each]) for first in range(0, len(masks), each))
+    return ["--cpu-bind=mask_cpu:" + ",".join(f"{mask:x}" for mask in of_ranks)]
+
+
+def _launcher(machine: Machine, layout: Layout) -> str:
     if machine.launcher == "srun":
         threads = layout.cores_per_rank * machine.threads_per_core
-        return ["srun", f"--cpus-per-task={threads}", "--kill-on-bad-exit", *machine.binding]
+        binding = machine.binding
+        if near_gpus := _near_gpus(machine, layout):
+            binding = [word for word in binding if not word.startswith("--cpu-bind=")] + near_gpus
+        options = [f"--cpus-per-task={threads}", "--kill-on-bad-exit", *binding]
+        return f'srun --mpi="$mpi" {join(options)}'
     if layout.ranks == 1:
-        return []
+        return ""
     is_local = machine.queue == "none" and not machine.cores_per_node
     if is_local and layout.ranks * layout.cores_per_rank > len(os.sched_getaffinity(0)):
         binding = ["--oversubscribe", "--bind-to", "none"]
@@ -47,18 +77,43 @@ def _launcher(machine: Machine, layout: Layout) -> list[str]:
         binding = ["--bind-to", "none"]  # The ranks share out the cores by themselves.
     else:
         binding = ["--map-by", f"slot:PE={layout.cores_per_rank}"]
-    return ["mpirun", "-n", str(layout.ranks), *(machine.binding or binding)]
+    return join(["mpirun", "-n", str(layout.ranks), *(machine.binding or binding)])
+
+
+def _own_gpus(layout: Layout) -> list[str]:
+    """With no queue to hand them out, the ranks would take as many GPUs as there happen to be."""
+    gpus = layout.gpus_per_node
+    if not gpus or layout.ranks == 1:
+        return []
+    first = ",".join(map(str, range(gpus)))
+    return [
+        "",
+        f"# Just {gpus} of this machine's GPUs, and it must have so many. HIP reads this too.",
+        f'CUDA_VISIBLE_DEVICES=$(cut -d, -f-{gpus} <<<"${{CUDA_VISIBLE_DEVICES-{first}}}")',
+        "export CUDA_VISIBLE_DEVICES",
+        f'"$starsem" check --gpus {gpus} >/dev/null || exit',
+    ]
 
 
 def render_script(
-    machine: Machine, layout: Layout, folder: Path, program: Path, arguments: list[str]
+    machine: Machine,
+    layout: Layout,
+    folder: Path,
+    program: Path,
+    arguments: list[str],
+    is_timed: bool,
 ) -> str:
-    """The job keeps its records in `folder`, and runs in the current directory."""
+    """The job keeps its records in `folder`, and runs in the current directory.
+
+    A timed job runs from the first step to the last, with no checkpoint in its times.
+    """
     is_queued = machine.queue == "slurm"
-    launcher = _launcher(machine, layout)
+    resumes = arguments[0] in ("run", "adjoint") and not is_timed
     lines = ["#!/bin/bash -l" if machine.modules else "#!/bin/bash"]
     lines += _directives(machine, layout, folder.name) if is_queued else []
-    lines += ["", *(f"module load {quote(name)} || exit" for name in machine.modules)]
+    lines += ["", f'echo "{START_MARK} $(date)"']
+    lines += [f"module load {quote(name)} || exit" for name in machine.modules]
+    lines += [CALIBRATION, ""] if is_queued else []
     lines += [*machine.setup, f"job={quote(str(folder))}", f"starsem={quote(str(program))}"]
     lines += [
         f"cd {quote(str(Path.cwd()))} || exit",
@@ -66,27 +121,14 @@ def render_script(
         '{ "$starsem" --version; date; hostname; lscpu; nvidia-smi -L; rocm-smi; } \\',
         '  >"$job/hardware.txt" 2>/dev/null',
     ]
-    if is_queued and layout.nodes > 1:
-        first = ["--nodes=1", "--ntasks=1"] if machine.launcher == "srun" else []
-        lines += [
-            "",
-            "# StarPU would calibrate on every node at once, so one does it for all.",
-            'export STARPU_HOME="$job" STARPU_HOSTNAME=node',
-            f'{join(launcher + first if first else [])} "$starsem" check >/dev/null'.lstrip(),
-        ]
-    output = {
-        "run": '--output "$job/results" --resume',
-        "adjoint": '--output "$job/results" --resume',
-        "noise": '--output "$job/results" --overwrite',
-        "bench": '--output "$job/results" --overwrite',
-    }.get(arguments[0], "")
-    command = join([*arguments, *layout.worker_options])
-    lines += [
-        "",
-        f'{join(launcher)} "$starsem" {command} {output}'.strip(),
-        "status=$?",
-        'echo "$status" >"$job/status"',
-    ]
-    if is_queued:
+    lines += [] if is_queued else _own_gpus(layout)
+    lines += [MPI_PLUGIN] if machine.launcher == "srun" else []
+    command = (
+        f'{_launcher(machine, layout)} "$starsem" {join([*arguments, *layout.worker_options])}'
+    )
+    if arguments[0] in WRITE_RESULTS:
+        command += ' --output "$job/results" ' + ("--resume" if resumes else "--overwrite")
+    lines += ["", command.lstrip(), "status=$?", 'echo "$status" >"$job/status"']
+    if is_queued and resumes:
         lines += ['if ((status == 75)); then scontrol requeue "$SLURM_JOB_ID"; fi']
     return "\n".join([*lines, 'exit "$status"', ""])

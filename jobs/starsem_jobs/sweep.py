@@ -52,8 +52,10 @@ def _grown(grid: list[int], factor: int, axes: range) -> list[int]:
     return grid
 
 
-def _weak_arguments(arguments: list[str], count: int, axis: str) -> list[str]:
+def _weak_arguments(arguments: list[str], count: int, adds_ranks: bool) -> list[str]:
     """The given problem is the share of one node, rank, GPU or worker."""
+    if any(re.match(r"(--set=)?\s*mesh\b(?!\.(degree|toml))", word) for word in arguments[1:]):
+        raise JobsError("a weak study sets the mesh itself; leave out --set mesh")
     if arguments[0] == "bench":
         sizes = (BENCHMARKS[word] for word in arguments if word in BENCHMARKS)
         default, axes = next(sizes, ("16x16x16", range(3)))
@@ -61,7 +63,7 @@ def _weak_arguments(arguments: list[str], count: int, axis: str) -> list[str]:
         parser.add_argument("--elements", default=default)
         parser.add_argument("--elements-per-rank")
         known, rest = parser.parse_known_args(arguments)
-        if known.elements_per_rank and axis != "cpus":
+        if known.elements_per_rank and adds_ranks:
             return arguments
         text = known.elements_per_rank or known.elements
         if not re.fullmatch(r"\d+([xX]\d+)*", text) or text.lower().count("x") < default.count("x"):
@@ -70,14 +72,8 @@ def _weak_arguments(arguments: list[str], count: int, axis: str) -> list[str]:
         option = "--elements-per-rank" if known.elements_per_rank else "--elements"
         return [*rest, option, "x".join(map(str, grid))]
 
-    if (
-        len(arguments) < 2
-        or not arguments[1].endswith(".toml")
-        or any("mesh." in a for a in arguments[2:])
-    ):
-        raise JobsError(
-            "a weak study needs 'bench', or a command with a case file and no --set mesh"
-        )
+    if len(arguments) < 2 or not arguments[1].endswith(".toml"):
+        raise JobsError("a weak study needs 'bench', or a command and then a case file")
     mesh = read_toml(Path(arguments[1])).get("mesh", {})
     try:
         for key, axes in (("cells", range(1)), ("rhombi", range(1, 2))):
@@ -98,6 +94,8 @@ def plan_jobs(sweep: Sweep, machine: Machine) -> list[tuple[Point, Layout, list[
     axis = sweep.axis
     fixed = {name: values[0] for name, values in sweep.counts.items()}
     jobs = []
+    adds_ranks = axis == "ranks" or not ("ranks" in fixed or axis == "cpus")
+    adds_ranks &= not (axis == "nodes" and "gpus" in fixed)
     for repeat, codelet, policy, count in itertools.product(
         range(1, sweep.repeats + 1),
         sweep.codelets or [""],
@@ -107,14 +105,16 @@ def plan_jobs(sweep: Sweep, machine: Machine) -> list[tuple[Point, Layout, list[
         layout = plan_layout(machine, **(fixed | ({axis: count} if axis else {})))
         arguments = sweep.arguments
         if sweep.kind == "weak":
-            arguments = _weak_arguments(arguments, count, axis)
+            arguments = _weak_arguments(arguments, count, adds_ranks)
         arguments = [*arguments, *(["--codelet", codelet] if codelet else [])]
         if policy:
             arguments += ["--placement" if policy == "pinned" else "--sched", policy]
         series = " ".join(filter(None, [codelet, policy]))
         words = [f"{axis}{count}" if axis else "job", *series.split(), f"r{repeat}"]
         name = re.sub(r"[^\w=-]", "_", "-".join(words), flags=re.ASCII)
-        jobs.append((Point(name, series or "default", count, repeat), layout, arguments))
+        jobs.append(
+            (Point(name, series or "default", count, repeat, layout.ranks), layout, arguments)
+        )
     if len({point.name for point, _, _ in jobs}) < len(jobs):
         raise JobsError("a count, variant or policy is listed twice; list it once")
     return jobs

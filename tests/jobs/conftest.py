@@ -1,5 +1,7 @@
 import csv
+import html
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -39,6 +41,12 @@ class Jobs:
         self("report", name)
         with (self.folder / name / "results.csv").open() as file:
             return list(csv.DictReader(file)), (self.folder / name / "report.html").read_text()
+
+    def table(self, name):
+        """The rows of the last table in a new report."""
+        rows = re.findall("<tr>(.*?)</tr>", self.report(name)[1].split("<table>")[-1])
+        head, *body = ([html.unescape(c) for c in re.findall("<t.>(.*?)</t.>", r)] for r in rows)
+        return [dict(zip(head, row, strict=True)) for row in body]
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """starsem-jobs without a queue."""
 
+import re
 import subprocess
 
 import pytest
@@ -42,6 +43,12 @@ def test_a_job_keeps_its_results_in_its_own_folder(jobs, command):
     assert '--output "$job/results"' in jobs(*SUBMIT, "--dry-run", "--", command)
 
 
+def test_a_sweep_times_whole_runs(jobs):
+    words = ["--machine", "slurm", "--ranks", "1,2", "--output", "s", "--dry-run", "--", "run"]
+    scripts = jobs("strong", *words)
+    assert scripts.count('--output "$job/results" --overwrite\n') == 2
+
+
 def test_a_study_compares_half2_with_fp32(jobs):
     words = ["run", EXAMPLES / "fd2d" / "case.toml", "--set", "time={steps = 5}"]
     jobs(*SUBMIT, "--cpus", 1, "--codelet", "tuned,half2", "--", *words)
@@ -67,6 +74,8 @@ def test_a_local_job_under_way_is_not_started_again(jobs):
             jobs.wait_until((jobs.folder / "s/job-r1/started").exists)
             assert "1 running" in jobs("status", "s")
             assert jobs("submit", "--dry-run", *words[1:]) == ""
+            more = ["submit", "--repeats", 2, *words[1:]]
+            assert "another starsem-jobs is starting jobs" in jobs(*more, status=2)
         finally:
             (jobs.folder / "s/job-r1/go").touch()
     assert "1 done" in jobs("status", "s")
@@ -89,9 +98,59 @@ def test_two_nodes_get_a_rank_for_each_gpu(jobs, machine, ranks, threads, gpus):
     script = jobs(
         "submit", "--machine", machine, "--nodes", 2, "--output", "s", "--dry-run", "--", "bench"
     )
-    for option in (f"ntasks={ranks}", f"cpus-per-task={threads}", f"gpus-per-node={gpus}"):
+    per_node = [f"ntasks-per-node={gpus}", f"gpus-per-node={gpus}"]
+    for option in (f"ntasks={ranks}", f"cpus-per-task={threads}", *per_node):
         assert f"#SBATCH --{option}\n" in script
     assert not (jobs.folder / "s").exists()
+
+
+def script_for(jobs, machine, *counts):
+    return jobs(
+        "submit", "--machine", machine, *counts, "--output", "s", "--dry-run", "--", "bench"
+    )
+
+
+def test_a_node_has_the_gpus_of_all_its_ranks(jobs):
+    script = script_for(jobs, "slurm-gpu", "--gpus", 6, "--ranks", 3)
+    for option in ("nodes=2", "ntasks-per-node=2", "gpus-per-node=4"):
+        assert f"#SBATCH --{option}\n" in script
+
+
+def test_each_rank_of_a_full_node_gets_the_cores_next_to_its_gpus(jobs):
+    """The first masks are those of LUMI's user guide."""
+    lumi = "fe000000000000,fe00000000000000,fe0000,fe000000,fe,fe00,fe00000000,fe0000000000"
+    script = script_for(jobs, "lumi", "--nodes", 2)
+    assert re.findall(r"--cpu-bind=(\S+)", script) == [f"mask_cpu:{lumi}"]
+    pairs = "mask_cpu:fefe000000000000,fefe0000,fefe,fefe00000000 "
+    assert pairs in script_for(jobs, "lumi", "--nodes", 1, "--ranks", 4)
+    assert "--cpu-bind=cores" in script_for(jobs, "lumi", "--gpus", 4)
+    assert "mask_cpu:ffff000000000000ffff000000000000," in script_for(
+        jobs, "perlmutter", "--gpus", 4
+    )
+
+
+def test_local_ranks_do_not_share_gpus_that_were_asked_for_one_each(jobs):
+    assert "--gpus 99: this rank has" in jobs(*SUBMIT, "--gpus", 99, "--", "bench", status=1)
+
+
+@pytest.mark.parametrize(
+    ("counts", "grown"),
+    [
+        (["--ranks", "1,4"], "4x4x4"),
+        (["--ranks", 1, "--gpus", "1,4"], "4x8x8"),
+    ],
+)
+def test_a_ranks_share_grows_unless_the_ranks_do(jobs, counts, grown):
+    scripts = jobs(
+        "weak", *SUBMIT[1:], *counts, "--dry-run", "--", "bench", "--elements-per-rank", "4x4x4"
+    )
+    assert re.findall(r"--elements-per-rank (\S+)", scripts) == ["4x4x4", grown]
+
+
+@pytest.mark.parametrize("setting", ["mesh.elements=[2, 2, 2]", "mesh={type='box'}"])
+def test_a_weak_study_refuses_a_mesh_that_it_cannot_grow(jobs, setting):
+    words = ["weak", *SUBMIT[1:], "--cpus", "1,2", "--", "bench", "--set", setting]
+    assert "leave out --set mesh" in jobs(*words, status=2)
 
 
 @pytest.mark.parametrize(
@@ -101,6 +160,9 @@ def test_two_nodes_get_a_rank_for_each_gpu(jobs, machine, ranks, threads, gpus):
         ('cores_per_node = "8"', [], "cores_per_node"),
         ("cores_per_node = 8", ["--cpus", 9], "do not fit"),
         ("", ["--account", "a\nrm x"], "cannot be an #SBATCH option"),
+        ("gpus_per_node = 4", ["--gpus", 8, "--ranks", 1], "a rank cannot have 8 GPUs"),
+        ("", ["--gpus", 3, "--ranks", 8, "--nodes", 2], "cannot be spread"),
+        ('gpus_per_node = 2\ncpus_near_gpus = ["0-3"]', [], "for each GPU"),
         ("", ["--ranks", "1,2"], "one number each"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Jobs and studies on a real Slurm."""
+"""Jobs and studies on a real Slurm, which has no default for MPI."""
 
 import json
 from pathlib import Path
@@ -39,6 +39,36 @@ def test_a_signalled_job_is_requeued_and_finishes(slurm, starsem, case, by_hand)
     assert starsem.summary(output)["resumed_after"] > 0
     assert starsem.summary(output)["ranks"] == 2
     assert starsem.traces(output) == starsem.traces("whole")
+
+
+@pytest.mark.parametrize("name", ["5%j off", "a\\b%j"])
+def test_the_log_lies_in_the_jobs_folder_whatever_its_name(slurm, name):
+    slurm("submit", "--machine", "slurm", "--output", name, "--", "codelets")
+    slurm.wait_for_queue()
+    assert "force_elastic" in (slurm.folder / name / "job-r1" / "job.log").read_text()
+
+
+def test_ranks_spread_evenly_over_the_nodes(slurm):
+    setup = 'setup = ["srun printenv SLURMD_NODENAME >nodes", "exit"]'
+    (slurm.folder / "m.toml").write_text(f'partition = "pair"\n{setup}')
+    words = ["--machine", "m.toml", "--nodes", 2, "--ranks", 8, "--cpus", 2, "--output", "s"]
+    slurm.shell("sh", "-c", '"$@" || true', "-", slurm.path, "submit", *words, "--", "check")
+    slurm.wait_for_queue()
+    nodes = sorted((slurm.folder / "s/job-r1/nodes").read_text().split())
+    assert nodes == ["twin1"] * 4 + ["twin2"] * 4
+
+
+def test_each_node_of_a_job_has_a_calibration_of_its_own(slurm):
+    """With one name for all, a node that reads the files as another writes them aborts."""
+    (slurm.folder / "m.toml").write_text('partition = "pair"\nsetup = ["trap - EXIT"]')
+    for name in ("HOME", "XDG_CACHE_HOME", "TMPDIR"):
+        (slurm.folder / name).mkdir()
+        slurm.env[name] = str(slurm.folder / name)
+    slurm("submit", "--machine", "m.toml", "--nodes", 2, "--output", "s", *BENCH)
+    slurm.wait_for_queue()
+    assert "1 done" in slurm("status", "s")
+    found = sorted(path.relative_to(slurm.folder) for path in slurm.folder.rglob("bus/*.config"))
+    assert [(path.parts[0], path.stem) for path in found] == [("TMPDIR", f"twin{n}") for n in "12"]
 
 
 def test_a_plain_script_takes_a_command_that_cannot_resume(slurm, starsem):

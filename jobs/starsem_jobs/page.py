@@ -1,0 +1,75 @@
+"""A report's page and the files beside it. They replace only those of an earlier report."""
+
+import io
+import os
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from . import JobsError
+from .results import CSV_START
+from .study import write_whole
+
+HEAD = '<!doctype html><html lang="en"><meta charset="utf-8"><title>StarSEM report</title>'
+STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
+img { width: 100% } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem 1.4rem .2rem 0; text-align: left; border-bottom: 1px solid #ddd }"""
+MAKER = "StarSEM report"
+FIGURES = ("scaling.png", "tasks.png", "seismograms.png", "kernels.png")
+
+
+def _bytes_of(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+
+
+def _is_of_a_report(path: Path) -> bool:
+    data = _bytes_of(path)
+    if path.suffix != ".png":
+        return data.startswith((HEAD.encode(), CSV_START.encode()))
+    embedded = b"base64," + b64encode(data) + b'"'
+    return MAKER.encode() in data or embedded in _bytes_of(path.with_name("report.html"))
+
+
+class Page:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.parts: list[str] = []
+        self.files: dict[str, bytes] = {}
+
+    def text(self, tag: str, text: str) -> None:
+        self.parts.append(f"<{tag}>{escape(text)}</{tag}>")
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+        def cells(tag: str, row: Sequence[object]) -> str:
+            texts = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row)
+            return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
+
+        body = "\n".join(cells("td", row) for row in rows)
+        self.parts.append(f"<table>{cells('th', header)}\n{body}</table>")
+
+    def figure(self, title: str, name: str, figure: Figure) -> None:
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png", dpi=200, metadata={"Software": MAKER})
+        self.files[f"{name}.png"] = picture.getvalue()
+        self.text("h2", title)
+        data = b64encode(picture.getvalue()).decode()
+        self.parts.append(f'<img alt="{escape(title)}" src="data:image/png;base64,{data}">')
+
+    def attach(self, name: str, text: str) -> None:
+        self.files[name] = text.encode(errors="backslashreplace")
+
+    def save(self) -> Path:
+        self.attach("report.html", "\n".join([HEAD, f"<style>{STYLE}</style>", *self.parts]))
+        for path in (self.folder / name for name in self.files):
+            if os.path.lexists(path) and not _is_of_a_report(path):
+                raise JobsError(f"{path}: no report wrote it, and this one would; rename it")
+        for path in (self.folder / name for name in FIGURES if name not in self.files):
+            if _is_of_a_report(path):
+                path.unlink()
+        for name, data in self.files.items():
+            write_whole(self.folder / name, data)
+        return self.folder / "report.html"
