@@ -11,7 +11,7 @@ starsem_layer(readers
   USES tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
 starsem_layer(io
   SOURCES io/*.cpp
-  USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
+  USES Boost::headers tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
   USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)

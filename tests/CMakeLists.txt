@@ -12,8 +12,8 @@ target_compile_options(starsem_tests PRIVATE -O0)
 
 # The readers, and all that they call, once more with the sanitizers.
 file(GLOB reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/readers/*.cpp ../miniapp/io/case*.cpp)
-foreach(name io/files io/hdf5 io/model_file io/overrides io/section io/series io/spelling
-    waves/attenuation waves/globe waves/medium waves/prem waves/wavelet)
+foreach(name io/files io/hdf5 io/input_files io/model_file io/overrides io/section io/series io/spelling
+    waves/attenuation waves/globe waves/medium waves/prem waves/spectrum waves/wavelet)
   list(APPEND reader_sources ../miniapp/${name}.cpp)
 endforeach()
 add_executable(mutate readers/mutate.cpp ${reader_sources})
@@ -21,7 +21,7 @@ set_target_properties(mutate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(mutate PRIVATE -O0 -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
 target_link_options(mutate PRIVATE ${sanitizers})
-target_link_libraries(mutate PRIVATE starsem_headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann
+target_link_libraries(mutate PRIVATE starsem_headers Boost::headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann
   PkgConfig::GeographicLib starsem::metis tomlplusplus::tomlplusplus)
 
 add_test(NAME library COMMAND starsem_tests)

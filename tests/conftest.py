@@ -97,7 +97,10 @@ def case(tmp_path):
 @pytest.fixture
 def all_media(case):
     """Puts lossy shale and then water on top of the case's rock, with a receiver in each."""
-    case.write_text(case.read_text().replace("2300, 3000]", "2300, 2400]") + MORE_MEDIA)
+    text = case.read_text().replace("2300, 3000]", "2300, 2400]")
+    # The water's elements resolve 1.5 Hz, which would leave little of the Ricker.
+    impulse = 'type = "gaussian", half_duration = 0.2, delay = 0.2'
+    case.write_text(text.replace('type = "ricker", frequency = 3', impulse) + MORE_MEDIA)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "miniapp/io/build_info.hpp"
+#include "miniapp/io/case_checks.hpp"
 #include "miniapp/io/case_file.hpp"
 #include "starsem/error.hpp"
 
@@ -104,6 +105,7 @@ io::Document load_document(const Invocation& call) {
 io::Case load_case(const Invocation& call, io::Document document) {
   io::Case input;
   call.world().together([&] { input = io::read_case(std::move(document)); });
+  io::require_resolved(input);
   const bool has_halves = !input.losses.empty() ||
                           input.problem.kind_shares[static_cast<int>(waves::Kind::anisotropic)] > 0;
   if (settings_of(call).storage == Storage::fp16 &&
@@ -116,7 +118,7 @@ io::Case load_case(const Invocation& call, io::Document document) {
 }
 
 void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis) {
-  for (const std::string& warning : io::time_warnings(input, axis)) call.console.warn(warning);
+  for (const std::string& warning : io::check_times(input, axis)) call.console.warn(warning);
 }
 
 io::OutputFolder claim_output(const Invocation& call) {

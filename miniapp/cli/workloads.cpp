@@ -74,7 +74,7 @@ struct Session {
     summary.axis = {solver->axis.start, solver->axis.dt, solver->steps_done - first};
     summary.blocks = solver->blocks;
     summary.figures = solver->figures();
-    for (const std::string& warning : solver->warnings()) call.console.warn(warning);
+    solver->require_stable();
   }
 
   Workers machine;

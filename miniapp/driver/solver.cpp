@@ -2,6 +2,7 @@
 
 #include "miniapp/driver/machine.hpp"
 #include "miniapp/driver/simulation.hpp"
+#include "miniapp/io/case_checks.hpp"
 #include "miniapp/io/case_file.hpp"
 #include "miniapp/waves/forward.hpp"
 
@@ -52,13 +53,14 @@ Result Solver::run(const std::filesystem::path& case_file,
   const runtime::Engine& engine = state_->machine.engine();
   io::Case input;
   engine.world().together([&] { input = io::read_case(io::read_document(case_file, overrides)); });
+  io::require_resolved(input);
   if (!engine.runtime.launch_warning().empty()) {
     input.warnings.push_back(engine.runtime.launch_warning());
   }
   return driver::with_precision(state_->precision, [&]<class Real>(Real) {
     const driver::Simulation<Real> simulation(engine, input, waves::RunKind::forward);
     const auto& [body, limit, axis] = simulation;
-    std::ranges::copy(io::time_warnings(input, axis), std::back_inserter(input.warnings));
+    std::ranges::copy(io::check_times(input, axis), std::back_inserter(input.warnings));
     return Result{axis.start, axis.dt,
                   traces_of(body.subdomain(), waves::run_forward(body, axis), axis.steps),
                   input.warnings};

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <numbers>
 
+#include "miniapp/io/case_checks.hpp"
 #include "miniapp/runtime/parallel.hpp"
 #include "miniapp/workloads/setup.hpp"
 #include "starsem/error.hpp"
@@ -64,6 +65,23 @@ std::vector<double> changes_of(std::vector<double> values) {
   return values;
 }
 
+void require_resolved(const Problem& problem, double slowest_speed, double dt) {
+  constexpr double cells_per_wavelength = 5;
+  for (std::size_t s = 0; s < problem.sources.size(); ++s) {
+    const waves::Wavelet& wavelet = problem.sources[s].wavelet;
+    const std::string source = fmt::format("{}: source[{}]", problem.origin, s);
+    io::require_resolved(waves::spectrum_of(wavelet), source,
+                         slowest_speed / (cells_per_wavelength * problem.spacing),
+                         [&](double factor) {
+                           return fmt::format("a spacing of {:.3g} m", problem.spacing / factor);
+                         });
+    if (!waves::would_alias(wavelet, dt)) continue;
+    throw InputError(fmt::format(
+        "{} changes too fast for steps of {:.3g} s; lengthen it to two steps, or lower time.dt",
+        source, dt));
+  }
+}
+
 }  // namespace
 
 void Numbers::set(std::size_t i, double value) {
@@ -85,19 +103,22 @@ Grid::Grid(const runtime::Engine& engine, const Problem& problem, const std::vec
   const runtime::World& world = engine.world();
   std::mutex mutex;
   double stiffest = 0;
+  double slowest = HUGE_VAL;
   world.together([&] {
     for (const Strip& strip : strips) {
       for_columns(strip, problem.cells[1], [&](int first, int end) {
         const Model model(problem);
         for (int i = first; i < end; ++i) {
-          double modulus = 0, speed = 0;
+          double modulus = 0, speed = 0, slow = HUGE_VAL;
           for (const Medium& medium : model.column(i)) {
             modulus = std::max(modulus, medium.modulus);
             speed = std::max(speed, medium.modulus / medium.density);
+            slow = std::min(slow, (medium.mu > 0 ? medium.mu : medium.modulus) / medium.density);
           }
           const std::lock_guard lock(mutex);
           stiffest = std::max(stiffest, modulus);
           fastest_ = std::max(fastest_, std::sqrt(speed));
+          slowest = std::min(slowest, std::sqrt(slow));
         }
       });
     }
@@ -105,6 +126,7 @@ Grid::Grid(const runtime::Engine& engine, const Problem& problem, const std::vec
   fastest_ = world.max(fastest_);
   axis_ =
       workloads::constant_axis(problem, 6 / (7 * std::numbers::sqrt2) * problem.spacing / fastest_);
+  require_resolved(problem, world.min(slowest), axis_.dt);
   stiffening_ = normaliser(world.max(stiffest) * axis_.dt / problem.spacing);
 
   // Every rank holds all the samples of a source or a receiver while it works on them.

@@ -6,7 +6,9 @@
 
 #include "mesh/box.hpp"
 #include "miniapp/io/case_time.hpp"
+#include "miniapp/io/input_files.hpp"
 #include "miniapp/waves/problem.hpp"
+#include "miniapp/waves/spectrum.hpp"
 #include "miniapp/waves/window.hpp"
 
 namespace starsem::io {
@@ -48,20 +50,19 @@ struct Case {
   std::map<double, std::string> losses;
   /// Both from the centres of the elements, or of a sample of them.
   double resolved_frequency = 0, fastest_speed = 0;
+  std::vector<waves::Spectrum> spectra;  ///< of the sources
   TimeSettings time;
   std::vector<WindowRule> windows;
   OutputSettings output;
   SnapshotSettings snapshots;
   std::vector<std::string> warnings;
   std::string text;  ///< TOML, with the overrides and defaults filled in
+  InputFiles files;
 
   /// Its times are then lags, about 0, and its one source is the reference station.
   bool is_of_noise() const { return !problem.noise.boundaries.empty(); }
 };
 
 waves::TimeAxis time_axis(const Case& input, double dt);
-
-/// What is suspect about a case once its time axis is known.
-std::vector<std::string> time_warnings(const Case& input, const waves::TimeAxis& axis);
 
 }  // namespace starsem::io

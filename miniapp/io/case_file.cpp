@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "miniapp/io/case_checks.hpp"
 #include "miniapp/io/case_sections.hpp"
 #include "miniapp/io/sac.hpp"
 
@@ -37,6 +38,14 @@ void read_output(const Entry& entry, Reading& input) {
   }
 }
 
+void read_start(const Section& time, Reading& input) {
+  const Entry start = time.get("start", input.earliest_start);
+  input.time.start = start.number();
+  if (input.time.start <= input.earliest_start) return;
+  for (const waves::Source& source : input.problem.sources)
+    require_whole(source.wavelet, source.name, start);
+}
+
 void read_snapshots(const Entry& entry, Case& input) {
   const Section section(entry, {"volume_every", "surface_every", "fields"});
   const auto steps = [&](std::string_view key) {
@@ -54,12 +63,12 @@ Case read_case(Document document) {
                      {"format", "mesh", "globe", "noise", "material", "attenuation", "ocean",
                       "boundary", "time", "source", "receiver", "window", "output", "snapshots"});
   Reading input;
+  const InputFiles::Watch watch(input.files);
   input.problem.origin = document.origin.string();
   input.folder = document.folder;
   input.warnings = document.warnings;
   read_mesh(root, input);
   if (input.radius == 0) read_materials(root, input);
-  read_attenuation(root, input);
   const Section time(root["time"], {"steps", "duration", "dt", "start", "scheme"});
   read_length(time, input.time);
   read_step(time, input.time);
@@ -68,7 +77,7 @@ Case read_case(Document document) {
   const std::optional<Entry> noise = root.find("noise");
   if (!noise) {
     read_sources(root["source"], input);
-    input.time.start = time.get("start", input.earliest_start).number();
+    read_start(time, input);
   }
   read_receivers(root.get("receiver", toml::array{}), input);
   if (noise) {
@@ -77,6 +86,9 @@ Case read_case(Document document) {
     }
     read_noise(*noise, input);
   }
+  for (const waves::Source& source : input.problem.sources)
+    input.spectra.push_back(waves::spectrum_of(source.wavelet));
+  read_attenuation(root, input);
   if (const std::optional<Entry> windows = root.find("window")) read_windows(*windows, input);
   read_output(root.get("output", toml::table{}), input);
   if (const std::optional<Entry> snapshots = root.find("snapshots"))

@@ -80,16 +80,15 @@ void read_globe(const Section& root, const Section& mesh, Reading& input) {
   const Section globe(root.get("globe", toml::table{}),
                       {"model", "crust", "radius", "gravity", "rotation", "rotation_rate", "ocean",
                        "ocean_depth", "attenuation"});
-  const auto is_on = [&](std::string_view key) { return globe.get(key, false).is_true(); };
-  waves::RadialModel model = read_radial_model(globe, input);
-  if (!is_on("attenuation")) model = waves::without_loss(model);
   for (const auto& [name, setting] : {std::pair{"rotation", globe.find("rotation_rate")},
                                       {"ocean", globe.find("ocean_depth")},
                                       {"attenuation", root.find("attenuation")}}) {
-    if (!setting || is_on(name)) continue;
-    input.warnings.push_back(
-        fmt::format("{}: has no effect without globe.{} = true.", setting->place(), name));
+    if (setting && !globe.find(name))
+      setting->refuse(fmt::format("has no effect without globe.{} = true; add that", name));
   }
+  const auto is_on = [&](std::string_view key) { return globe.get(key, false).is_true(); };
+  waves::RadialModel model = read_radial_model(globe, input);
+  if (!is_on("attenuation")) model = waves::without_loss(model);
   if (is_on("gravity")) require_smooth_fluids(model, globe["gravity"]);
 
   const mesh::GlobalId side = mesh["elements"].integer(1, max_globe_side);

@@ -153,33 +153,4 @@ void read_materials(const Section& root, Reading& input) {
   survey_media(cells, input);
 }
 
-void read_attenuation(const Section& root, Reading& input) {
-  if (input.losses.empty() && (input.radius > 0 || !root.find("attenuation"))) return;
-  const Section section(root.get("attenuation", toml::table{}),
-                        {"band", "reference_frequency", "solids"});
-  const int solids = static_cast<int>(section.get("solids", 3).integer(1, max_solids));
-  // By default the band is as wide as the solids can fit to a few percent.
-  const double width = std::pow(10, std::max(0.25, 0.875 * (solids - 1)));
-  const Entry band =
-      section.get("band", toml::array{input.resolved_frequency / width, input.resolved_frequency});
-  const waves::AttenuationSettings settings{band.list(2)[0].positive(), band.list(2)[1].positive(),
-                                            section.get("reference_frequency", 1.0).positive(),
-                                            solids};
-  if (settings.lowest_frequency >= settings.highest_frequency)
-    band.refuse("put the lower frequency first");
-  if (input.losses.empty()) {
-    input.warnings.push_back(section.place() +
-                             ": no material has q_mu or q_kappa, so nothing attenuates.");
-    return;
-  }
-  input.problem.attenuation = waves::Attenuation(settings, input.losses.rbegin()->first);
-  for (const auto& [q, place] : input.losses) {
-    if (input.problem.attenuation.is_dissipative(q)) continue;
-    section.refuse(fmt::format(
-        "{} solids cannot give Q = {:.4g} of {} from {:.4g} to {:.4g} Hz; use fewer solids or a "
-        "wider band, or for a low Q a narrower one near the reference frequency",
-        solids, 1 / q, place, settings.lowest_frequency, settings.highest_frequency));
-  }
-}
-
 }  // namespace starsem::io

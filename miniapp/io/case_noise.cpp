@@ -63,10 +63,10 @@ std::function<double(const mesh::Point&)> read_strengths(const Section& noise, R
   const double spacing = spots.empty() ? 0 : spacing_near(spots, input.problem);
   for (std::size_t p = 0; p < spots.size(); ++p) {
     if (patches[p].first >= spacing / 2) continue;
-    input.warnings.push_back(
-        fmt::format("{}: its radius, which is in m, is too small for nodes {:.3g} m apart. Widen "
-                    "it, or refine the mesh.",
-                    entries[p].place(), spacing));
+    entries[p].refuse(fmt::format(
+        "its radius, which is in m, is too small for nodes {:.3g} m apart; widen it to {:.3g} m or "
+        "more, or refine the mesh",
+        spacing, 0.501 * spacing));
   }
   return [base = read_strength(noise.get("strength", patches.empty() ? 1.0 : 0.0)), patches,
           spots](const mesh::Point& x) {

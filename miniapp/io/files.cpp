@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "miniapp/io/input_files.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -26,6 +27,7 @@ std::string read_text(const Path& path, std::size_t max_bytes) {
   if (!file.eof()) {
     throw InputError(fmt::format("{}: cannot be read: {}", path.string(), std::strerror(errno)));
   }
+  InputFiles::note(path, text);
   return text;
 }
 

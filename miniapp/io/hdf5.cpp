@@ -5,6 +5,8 @@
 
 #include <cstring>
 
+#include "miniapp/io/input_files.hpp"
+
 namespace starsem::io {
 namespace {
 
@@ -152,6 +154,8 @@ std::vector<T> Hdf5File::read_rows(const std::string& name, std::size_t first_ro
   std::vector<T> values(rows * columns);
   checked(H5Dread(part.table.id, type_of<T>(), part.in_memory.id, part.in_file.id, H5P_DEFAULT,
                   values.data()));
+  InputFiles::note(path_,
+                   {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
   return values;
 }
 

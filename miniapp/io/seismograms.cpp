@@ -6,9 +6,11 @@
 #include <map>
 
 #include "miniapp/io/asdf.hpp"
+#include "miniapp/io/case_checks.hpp"
 #include "miniapp/io/sac.hpp"
 #include "miniapp/io/series.hpp"
 #include "miniapp/readers/text_file.hpp"
+#include "miniapp/waves/decimation.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -29,22 +31,23 @@ std::string channel_of(Field field, int component, const OutputSettings& setting
 /// Calls write(station, field, channel, values) for each of this rank's traces.
 template <class Write>
 void for_each_trace(const waves::Subdomain& subdomain,
-                    const std::vector<waves::Seismogram>& seismograms,
-                    const OutputSettings& settings, const waves::TimeAxis& thinned,
-                    const Write& write) {
-  std::vector<double> values(thinned.steps);
+                    const std::vector<waves::Seismogram>& seismograms, const Case& input,
+                    const waves::TimeAxis& axis, const Write& write) {
+  const OutputSettings& settings = input.output;
+  const waves::Decimator decimate(settings.decimation, axis.steps, needs_low_pass(input, axis.dt));
+  std::vector<double> values(axis.steps);
   for (std::size_t r = 0; r < seismograms.size(); ++r) {
     const waves::Receiver& station = subdomain.problem.receivers[subdomain.receivers[r].index];
     for (const Field field : settings.fields) {
       for (int c = 0; c < components_in(field); ++c) {
         for (std::size_t n = 0; n < values.size(); ++n)
-          values[n] = value_of(seismograms[r][n * settings.decimation], field, c);
+          values[n] = value_of(seismograms[r][n], field, c);
         if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
           throw NumericalError(fmt::format(
               "the {} at {} is not finite; scale the source down, or use --precision fp64",
               field_names[static_cast<int>(field)], station.name));
         }
-        write(station, field, channel_of(field, c, settings, thinned.dt), values);
+        write(station, field, channel_of(field, c, settings, axis.dt), decimate(values));
       }
     }
   }
@@ -105,7 +108,7 @@ void write_seismograms(const OutputFolder& folder, const Case& input,
   const waves::TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
                                 1 + (axis.steps - 1) / settings.decimation};
   world.together([&] {
-    for_each_trace(subdomain, seismograms, settings, thinned,
+    for_each_trace(subdomain, seismograms, input, axis,
                    [&](const waves::Receiver& station, Field field, const std::string& channel,
                        const auto& values) {
                      const Path path = folder.seismograms() /
@@ -120,7 +123,7 @@ void write_seismograms(const OutputFolder& folder, const Case& input,
   if (!settings.formats.contains(Format::asdf)) return;
   world.in_turn([&] {
     AsdfFile file(folder.asdf(), world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
-    for_each_trace(subdomain, seismograms, settings, thinned,
+    for_each_trace(subdomain, seismograms, input, axis,
                    [&](const waves::Receiver& station, Field field, const std::string& channel,
                        const auto& values) {
                      file.add(station.name, channel, field_names[static_cast<int>(field)],

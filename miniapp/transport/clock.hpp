@@ -34,15 +34,6 @@ struct Clock {
     largest_courant = std::max(largest_courant, rate * dt);
   }
 
-  std::vector<std::string> warnings() const {
-    constexpr double unsafe_courant = 0.44;
-    if (largest_courant < unsafe_courant) return {};
-    return {fmt::format(
-        "the Courant number reached {:.2f}, at which advection may be unstable. Lower time.dt, or "
-        "set time.courant = 0.4.",
-        largest_courant)};
-  }
-
   double elapsed = 0;             ///< since the start, whose size would otherwise round the steps
   std::array<double, 3> steps{};  ///< the next, and the two before it
   std::int64_t steps_left = 0;

@@ -75,14 +75,7 @@ class Stepper : public Solver {
     return std::async(std::launch::deferred, [] { return true; });
   }
 
-  std::vector<double> state() const override {
-    std::vector<double> all;
-    for (const Field& field : levels_[newest_]) {
-      for (const Array<Real>& array : field)
-        std::ranges::copy(array.download(), std::back_inserter(all));
-    }
-    return all;
-  }
+  std::vector<double> state() const override { return values_of(0); }
 
   void tabulate(const TableSink& sink) override {
     transport::tabulate(engine_.world(), problem_, space_.pieces, download(), sink);
@@ -104,7 +97,25 @@ class Stepper : public Solver {
     return all;
   }
 
-  std::vector<std::string> warnings() const override { return clock_.warnings(); }
+  /// Above a Courant number, only diffusion can keep advection stable. An unstable mode turns by
+  /// more than half a radian in a step, so it stands out in the last levels' second difference.
+  void require_stable() const override {
+    constexpr double safe_courant = 0.44;
+    constexpr double roughness = 0.05;
+    if (clock_.largest_courant < safe_courant || steps_done < 3) return;
+    const std::array u{values_of(0), values_of(1), values_of(2)};
+    const double stretch = clock_.steps[0] / clock_.steps[1];
+    double size = 0, bend = 0;
+    for (std::size_t i = 0; i < u[0].size(); ++i) {
+      size = std::max(size, std::abs(u[0][i]));
+      bend = std::max(bend, std::abs(u[0][i] - u[1][i] - stretch * (u[1][i] - u[2][i])));
+    }
+    if (engine_.world().max(bend) <= roughness * engine_.world().max(size)) return;
+    throw NumericalError(fmt::format(
+        "the Courant number reached {:.2f}, and the field swings from step to step. Lower time.dt, "
+        "or set time.courant = 0.4",
+        clock_.largest_courant));
+  }
 
  private:
   using Field = typename Space<Real>::Field;
@@ -114,6 +125,15 @@ class Stepper : public Solver {
 
   /// Level 0 is the latest.
   Fields& level(int back) { return levels_[(newest_ + back) % 3]; }
+
+  std::vector<double> values_of(int back) const {
+    std::vector<double> all;
+    for (const Field& field : levels_[(newest_ + back) % 3]) {
+      for (const Array<Real>& array : field)
+        std::ranges::copy(array.download(), std::back_inserter(all));
+    }
+    return all;
+  }
 
   void allocate() {
     for (int c = 0; c < problem_.components(); ++c) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "miniapp/waves/spectrum.hpp"
+
 namespace starsem::waves {
 namespace {
 
@@ -18,7 +20,7 @@ void integrate_twice(std::vector<double>& values, double dt) {
 
 PointSource point_source(const Subdomain& subdomain, const Site& site, const TimeAxis& axis) {
   const Source& source = subdomain.problem.sources[site.index];
-  return {site.location, source.force, source.moment, sample(source.wavelet, axis)};
+  return {site.location, source.force, source.moment, amplitudes_of(source.wavelet, axis)};
 }
 
 }  // namespace

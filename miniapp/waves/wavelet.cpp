@@ -98,12 +98,6 @@ double onset(const Wavelet& wavelet) {
   return wavelet.delay - (wavelet.type == Wavelet::Type::step ? 2 : 3) * wavelet.half_duration;
 }
 
-double highest_frequency(const Wavelet& wavelet) {
-  if (wavelet.type == Wavelet::Type::file) return 0;
-  return wavelet.type == Wavelet::Type::ricker ? 2.5 * wavelet.frequency
-                                               : 1 / wavelet.half_duration;
-}
-
 double default_time_step(double limit) {
   constexpr double margin = 0.05;
   const double dt = (1 - margin) * limit;

@@ -64,9 +64,6 @@ std::vector<double> sample(const Wavelet& wavelet, const TimeAxis& axis);
 /// The time before which a wavelet is negligible.
 double onset(const Wavelet& wavelet);
 
-/// Above which the spectrum is under a few percent of its peak; 0 if that is not known.
-double highest_frequency(const Wavelet& wavelet);
-
 double ricker(double frequency, double t);
 
 }  // namespace starsem::waves

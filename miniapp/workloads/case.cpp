@@ -10,11 +10,12 @@ io::Words root_keys(const io::Words& more) {
   return keys;
 }
 
-void read_time(const io::Section& root, Problem& problem, double default_start) {
+io::Entry read_time(const io::Section& root, Problem& problem, double default_start) {
   const io::Section time(root["time"], {"steps", "duration", "dt", "start"});
   io::read_length(time, problem.time);
   io::read_step(time, problem.time);
   problem.time.start = time.get("start", default_start).number();
+  return time["start"];
 }
 
 std::string workload_of(io::Document& document) {
@@ -24,6 +25,7 @@ std::string workload_of(io::Document& document) {
 Case read_case(io::Document document) {
   document.table.insert("output", toml::table{});
   Case input;
+  const io::InputFiles::Watch watch(input.files);
   input.workload = workload_of(document);
   const io::Entry root = document.root();
   input.problem = input.workload == "icon"   ? read_icon(root)

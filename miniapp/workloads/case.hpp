@@ -2,6 +2,7 @@
 #pragma once
 
 #include "miniapp/io/case_document.hpp"
+#include "miniapp/io/input_files.hpp"
 #include "miniapp/workloads/solver.hpp"
 
 namespace starsem::workloads {
@@ -13,6 +14,7 @@ struct Case {
   std::unique_ptr<Problem> problem;
   bool writes_fields = true;
   std::string text;  ///< TOML, with the overrides and defaults filled in
+  io::InputFiles files;
 };
 
 /// The one of `names` that a document gives as its `workload`.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "miniapp/fd2d/problem.hpp"
+#include "miniapp/io/case_checks.hpp"
 #include "miniapp/io/case_sections.hpp"
 #include "miniapp/workloads/case_tables.hpp"
 
@@ -97,7 +98,9 @@ std::unique_ptr<Problem> read_fd2d(const io::Entry& document, const io::Path& fo
   if (problem->sources.empty() && initial.table().empty())
     root.refuse("nothing would move; add a [[source]] or an [initial] field");
   read_line_receivers(root.get("receiver", toml::array{}), *problem);
-  read_time(root, *problem, start);
+  const io::Entry first = read_time(root, *problem, start);
+  for (std::size_t s = 0; s < problem->sources.size(); ++s)
+    io::require_whole(problem->sources[s].wavelet, fmt::format("source[{}]", s), first);
   return problem;
 }
 

@@ -10,7 +10,8 @@ namespace starsem::workloads {
 io::Words root_keys(const io::Words& more);
 
 /// [time], for a constant step.
-void read_time(const io::Section& root, Problem& problem, double default_start = 0);
+/// Returns the entry of `start`.
+io::Entry read_time(const io::Section& root, Problem& problem, double default_start = 0);
 
 template <std::size_t Size>
 void read_formulas(const io::Entry& list, const io::Words& variables, Formula* formulas) {

@@ -58,8 +58,8 @@ class Solver {
   /// Gives the mesh and the present fields, in an order that does not depend on the blocks.
   virtual void tabulate(const TableSink& sink) = 0;
   virtual Figures figures() { return {}; }
-  /// What was suspect about the steps so far.
-  virtual std::vector<std::string> warnings() const { return {}; }
+  /// Throws NumericalError if the steps so far have been unstable, though the fields are finite.
+  virtual void require_stable() const {}
   /// The receivers' traces, whose samples are half a step after those of the axis.
   virtual std::vector<Recording> recordings() const { return {}; }
 

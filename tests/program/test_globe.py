@@ -88,9 +88,7 @@ def test_prem_has_its_mass_and_the_values_of_taups_table(starsem, globe, model):
 def test_a_tvel_file_is_read_past_its_heading(starsem, globe, heading):
     table = globe.with_name("planet.nd").read_text().replace("outer-core", "outer core")
     globe.with_name("planet.tvel").write_text(heading + table.replace("400  100", "0 0"))
-    result = starsem("check", globe, '--set=globe.model="planet.tvel"', "--set=globe.ocean_depth=9")
-    assert "is valid" in result.stdout
-    assert "no effect without globe.ocean" in result.stderr
+    assert "is valid" in starsem("check", globe, '--set=globe.model="planet.tvel"').stdout
 
 
 @pytest.mark.parametrize(
@@ -98,6 +96,7 @@ def test_a_tvel_file_is_read_past_its_heading(starsem, globe, heading):
     [
         ("latitude = 0\nlongitude = 20", "latitude = 120\nlongitude = 20", [], "latitude first"),
         ("600e3", "-5", [], "outside the globe"),
+        ("[globe]", "[globe]\nocean_depth = 9", [], "no effect without globe.ocean"),
         ("600e3", "4000e3", ["--set=globe.gravity=true"], "is in a fluid"),
         ('"planet.nd"', '"perm"', [], "prem"),
         ("[globe]", "[ocean]\ndepth = 5\n[globe]", [], "from [globe]"),

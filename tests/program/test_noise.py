@@ -10,6 +10,7 @@ STATIONS = """
 name = "XX.B"
 position = [700, 3100, 2400]
 """
+PULSE = '--set=noise.autocorrelation={type="gaussian", half_duration=0.1}'
 FIVE = '--set=boundary.absorbing=["xmin", "xmax", "ymin", "ymax", "zmin"]'
 
 
@@ -28,7 +29,7 @@ def noisy(case):
 
 
 def test_noise_at_one_node_gives_the_correlation_of_a_sources_two_traces(starsem, case, noisy):
-    shot = ["position=[1000, 1000, 3000]", "force=[0.6, 0, 0.8]", "wavelet.frequency=2"]
+    shot = ["position=[1500, 1500, 3000]", "force=[0.6, 0, 0.8]", "wavelet.frequency=2"]
     starsem("run", case, FIVE, "--set=time.steps=400", *(f"--set=source[0].{s}" for s in shot))
     at_a, at_b = (trace(starsem, "output", name)[1] for name in ("XX.A.HXY", "XX.B.HXZ"))
     q = (np.pi * 2 * np.arange(-60, 61) / 100) ** 2
@@ -37,11 +38,11 @@ def test_noise_at_one_node_gives_the_correlation_of_a_sources_two_traces(starsem
     np.savetxt(starsem.folder / "both", both.T)
 
     noise = ['autocorrelation={type="file", path="both"}', 'component="Y"', "direction=[3, 0, 4]"]
-    noise += ["patch=[{position=[1000, 1000, 3000], radius=1}]"]
+    noise += ["patch=[{position=[1500, 1500, 3000], radius=126}]"]
     options = [FIVE, "--set=time={dt=0.01, duration=7}", *(f"--set=noise.{s}" for s in noise)]
     starsem("noise", noisy, *options, "--correlations-only", "--output", "noise")
     lags, got = trace(starsem, "noise", "XX.B.HXZ")
-    area = 4 * (500 * 0.1) ** 2  # of the node, from the corners of four faces
+    area = (500 * 32 / 45) ** 2  # of the node at a face's centre; the next is 327 m away
     expected = area * np.correlate(at_b, at_a, "full")[np.rint(lags * 100).astype(int) + 399] / 100
     assert lags[0] == -lags[-1]
     assert np.linalg.norm(got - expected) < 1e-2 * np.linalg.norm(expected)
@@ -55,7 +56,7 @@ def assert_energy_is_quadratic_in_the_strength(starsem, output="output"):
 
 
 def test_the_kernels_do_not_depend_on_the_ranks_or_the_precision(starsem, noisy, device):
-    short = ["--set=time={steps=41, dt=0.012}", "--set=noise.autocorrelation.frequency=5", *device]
+    short = ["--set=time={steps=41, dt=0.012}", PULSE, *device]
     starsem("noise", noisy, *short, "--precision", "fp64")
     starsem("noise", noisy, *short, "--blocks", "5", "--output", "cut", ranks=3)
     assert_energy_is_quadratic_in_the_strength(starsem, "cut")
@@ -72,7 +73,7 @@ def test_it_runs_on_a_globe_that_rotates(starsem, device):
         mesh = { type = "globe", elements = 1 }
         globe = { crust = false, gravity = true, rotation = true, ocean = true }
         time.steps = 101
-        noise = { reference = "XX.A", autocorrelation = { type = "ricker", frequency = 0.04 } }
+        noise = { reference = "XX.A", autocorrelation = { type = "gaussian", half_duration = 15 } }
         receiver = [{ name = "XX.A", latitude = 10, longitude = 20 }]""")
     starsem("noise", "globe.toml", *device)
     assert_energy_is_quadratic_in_the_strength(starsem)
@@ -83,7 +84,9 @@ def test_it_runs_on_a_globe_that_rotates(starsem, device):
 def test_a_globes_transverse_kernels_are_about_the_radius(starsem, globe):
     """The pole and the equator are alike to the mesh."""
     head = globe.read_text().split("[[source]]")[0]
-    noise = '[noise]\nreference = "XX.A"\nautocorrelation = { type = "ricker", frequency = 0.02 }\n'
+    noise = (
+        '[noise]\nreference = "XX.A"\nautocorrelation = { type = "gaussian", half_duration = 30 }\n'
+    )
     kernels = []
     for latitude in (0, 90):
         station = f'[[receiver]]\nname = "XX.A"\nlatitude = {latitude}\nlongitude = 0\n'
@@ -95,12 +98,12 @@ def test_a_globes_transverse_kernels_are_about_the_radius(starsem, globe):
     assert kernels[0] == pytest.approx(kernels[1], 1e-3, abs=0)
 
 
-def test_noise_that_would_mislead_draws_a_warning(starsem, noisy):
+def test_noise_that_would_mislead_is_pointed_out_or_refused(starsem, noisy):
     drifts = '--set=noise.autocorrelation={type="gaussian", half_duration=0.2}'
     lost = "--set=noise.patch=[{position=[9, 9, 3000], radius=2}]"
-    warnings = starsem("check", noisy, drifts, lost, "--set=boundary={}").stderr
-    assert "will drift" in warnings
-    assert "nodes 250 m apart" in warnings
+    assert "will drift" in starsem("check", noisy, drifts, "--set=boundary={}").stderr
+    assert "nodes 250 m apart" in starsem.refuses("check", noisy, lost)
+    assert "cuts the autocorrelation" in starsem.refuses("check", noisy, "--set=time.steps=11")
 
 
 def test_the_examples_rayleigh_wave_is_stronger_away_from_the_storm(starsem):
@@ -112,10 +115,10 @@ def test_the_examples_rayleigh_wave_is_stronger_away_from_the_storm(starsem):
 
 def test_data_on_other_lags_are_refused_with_advice_that_works(starsem, noisy):
     lags = "--set=time={steps=41, dt=0.012}"
-    starsem("noise", noisy, lags, "--correlations-only", "--output", "data")
+    starsem("noise", noisy, lags, PULSE, "--correlations-only", "--output", "data")
     observed = ["--observed", "data/seismograms"]
     assert "time.start unless the case has [noise]" in starsem.refuses("noise", noisy, *observed)
-    starsem("noise", noisy, lags, *observed)
+    starsem("noise", noisy, lags, PULSE, *observed)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from reference import ELASTIC, trace_error
 
 POLICIES = ["eager", "prio", "random", "ws", "lws", "dm", "dmda", "dmdap", "dmdar", "dmdas"]
-SHORT = ["--set", "time.steps=50", "--set", "time.start=-0.1", "--set", "time.scheme=stormer3"]
+SHORT = ["--set=time.steps=50", "--set=source[0].wavelet.delay=0.4", "--set=time.scheme=stormer3"]
 
 
 def gradient(starsem, *options, ranks=1):

@@ -17,7 +17,7 @@ SMALL = {
     "fd2d": [
         "mesh={cells = [40, 32], spacing = 80, origin = [0, -2000]}",
         "boundary.border=4",
-        "source[0].wavelet.frequency=5",
+        "source[0].wavelet.frequency=2.5",
         "time={steps = 40}",
     ],
     "icon": ["mesh.bisections=2", "mesh.levels=5", "mesh.shuffle=true", "time={steps = 5}"],
@@ -73,8 +73,20 @@ def test_a_solve_that_does_not_converge_ends_all_ranks_with_status_3(starsem):
     assert "pressure did not converge" in starsem.refuses(*words, status=3, ranks=2)
 
 
-def test_a_step_too_long_for_the_advection_is_pointed_out(starsem):
-    assert "Courant number reached" in starsem(*small("transport", "time.dt=0.1")).stderr
+def test_a_step_too_long_for_the_advection_fails_unless_diffusion_keeps_it_stable(starsem):
+    long = ["time={dt = 0.1, steps = 25}", "mesh.elements=[8, 1, 4]"]
+    assert "Courant number reached" in starsem.refuses(*small("transport", *long), status=3)
+    starsem(*small("transport", *long, "transport.conductivity=0.2"))
+    assert starsem.summary()["figures"]["largest_courant_number"] > 2
+    assert np.abs(fields(starsem)["scalar"] - 0.5).max() < 0.501
+
+
+def test_fd2d_refuses_a_source_that_its_grid_or_its_start_would_spoil(starsem):
+    sharp = ["source[0].wavelet.frequency=20", "material={density = 2000, vp = 3000, vs = 1500}"]
+    assert "a spacing of 6 m" in starsem.refuses(*small("fd2d", *sharp))
+    spike = "source[0].wavelet={type = 'gaussian', half_duration = 1e-3}"
+    assert "lengthen it" in starsem.refuses(*small("fd2d", spike))
+    assert "has begun" in starsem.refuses(*small("fd2d", "time.start=0"))
 
 
 def test_a_late_start_adds_no_step(starsem):
@@ -190,9 +202,9 @@ def test_a_force_pushes_with_its_impulse(starsem):
 
 def test_a_moment_that_is_on_at_the_start_acts_in_full(starsem):
     """In a uniform, periodic grid the stress adds up to minus the moment."""
+    (starsem.folder / "on.txt").write_text("0 1\n1 1\n")
     more = [
-        "source[0].wavelet={type = 'step', half_duration = 0.05}",
-        "time.start=0",
+        f"source[0].wavelet={{type = 'file', path = '{starsem.folder}/on.txt'}}",
         "boundary={periodic = ['x', 'z']}",
         "material={density = 2000, vp = 3000, vs = 1500}",
     ]
