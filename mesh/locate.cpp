@@ -9,9 +9,6 @@
 namespace starsem::mesh {
 namespace {
 
-/// How far outside [−1, 1] rounding may leave a point that lies on a face.
-constexpr double tolerance = 1e-7;
-
 /// A k-d tree of the points, in space or in plan.
 class PointIndex {
  public:
@@ -20,11 +17,16 @@ class PointIndex {
 
   /// The points that may lie in an element, or in plan over it.
   std::vector<std::uint32_t> near(const Element& element) const {
-    Point reach = (1 + 4 * tolerance) * element.reach();
+    Point reach = 1.001 * element.reach();
     if (dimensions_ == 2) reach.z = 0;
     Found found{dot(reach, reach), {}};
     const std::array centre{element.shape.centre.x, element.shape.centre.y, element.shape.centre.z};
     if (!points_.empty()) tree_.findNeighbors(found, centre.data(), {});
+    std::erase_if(found.points, [&](std::uint32_t point) {
+      const Point away = points_[point] - element.shape.centre;
+      return std::abs(away.x) > reach.x || std::abs(away.y) > reach.y ||
+             (dimensions_ == 3 && std::abs(away.z) > reach.z);
+    });
     return found.points;
   }
 
@@ -59,11 +61,11 @@ class PointIndex {
 
 /// Newton's method from `r`, with step(r) the next correction.
 template <class Step>
-std::optional<Point> solve_within(Point r, const Step& step) {
+std::optional<Point> solve_within(Point r, double tolerance, const Step& step) {
   for (int iteration = 0; iteration < 30; ++iteration) {
     const Point correction = step(r);
     r += correction;
-    if (length(correction) < tolerance) {
+    if (length(correction) < 1e-7) {
       const bool inside = std::max({std::abs(r.x), std::abs(r.y), std::abs(r.z)}) <= 1 + tolerance;
       return inside ? std::optional(r) : std::nullopt;
     }
@@ -71,13 +73,17 @@ std::optional<Point> solve_within(Point r, const Step& step) {
   return std::nullopt;
 }
 
+bool faces_up(const Element& element, int face) {
+  const Point r = face_centre(face);
+  const Point normal = scaled_gradient(element.metric(r), r.x, r.y, r.z);
+  return normal.z > 1e-6 * length(normal);
+}
+
 /// Where the vertical line through a point meets a face.
 std::optional<Point> under_point(const Element& element, int face, const Point& point) {
   const int first = (face / 2 + 1) % 3;
   const int second = (face / 2 + 2) % 3;
-  Point start{};
-  start[face / 2] = face % 2 == 0 ? -1 : 1;
-  return solve_within(start, [&](const Point& r) {
+  return solve_within(face_centre(face), face_tolerance, [&](const Point& r) {
     const Frame<double> frame = element.tangents(r);
     const std::array t{frame.xi, frame.eta, frame.zeta};
     const Point miss = point - element.position(r);
@@ -91,8 +97,9 @@ std::optional<Point> under_point(const Element& element, int face, const Point& 
 
 }  // namespace
 
-std::optional<Point> reference_coordinates(const Element& element, const Point& position) {
-  return solve_within({}, [&](const Point& r) {
+std::optional<Point> reference_coordinates(const Element& element, const Point& position,
+                                           double tolerance) {
+  return solve_within({}, tolerance, [&](const Point& r) {
     const Point miss = position - element.position(r);
     const auto [cofactor, jacobian] = element.metric(r);
     return (1 / jacobian) *
@@ -119,17 +126,23 @@ std::vector<std::optional<Location>> locate(std::span<const Block> blocks,
   return found;
 }
 
-std::vector<std::optional<std::uint8_t>> kinds_at(const Mesh& mesh, const Classifier& classify,
-                                                  std::span<const Point> points) {
+void for_each_near(const Mesh& mesh, std::span<const Point> points,
+                   const std::function<void(const Element&, std::size_t)>& visit) {
+  if (points.empty()) return;
   const PointIndex index(points, 3);
-  std::vector<std::optional<std::uint8_t>> kinds(points.size());
   for (const GlobalId id : mesh.elements_in_line_with(points)) {
     const Element element = mesh.element(id);
-    for (const std::uint32_t p : index.near(element)) {
-      if (reference_coordinates(element, points[p]))
-        kinds[p] = std::min(classify(element), kinds[p].value_or(UINT8_MAX));
-    }
+    for (const std::uint32_t p : index.near(element)) visit(element, p);
   }
+}
+
+std::vector<std::optional<std::uint8_t>> kinds_at(const Mesh& mesh, const Classifier& classify,
+                                                  std::span<const Point> points) {
+  std::vector<std::optional<std::uint8_t>> kinds(points.size());
+  for_each_near(mesh, points, [&](const Element& element, std::size_t p) {
+    if (reference_coordinates(element, points[p]))
+      kinds[p] = std::min(classify(element), kinds[p].value_or(UINT8_MAX));
+  });
   return kinds;
 }
 
@@ -140,7 +153,7 @@ std::vector<std::optional<double>> surface_heights(const Mesh& mesh,
   for (const GlobalId id : mesh.elements_in_line_with(points)) {
     const Element element = mesh.element(id);
     for (int face = 0; face < 6; ++face) {
-      if (element.boundary[face] == no_boundary) continue;
+      if (element.boundary[face] == no_boundary || !faces_up(element, face)) continue;
       for (const std::uint32_t p : index.near(element)) {
         if (const auto r = under_point(element, face, points[p]))
           heights[p] = std::max(heights[p], std::optional(element.position(*r).z));

@@ -13,8 +13,23 @@ struct Location {
   Point reference;             ///< (ξ, η, ζ)
 };
 
+/// Its (ξ, η, ζ).
+inline Point face_centre(int face) {
+  Point r{};
+  r[face / 2] = face % 2 == 0 ? -1 : 1;
+  return r;
+}
+
+/// How far from ±1 the rounding of coordinates may leave a point that lies on a face.
+inline constexpr double face_tolerance = 5e-6;
+
 /// (ξ, η, ζ) of a position, if the element holds it.
-std::optional<Point> reference_coordinates(const Element& element, const Point& position);
+std::optional<Point> reference_coordinates(const Element& element, const Point& position,
+                                           double tolerance = face_tolerance);
+
+/// Calls visit(element, point) for the elements of a whole mesh, with each point that one may hold.
+void for_each_near(const Mesh& mesh, std::span<const Point> points,
+                   const std::function<void(const Element&, std::size_t)>& visit);
 
 /// For each point, the element of lowest precedence that holds it, if these blocks have one.
 std::vector<std::optional<Location>> locate(std::span<const Block> blocks,

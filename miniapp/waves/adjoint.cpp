@@ -1,6 +1,6 @@
 #include "miniapp/waves/adjoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -45,7 +45,7 @@ class AdjointRun {
         recorder_(body, axis, forward.scale),
         sums_(body, options_.wants_anisotropy),
         adjoint_snapshot_(body, /*is_forward=*/false) {
-    if (const std::optional<SavedState> state = std::exchange(options_.restart.from, {});
+    if (const std::optional<SavedState> state = std::exchange(options_.restart.from, std::nullopt);
         state && steps_done_ > 0) {
       adjoint_.exchange_with(Archive<Real>::restoring(body, *state));
       sums_.exchange_with(Archive<Real>::restoring(body, *state));
@@ -150,8 +150,8 @@ class AdjointRun {
     seismograms_ = std::move(recorder_.seismograms());
     const Measurement measurement = misfit_(seismograms_, axis_);
     misfit_value_ = total_misfit(subdomain, measurement);
-    std::vector<NodalSource> sources = nodal_sources(
-        subdomain, reversed_sources(subdomain, measurement.adjoint_sources, axis_.dt), axis_.dt);
+    std::vector<NodalSource> sources =
+        reversed_sources(subdomain, measurement.adjoint_sources, axis_.dt);
     adjoint_drive_.scale *= normalise(body_, sources, axis_.dt);
     adjoint_sources_ = std::make_unique<Sources<Real>>(body_, sources);
   }

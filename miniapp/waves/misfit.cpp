@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "miniapp/waves/hydrophone.hpp"
 #include "miniapp/waves/time_shift.hpp"
 
 namespace starsem::waves {
@@ -114,16 +115,26 @@ Misfit linear_misfit(std::vector<Trace> adjoint_sources) {
 }
 
 /// A displacement's transpose is a force. The pressure is −κ θ − (c′: I/3) : ε, with θ filtered by
-/// any attenuation, and each term's transpose is a moment.
-std::vector<PointSource> reversed_sources(const Subdomain& subdomain,
+/// any attenuation, and each term's transpose is a moment. On an interface the fluid's nodes take
+/// it.
+std::vector<NodalSource> reversed_sources(const Subdomain& subdomain,
                                           const std::vector<Trace>& adjoint_sources, double dt) {
+  const std::vector<std::optional<Hydrophone>> hydrophones = find_hydrophones(subdomain);
   std::vector<PointSource> sources;
+  std::vector<NodalSource> in_fluid;
   for (const Trace& trace : adjoint_sources) {
     PointSource source{subdomain.receivers[trace.receiver].location,
                        {},
                        {},
                        {trace.values.rbegin(), trace.values.rend()}};
-    if (trace.component == pressure_component) {
+    const std::optional<Hydrophone>& hydrophone = hydrophones[trace.receiver];
+    if (trace.component == pressure_component && hydrophone) {
+      in_fluid.push_back(
+          {source.location.block, Phase::fluid, hydrophone->nodes, {}, source.amplitudes});
+      for (const double weight : hydrophone->weights)
+        in_fluid.back().loads.push_back({weight, 0, 0});
+      source.force = hydrophone->lift;
+    } else if (trace.component == pressure_component) {
       const Medium medium = subdomain.medium_at(source.location);
       if (medium.anisotropy)
         sources.push_back({source.location, {}, -1 * medium.anisotropic_bulk(), source.amplitudes});
@@ -135,7 +146,9 @@ std::vector<PointSource> reversed_sources(const Subdomain& subdomain,
     }
     sources.push_back(std::move(source));
   }
-  return sources;
+  std::vector<NodalSource> all = nodal_sources(subdomain, std::move(sources), dt);
+  std::ranges::move(in_fluid, std::back_inserter(all));
+  return all;
 }
 
 }  // namespace starsem::waves

@@ -41,7 +41,7 @@ Misfit traveltime_misfit(std::vector<Trace> observed);
 Misfit linear_misfit(std::vector<Trace> adjoint_sources);
 
 /// The transposes of the receivers, reversed in time.
-std::vector<PointSource> reversed_sources(const Subdomain& subdomain,
+std::vector<NodalSource> reversed_sources(const Subdomain& subdomain,
                                           const std::vector<Trace>& adjoint_sources, double dt);
 
 }  // namespace starsem::waves

@@ -30,6 +30,7 @@ Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis, double sc
       dt_(axis.dt),
       scale_(scale),
       groups_(2 * body.blocks().size()),
+      hydrophones_(find_hydrophones(body.subdomain())),
       seismograms_(body.subdomain().receivers.size()) {
   const Subdomain& subdomain = body.subdomain();
   std::vector<std::vector<codelets::Tap<Real>>> taps(groups_.size());
@@ -47,6 +48,15 @@ Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis, double sc
     }
     groups_[g].receivers.push_back(r);
     seismograms_[r].reserve(axis.steps);
+    if (const std::optional<Hydrophone>& hydrophone = hydrophones_[r]) {
+      for (std::size_t a = 0; a < hydrophone->nodes.size(); ++a)
+        taps[g + 1].push_back(
+            {hydrophone->nodes[a], static_cast<Real>(hydrophone->weights[a]), {}});
+      // Each receiver has as many taps as an element has points.
+      taps[g + 1].insert(taps[g + 1].end(), nodes.size() - hydrophone->nodes.size(),
+                         {hydrophone->nodes[0], 0, {}});
+      groups_[g + 1].receivers.push_back(r);
+    }
   }
   for (std::size_t g = 0; g < groups_.size(); ++g) {
     groups_[g].taps = Array<codelets::Tap<Real>>(taps[g]);
@@ -84,8 +94,14 @@ void Recorder<Real>::unpack_oldest_batch(Group& group) {
       const auto read = [&, &axes = body_.subdomain().axes_of(receiver)](const auto& tensor) {
         return (1 / scale_) * mesh::along(axes, cast<double>(tensor));
       };
-      seismograms_[receiver].push_back({read(displacement), read(velocity), read(acceleration),
-                                        read(strain), pressure / scale_});
+      const std::optional<Hydrophone>& hydrophone = hydrophones_[receiver];
+      const Point lift = hydrophone ? hydrophone->lift : Point{};
+      Seismogram& samples = seismograms_[receiver];
+      if (step == std::ssize(samples)) samples.emplace_back();
+      samples[step] =
+          samples[step] + codelets::Sample<double>{
+                              read(displacement), read(velocity), read(acceleration), read(strain),
+                              (pressure + dot(lift, cast<double>(displacement))) / scale_};
     }
   }
   group.arriving.pop_front();
@@ -99,6 +115,7 @@ std::vector<Seismogram>& Recorder<Real>::seismograms() {
   }
   const Subdomain& subdomain = body_.subdomain();
   for (std::size_t r = 0; r < seismograms_.size(); ++r) {
+    if (hydrophones_[r]) continue;
     complete(seismograms_[r], subdomain.medium_at(subdomain.receivers[r].location),
              subdomain.axes_of(r), subdomain.problem.attenuation, dt_);
   }

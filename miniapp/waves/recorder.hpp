@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "miniapp/waves/body.hpp"
+#include "miniapp/waves/hydrophone.hpp"
 
 namespace starsem::waves {
 
@@ -41,7 +42,7 @@ class Recorder {
     std::future<std::vector<codelets::Sample<Real>>> batch;
   };
 
-  /// The receivers in one phase of one block.
+  /// The receivers in one phase of one block. One on an interface is in both, which add up.
   struct Group {
     std::vector<std::size_t> receivers;
     Array<codelets::Tap<Real>> taps;
@@ -66,6 +67,7 @@ class Recorder {
   std::int64_t submitted_ = 0;
   std::int64_t shipped_ = 0;
   std::deque<Group> groups_;  ///< for each block, the solid's and then the fluid's
+  std::vector<std::optional<Hydrophone>> hydrophones_;
   std::vector<Seismogram> seismograms_;
   runtime::WaitForTasks wait_;
 };
