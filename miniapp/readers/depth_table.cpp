@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "miniapp/readers/text_file.hpp"
 #include "starsem/error.hpp"
@@ -12,6 +13,13 @@ namespace {
 
 constexpr std::size_t max_table_bytes = 16 << 20;
 constexpr std::size_t max_table_layers = 200;
+
+/// A row with commas or semicolons has no numbers either, but it does not start with a letter.
+bool names_boundary(const TextFile& file) {
+  const auto is_number = [](std::string_view word) { return number_in(word).has_value(); };
+  return std::isalpha(static_cast<unsigned char>(file.line()[0])) != 0 &&
+         std::ranges::none_of(file.words(), is_number);
+}
 
 DepthRow read_depth_row(const TextFile& file, bool wants_q) {
   const bool has_q = file.words().size() > 4;
@@ -38,9 +46,7 @@ std::vector<std::vector<DepthRow>> read_depth_table(const Path& path, bool wants
   std::vector<std::vector<DepthRow>> layers;
   std::size_t columns = 0;
   while (file.next()) {
-    const auto is_number = [](std::string_view word) { return number_in(word).has_value(); };
-    // A line without numbers names a boundary.
-    if (file.line_number() <= heading || std::ranges::none_of(file.words(), is_number)) continue;
+    if (file.line_number() <= heading || names_boundary(file)) continue;
     const DepthRow row = read_depth_row(file, wants_q);
     if (layers.empty()) {
       if (row.depth != 0) file.refuse("the first depth must be 0; list them from the surface down");

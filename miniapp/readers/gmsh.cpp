@@ -106,13 +106,20 @@ class GmshReader {
     return list;
   }
 
+  /// Of physical groups. Their signs say only which way an entity was listed in them.
+  Tags group_tags(std::size_t number) {
+    Tags list = tags(number);
+    for (std::int64_t& tag : list) tag = std::abs(std::max(tag, -max_label));
+    return list;
+  }
+
   void read_entities() {
     const std::array counts{count(), count(), count(), count()};
     for (int dimension = 0; dimension < 4; ++dimension) {
       for (std::size_t i = 0; i < counts[dimension]; ++i) {
         const std::int64_t tag = file_.integer<int>();
         for (int bound = 0; bound < (dimension == 0 ? 3 : 6); ++bound) file_.number();
-        groups_of_entity_[{dimension, tag}] = tags(count());
+        groups_of_entity_[{dimension, tag}] = group_tags(count());
         if (dimension > 0) tags(count());
       }
     }
@@ -185,9 +192,11 @@ class GmshReader {
       const std::string name = named != names_.end() ? named->second : std::to_string(group);
       if (type.dimension == 3)
         listing_.regions[name].push_back(static_cast<std::int32_t>(listing_.cells.size() - 1));
-      if (type.dimension != 2 || type.nodes == 3 || type.nodes == 6) continue;  // no quadrangle
+      if (type.dimension != 2) continue;
+      // A triangle stays in its group, as a face that no hexahedron has.
+      const VertexId last = nodes[type.nodes == 3 || type.nodes == 6 ? 2 : 3];
       listing_.surfaces[name].origin = listing_.origin;
-      listing_.surfaces[name].quads.push_back({label, {nodes[0], nodes[1], nodes[2], nodes[3]}});
+      listing_.surfaces[name].quads.push_back({label, {nodes[0], nodes[1], nodes[2], last}});
     }
   }
 
@@ -195,7 +204,7 @@ class GmshReader {
     std::size_t left = file_.checked_count(file_.text_integer());
     file_.rest_of_line();
     const auto read_one = [&](std::int64_t label, std::int64_t type, std::int64_t tag_count) {
-      Tags groups = tags(file_.checked_count(tag_count));
+      Tags groups = group_tags(file_.checked_count(tag_count));
       groups.resize(!groups.empty() && groups[0] != 0 ? 1 : 0);
       read_element<int>(label, checked_type(type), groups);
       --left;
