@@ -175,24 +175,6 @@ void ListedMesh::name_faces(const std::vector<int>& conditions) {
   }
 }
 
-std::optional<GlobalId> ListedMesh::find_crack() const {
-  const double grain = 1e-7 * length(bounds_.high - bounds_.low);
-  std::vector<std::pair<std::array<double, 3>, GlobalId>> centres;
-  for (GlobalId id = 0; id < element_count(); ++id) {
-    for (int face = 0; face < 6; ++face) {
-      if (across_[id][face] >= 0) continue;
-      Point r{};
-      r[face / 2] = face % 2 == 0 ? -1 : 1;
-      const Point x = (1 / grain) * element(id).position(r);
-      centres.push_back({{std::round(x.x), std::round(x.y), std::round(x.z)}, id});
-    }
-  }
-  std::ranges::sort(centres);
-  const auto twin =
-      std::ranges::adjacent_find(centres, {}, [](const auto& centre) { return centre.first; });
-  return twin != centres.end() ? std::optional(twin->second) : std::nullopt;
-}
-
 Element ListedMesh::element(GlobalId id) const {
   Element element = listing_.element(id);
   for (int face = 0; face < 6; ++face)

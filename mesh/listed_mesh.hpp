@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "mesh/listing.hpp"
 #include "mesh/mesh.hpp"
 
@@ -22,8 +20,6 @@ class ListedMesh : public Mesh {
   const Listing& listing() const { return listing_; }
   /// What each element weighs in the partition; by default 1.
   void set_costs(std::vector<int> costs) { costs_ = std::move(costs); }
-  /// An element with an outer face that lies on another, where the mesh is not joined.
-  std::optional<GlobalId> find_crack() const;
 
   GlobalId element_count() const override { return std::ssize(listing_.cells); }
   Bounds bounds() const override { return bounds_; }

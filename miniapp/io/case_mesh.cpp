@@ -1,9 +1,13 @@
 // The mesh and its boundaries.
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "mesh/cracks.hpp"
 #include "miniapp/io/case_sections.hpp"
 #include "miniapp/readers/mesh_files.hpp"
 #include "miniapp/readers/text_file.hpp"
+#include "starsem/error.hpp"
 
 namespace starsem::io {
 namespace {
@@ -59,6 +63,29 @@ std::vector<int> read_conditions(const Section& root, const Section& boundary, c
   return of_boundary;
 }
 
+/// A face keeps one name, so those that the noise is on count as a condition, which wins it.
+void mark_noise_faces(const Section& root, const std::vector<std::string>& names,
+                      std::vector<int>& conditions) {
+  const toml::array* faces = root.table()["noise"]["faces"].as_array();
+  if (faces == nullptr) return;
+  for (const toml::node& face : *faces) {
+    const std::size_t named =
+        std::ranges::find(names, face.value_or(std::string())) - names.begin();
+    if (named < names.size() && conditions[named] == 0) conditions[named] = -1;
+  }
+}
+
+void require_joined(const mesh::ListedMesh& mesh) {
+  const std::optional<mesh::Crack> crack = mesh::find_crack(mesh);
+  if (!crack) return;
+  const auto& [one, other, x] = *crack;
+  throw InputError(fmt::format(
+      "{} touches or overlaps element {} at ({:.9g}, {:.9g}, {:.9g}) without sharing its nodes, so "
+      "no wave would cross there. Mesh the parts together, face to face (in Gmsh, with "
+      "BooleanFragments or Coherence); or if the crack is meant, set mesh.cracks = true",
+      mesh.listing().describe(one), mesh.listing().cells[other].label, x.x, x.y, x.z));
+}
+
 void read_listed_mesh(const Section& root, const Section& section, const Section& boundary,
                       Reading& input) {
   const Path path = input.path_at(section, "path");
@@ -71,15 +98,13 @@ void read_listed_mesh(const Section& root, const Section& section, const Section
   const Entry periodic = boundary.get("periodic", toml::array{});
   if (!periodic.list().empty()) periodic.refuse("only a box can be periodic");
   const std::vector<std::string> names = mesh::ListedMesh::boundary_names(listing);
-  const std::vector<int> conditions =
+  std::vector<int> conditions =
       read_conditions(root, boundary, {names.begin(), names.end()}, input);
+  mark_noise_faces(root, names, conditions);
   input.problem.mesh = input.listed =
       std::make_shared<mesh::ListedMesh>(std::move(listing), conditions);
-  if (const auto crack = input.listed->find_crack()) {
-    input.warnings.push_back(input.listed->listing().describe(*crack) +
-                             " lies against another without sharing its nodes, so no wave will "
-                             "cross there. Merge the nodes.");
-  }
+  if (const auto cracks = section.find("cracks"); !cracks || !cracks->is_true())
+    require_joined(*input.listed);
 }
 
 }  // namespace
@@ -97,13 +122,13 @@ mesh::Box read_box(const Section& section) {
 }
 
 void read_mesh(const Section& root, Reading& input) {
-  const Words box_keys{"type", "degree",   "utm_zone",   "origin",
-                       "size", "elements", "topography", "interfaces"};
-  const Words gmsh_keys{"type", "degree", "utm_zone", "path"};
-  const Words specfem_keys{"type", "degree", "utm_zone", "path", "tomography"};
+  const Words box_keys{"type",     "degree",     "utm_zone",   "origin", "size",
+                       "elements", "topography", "interfaces"};
+  const Words gmsh_keys{"type", "degree", "utm_zone", "path", "cracks"};
+  const Words specfem_keys{"type", "degree", "utm_zone", "path", "cracks", "tomography"};
   const Words globe_keys{"type", "degree", "elements"};
   Words all = box_keys;
-  all.insert(all.end(), {"path", "tomography"});
+  all.insert(all.end(), {"path", "cracks", "tomography"});
   const int type =
       Section(root["mesh"], all).get("type", "box").choice({"box", "gmsh", "specfem", "globe"});
   const Section section(root["mesh"],
