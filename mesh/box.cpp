@@ -6,6 +6,36 @@
 
 namespace starsem::mesh {
 
+double Box::plane(int axis, GlobalId index) const {
+  if (axis == 2 && !levels.empty()) return levels[index];
+  return origin[axis] +
+         size[axis] * static_cast<double>(index) / static_cast<double>(elements[axis]);
+}
+
+Box with_levels(Box box, const std::vector<double>& levels) {
+  const double height = box.size.z / static_cast<double>(box.elements[2]);
+  std::set<double> kept{box.plane(2, 0), box.plane(2, box.elements[2])};
+  for (const double z : levels) {
+    const auto above = kept.upper_bound(z);
+    if (above == kept.begin() || above == kept.end()) continue;
+    if (std::min(*above - z, z - *std::prev(above)) > level_tolerance * height) kept.insert(z);
+  }
+  std::vector<double> planes{*kept.begin()};
+  for (const double top : kept) {
+    const double bottom = planes.back();
+    const double layers = std::ceil((top - bottom) / height - level_tolerance);
+    for (int layer = 1; layer <= layers; ++layer)
+      planes.push_back(std::lerp(bottom, top, layer / layers));
+  }
+  bool is_even = std::ssize(planes) == box.elements[2] + 1;
+  for (GlobalId k = 0; is_even && k <= box.elements[2]; ++k)
+    is_even = std::abs(planes[k] - box.plane(2, k)) <= 1e-6 * height;
+  if (is_even || planes.size() == 1) return box;
+  box.elements[2] = std::ssize(planes) - 1;
+  box.levels = std::move(planes);
+  return box;
+}
+
 GlobalId BoxMesh::element_count() const { return GridRange{{}, box_.elements}.size(); }
 
 Bounds BoxMesh::bounds() const {
@@ -26,11 +56,8 @@ Element BoxMesh::element(GlobalId id) const {
   const GridIndex index = index_of(id);
   Corners corners{};
   for (int corner = 0; corner < 8; ++corner) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto vertex = static_cast<double>(index[axis] + (corner >> axis & 1));
-      corners[corner][axis] =
-          box_.origin[axis] + box_.size[axis] * vertex / static_cast<double>(box_.elements[axis]);
-    }
+    for (int axis = 0; axis < 3; ++axis)
+      corners[corner][axis] = box_.plane(axis, index[axis] + (corner >> axis & 1));
     if (warp_) corners[corner] = warp_(corners[corner]);
   }
   Element element{id, hexahedron_through(corners), {}};
@@ -111,7 +138,12 @@ std::vector<Ghost> BoxMesh::ghosts_of(int block, int blocks) const {
 }
 
 BoxMesh::Warp ripple(const Box& box) {
-  return [box](const Point& vertex) {
+  Point spacing{};
+  for (int axis = 0; axis < 3; ++axis)
+    spacing[axis] = box.size[axis] / static_cast<double>(box.elements[axis]);
+  for (std::size_t k = 1; k < box.levels.size(); ++k)
+    spacing.z = std::min(spacing.z, box.levels[k] - box.levels[k - 1]);
+  return [box, spacing](const Point& vertex) {
     Point index{};
     double envelope = 1;
     for (int axis = 0; axis < 3; ++axis) {
@@ -121,8 +153,7 @@ BoxMesh::Warp ripple(const Box& box) {
     }
     Point moved = vertex;
     for (int axis = 0; axis < 3; ++axis) {
-      const double spacing = box.size[axis] / static_cast<double>(box.elements[axis]);
-      moved[axis] += 0.1 * envelope * spacing *
+      moved[axis] += 0.1 * envelope * spacing[axis] *
                      std::sin(dot(index, Point{0.9, 1.3, 0.7}) + std::numbers::e * axis);
     }
     return moved;

@@ -18,7 +18,18 @@ struct Box {
   std::array<bool, 3> periodic{};
   std::array<double, 2> relief{};  ///< how far a warp moves the lowest and the highest z
   std::vector<int> layer_costs{};  ///< see GridPartition
+  std::vector<double> levels{};    ///< the z of every plane of faces, unless they are evenly spaced
+
+  /// Of a plane of faces across an axis, counted from 0.
+  double plane(int axis, GlobalId index) const;
 };
+
+/// The share of an element's height by which a level may miss its face.
+inline constexpr double level_tolerance = 1e-3;
+
+/// The box with faces at these z, and between them the fewest layers that are no thicker than its
+/// own. A level that is outside, or is next to one before it in the list, is left out.
+Box with_levels(Box box, const std::vector<double>& levels);
 
 /// A box of elements, generated on demand. Element ids run along x, then y, then z.
 class BoxMesh : public Mesh {
@@ -46,8 +57,8 @@ class BoxMesh : public Mesh {
   Warp warp_;
 };
 
-/// A warp that moves each inner vertex by up to about a tenth of an element, so that no element
-/// is a parallelepiped.
+/// A warp that moves each inner vertex by up to about a tenth of the thinnest element, so that no
+/// element is a parallelepiped.
 BoxMesh::Warp ripple(const Box& box);
 
 }  // namespace starsem::mesh

@@ -1,11 +1,10 @@
-// What one material is.
+#include "miniapp/io/case_material.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "miniapp/io/case_sections.hpp"
 #include "miniapp/io/model_file.hpp"
-#include "miniapp/readers/grids.hpp"
 
 namespace starsem::io {
 namespace {
@@ -13,6 +12,7 @@ namespace {
 using waves::Medium;
 
 constexpr double least_q = 2;
+constexpr std::size_t max_materials = 10'000;
 
 Medium read_isotropic(const Section& section, double density) {
   const double vp = section["vp"].positive();
@@ -80,59 +80,45 @@ double read_loss(const Section& section, std::string_view key) {
   return 1 / q->number();
 }
 
-/// Of a point of a tomography grid.
-Medium gridded_medium(const double* values, bool is_fluid, bool has_q) {
-  Medium medium = Medium::from_speeds(values[2], values[0], is_fluid ? 0 : values[1]);
-  if (has_q && !is_fluid) medium.set_wave_losses(values[3], values[4]);
-  return medium;
-}
-
-Material read_grid(const Section& section, Reading& input) {
-  const auto grid = std::make_shared<const Grid>(read_tomography(input.path_at(section, "grid")));
-  const bool has_q = grid->values_per_point > 3 && !section.get("lossless", false).is_true();
-  if (section.find("vs") && section["vs"].number() != 0)
-    section["vs"].refuse("beside a grid it can only be 0, which makes a fluid");
-  const bool is_fluid = section.find("vs") || grid->values[1] == 0;
-  waves::Loss largest;
-  for (std::size_t first = 0; first < grid->values.size(); first += grid->values_per_point) {
-    if (!section.find("vs") && (grid->values[first + 1] == 0) != is_fluid) {
-      section["grid"].refuse("has vs = 0 at some points only; give a fluid a material of its own");
-    }
-    const waves::Loss loss = gridded_medium(&grid->values[first], is_fluid, has_q).loss;
-    largest = {std::max(largest.kappa, loss.kappa), std::max(largest.mu, loss.mu)};
-  }
-  if (!section.find("region") && !section.find("z_range") &&
-      !grid->covers(input.problem.mesh->bounds())) {
-    input.warnings.push_back(section["grid"].place() +
-                             ": does not cover the mesh; beyond it, the nearest values hold.");
-  }
-  return {[=](const mesh::Element& /*element*/, const mesh::Point& x) {
-            return gridded_medium(grid->at(x).data(), is_fluid, has_q);
-          },
-          {largest.kappa, largest.mu}};
-}
-
 }  // namespace
 
-const Words material_keys{"density", "vp",       "vs",    "vpv",       "vph",    "vsv",
-                          "vsh",     "eta",      "axis",  "stiffness", "q_mu",   "q_kappa",
-                          "grid",    "lossless", "model", "region",    "z_range"};
+std::vector<Section> material_sections(const Section& root) {
+  const Words keys{"density", "vp",   "vs",        "vpv",    "vph",     "vsv",  "vsh",
+                   "eta",     "axis", "stiffness", "q_mu",   "q_kappa", "grid", "lossless",
+                   "extend",  "sea",  "model",     "region", "z_range"};
+  const std::vector<Entry> entries = root["material"].list();
+  if (entries.size() > max_materials)
+    root["material"].refuse(fmt::format("the limit is {}", max_materials));
+  std::vector<Section> sections;
+  sections.reserve(entries.size());
+  for (const Entry& entry : entries) sections.emplace_back(entry, keys);
+  return sections;
+}
+
+std::array<double, 2> read_z_range(const Section& section) {
+  const std::optional<Entry> range = section.find("z_range");
+  if (!range) return {-HUGE_VAL, HUGE_VAL};
+  const std::array bounds{range->list(2)[0].number(), range->list(2)[1].number()};
+  if (bounds[0] >= bounds[1]) range->refuse("put the lower z first (z is up)");
+  return bounds;
+}
 
 Material read_material(const Section& section, Reading& input) {
   const waves::Loss loss{read_loss(section, "q_kappa"), read_loss(section, "q_mu")};
+  const std::optional<Entry> vs = section.find("vs");
+  if (loss.any() && vs && vs->number() == 0)
+    section.refuse("a fluid does not attenuate here; leave out q_mu and q_kappa");
   Material material;
   if (section.find("grid")) {
-    material = read_grid(
-        Section(section, {"grid", "lossless", "vs", "q_mu", "q_kappa", "region", "z_range"}),
-        input);
+    material = read_grid(Section(section, {"grid", "lossless", "extend", "sea", "vs", "q_mu",
+                                           "q_kappa", "region", "z_range"}),
+                         input);
   } else if (section.find("model")) {
     material.model = read_model_file(
         input.path_at(Section(section, {"model", "q_mu", "q_kappa", "region", "z_range"}), "model"),
         input.problem);
   } else {
     Medium medium = read_elasticity(section);
-    if (loss.any() && medium.mu == 0)
-      section.refuse("a fluid does not attenuate here; leave out q_mu and q_kappa");
     if (section.find("stiffness")) input.problem.is_transverse = false;
     medium.loss = loss;
     return {[medium](const mesh::Element& /*element*/, const mesh::Point& /*x*/) { return medium; },
@@ -144,7 +130,8 @@ Material read_material(const Section& section, Reading& input) {
             if (medium.mu > 0) medium.loss = loss;
             return medium;
           },
-          {loss.kappa, loss.mu}};
+          {loss.kappa, loss.mu},
+          material.require_fit};
 }
 
 }  // namespace starsem::io

@@ -123,7 +123,7 @@ mesh::Box read_box(const Section& section) {
 
 void read_mesh(const Section& root, Reading& input) {
   const Words box_keys{"type",     "degree",     "utm_zone",   "origin", "size",
-                       "elements", "topography", "interfaces"};
+                       "elements", "topography", "interfaces", "levels"};
   const Words gmsh_keys{"type", "degree", "utm_zone", "path", "cracks"};
   const Words specfem_keys{"type", "degree", "utm_zone", "path", "cracks", "tomography"};
   const Words globe_keys{"type", "degree", "elements"};
@@ -144,7 +144,7 @@ void read_mesh(const Section& root, Reading& input) {
                          {"absorbing", "rigid", "walls", "periodic"});
   if (type != 0) return read_listed_mesh(root, section, boundary, input);
 
-  input.box = read_box(section);
+  input.box = mesh::with_levels(read_box(section), read_levels(root, section));
   input.box.periodic = read_periodic_axes(boundary.get("periodic", toml::array{}));
   read_conditions(root, boundary, {mesh::box_faces.begin(), mesh::box_faces.end()}, input);
   read_relief(section, input);

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "mesh/quality.hpp"
-#include "miniapp/io/case_sections.hpp"
+#include "miniapp/io/case_material.hpp"
 #include "miniapp/readers/specfem_case.hpp"
 #include "starsem/error.hpp"
 
@@ -14,7 +15,8 @@ namespace {
 
 using mesh::GlobalId;
 
-constexpr std::size_t max_materials = 10'000;
+/// How many elements stand for a large mesh, in checks that come before it is built.
+constexpr GlobalId sample_size = 100'000;
 
 /// What takes a material: an element of a listed mesh, or a whole layer of a box, as if it were
 /// flat.
@@ -24,10 +26,41 @@ struct Cells {
         size(input.listed ? 1 : input.box.elements[0] * input.box.elements[1]),
         material(input.problem.mesh->element_count() / size, -1) {}
 
-  double z(std::size_t cell) const {
-    if (of.listed) return of.listed->element(static_cast<GlobalId>(cell)).centre().z;
-    return of.box.origin.z +
-           of.box.size.z * (static_cast<double>(cell) + 0.5) / static_cast<double>(material.size());
+  /// The z of its centre, and then the span that no limit of a material may fall in.
+  std::array<double, 3> heights(std::size_t cell) const {
+    const auto id = static_cast<GlobalId>(cell);
+    if (!of.listed) {
+      const double centre = (of.box.plane(2, id) + of.box.plane(2, id + 1)) / 2;
+      return {centre, centre, centre};
+    }
+    const mesh::Listing& listing = of.listed->listing();
+    const auto [low, high] = std::ranges::minmax(
+        listing.cells[cell].corners |
+        std::views::transform([&](mesh::VertexId vertex) { return listing.vertices[vertex].z; }));
+    const double slack = mesh::level_tolerance * (high - low);
+    return {listing.element(cell).centre().z, low + slack, high - slack};
+  }
+
+  /// Spread evenly over those that have a material, out to the sides of a box.
+  std::vector<mesh::Element> sample_of(int index) const {
+    const GlobalId count = std::ranges::count(material, index);
+    const auto across = static_cast<GlobalId>(2 + std::sqrt(sample_size / count));
+    const auto spread = [&](int axis) {
+      std::set<GlobalId> columns{0};
+      for (GlobalId i = 1; !of.listed && i < across; ++i)
+        columns.insert((of.box.elements[axis] - 1) * i / (across - 1));
+      return columns;
+    };
+    const std::array columns{spread(0), spread(1)};
+    std::vector<mesh::Element> elements;
+    for (GlobalId cell = 0, seen = 0; cell < std::ssize(material); ++cell) {
+      if (material[cell] != index || seen++ % (1 + count / sample_size) != 0) continue;
+      for (const GlobalId j : columns[1]) {
+        for (const GlobalId i : columns[0])
+          elements.push_back(of.problem.mesh->element(cell * size + j * of.box.elements[0] + i));
+      }
+    }
+    return elements;
   }
 
   /// Those of a region, or all.
@@ -49,19 +82,63 @@ struct Cells {
   const Reading& of;
   GlobalId size;  ///< in elements
   std::vector<int> material;
+  std::map<std::int32_t, int> cut_by;  ///< the material whose z_range ends within a cell
 };
 
 void apply(const Section& section, int index, Cells& cells) {
-  std::array bounds{-HUGE_VAL, HUGE_VAL};
-  const std::optional<Entry> range = section.find("z_range");
-  if (range) {
-    bounds = {range->list(2)[0].number(), range->list(2)[1].number()};
-    if (bounds[0] >= bounds[1]) range->refuse("put the lower z first (z is up)");
-  }
+  const auto [low, high] = read_z_range(section);
   for (const std::int32_t cell : cells.named(section.find("region"))) {
-    if (!range || (bounds[0] <= cells.z(cell) && cells.z(cell) <= bounds[1]))
+    const auto [centre, bottom, top] =
+        std::isinf(low) ? std::array<double, 3>{} : cells.heights(cell);
+    if ((bottom < low && low < top) || (bottom < high && high < top)) {
+      cells.cut_by[cell] = index;
+    } else if (low <= centre && centre <= high) {
       cells.material[cell] = index;
+      cells.cut_by.erase(cell);
+    }
   }
+}
+
+void require_uncut(const Cells& cells, const std::vector<Section>& sections) {
+  if (cells.cut_by.empty()) return;
+  const auto [cell, index] = *cells.cut_by.begin();
+  sections[index]["z_range"].refuse(fmt::format(
+      "ends inside an element, which can have only one material ({}). Mesh that level, or choose "
+      "the elements by their region",
+      cells.of.listed->listing().describe(cell)));
+}
+
+/// Only two may go unused: a background that the others cover, and a region that a SPECFEM3D mesh
+/// does not have.
+void check_unused(const std::vector<Section>& sections, int index, const Cells& cells,
+                  Reading& input) {
+  const Section& section = sections[index];
+  const auto is_background = [](const Section& any) {
+    return !any.find("z_range") && !any.find("region");
+  };
+  if (is_background(section) &&
+      std::none_of(sections.begin() + index + 1, sections.end(), is_background))
+    return;
+  if (cells.named(section.find("region")).empty()) {
+    input.warnings.push_back(section["region"].place() + ": the mesh has no such elements.");
+    return;
+  }
+  const auto [low, high] = read_z_range(section);
+  const auto [bottom, top] =
+      input.listed ? std::array{input.listed->bounds().low.z, input.listed->bounds().high.z}
+                   : std::array{input.box.plane(2, 0), input.box.plane(2, input.box.elements[2])};
+  if (high <= bottom || low >= top) {
+    section.refuse(fmt::format(
+        "applies to no element: its z_range is outside the {}, whose z goes up from {} to {} m. "
+        "Correct it, or leave it out",
+        input.listed ? "mesh" : "flat box", bottom, top));
+  }
+  section.refuse(
+      fmt::format("applies to no element: later materials cover it, or {}. Put it after them, {}or "
+                  "leave it out",
+                  input.listed ? "its z_range misses its region"
+                               : "it is no thicker than a thousandth of an element",
+                  input.listed ? "" : "raise mesh.elements, "));
 }
 
 void require_covered(const Cells& cells, const Entry& list) {
@@ -71,7 +148,7 @@ void require_covered(const Cells& cells, const Entry& list) {
     list.refuse(
         fmt::format("none applies to the elements centred at z = {}; widen a z_range, or put first "
                     "a material without one",
-                    cells.z(bare)));
+                    cells.heights(bare)[0]));
   }
   const mesh::Listing& listing = cells.of.listed->listing();
   std::string region;
@@ -86,7 +163,8 @@ void require_covered(const Cells& cells, const Entry& list) {
 /// Takes the kinds and speeds from the centres of the elements, or of some in each layer of a box.
 void survey_media(const Cells& cells, Reading& input) {
   waves::Problem& problem = input.problem;
-  const GlobalId samples = std::min<GlobalId>(cells.size, 1 + 100'000 / std::ssize(cells.material));
+  const GlobalId samples =
+      std::min<GlobalId>(cells.size, 1 + sample_size / std::ssize(cells.material));
   std::vector<int> costs(cells.material.size());
   problem.kind_shares = {};
   input.resolved_frequency = HUGE_VAL;
@@ -120,28 +198,30 @@ void read_materials(const Section& root, Reading& input) {
     const auto& [mesh_folder, tomography] = *input.specfem_folders;
     root.get("material", translate_materials(mesh_folder, std::filesystem::absolute(tomography),
                                              root.find("attenuation").has_value()));
+    // SPECFEM3D's acoustic domain is a fluid only where its tomography file has one.
+    for (const Section& material : material_sections(root)) {
+      if (material.find("grid") && material.table().erase("vs") > 0) material.get("sea", true);
+    }
   }
-  const std::vector<Entry> entries = root["material"].list();
-  if (entries.size() > max_materials)
-    root["material"].refuse(fmt::format("the limit is {}", max_materials));
+  const std::vector<Section> sections = material_sections(root);
   Cells cells(input);
   std::vector<Material> materials;
-  for (const Entry& entry : entries) {
-    const Section section(entry, material_keys);
+  for (const Section& section : sections) {
     materials.push_back(read_material(section, input));
     apply(section, static_cast<int>(materials.size() - 1), cells);
   }
+  require_uncut(cells, sections);
   require_covered(cells, root["material"]);
 
   const std::set<int> used(cells.material.begin(), cells.material.end());
   for (int m = 0; m < std::ssize(materials); ++m) {
     if (!used.contains(m)) {
-      input.warnings.push_back(entries[m].place() +
-                               ": applies to no element. An element takes the last material whose "
-                               "region and z_range hold its centre.");
+      check_unused(sections, m, cells, input);
       continue;
     }
-    for (const double loss : materials[m].losses) input.losses.emplace(loss, entries[m].place());
+    if (const auto require_fit = std::exchange(materials[m].require_fit, {}))
+      require_fit(cells.sample_of(m));
+    for (const double loss : materials[m].losses) input.losses.emplace(loss, sections[m].place());
   }
   input.losses.erase(0);
   input.problem.model =

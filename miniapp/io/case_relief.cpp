@@ -1,9 +1,9 @@
-// A box's topography and interfaces.
+// A box's levels, and the topography and interfaces that move them.
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "miniapp/io/case_sections.hpp"
+#include "miniapp/io/case_material.hpp"
 #include "miniapp/readers/grids.hpp"
 
 namespace starsem::io {
@@ -31,6 +31,14 @@ Point warped(const Levels& levels, const Point& x) {
   return {x.x, x.y, (1 - share) * elevation(*below, x) + share * elevation(*above, x)};
 }
 
+double nearest_plane(const mesh::Box& box, double z) {
+  double nearest = box.plane(2, 0);
+  for (mesh::GlobalId k = 1; k <= box.elements[2]; ++k) {
+    if (std::abs(box.plane(2, k) - z) < std::abs(nearest - z)) nearest = box.plane(2, k);
+  }
+  return nearest;
+}
+
 /// Also finds how far the lowest and the highest point move.
 void require_order(const Levels& levels, const Section& section, mesh::Box& box) {
   constexpr mesh::GlobalId most_columns = 25'000'000;
@@ -40,10 +48,7 @@ void require_order(const Levels& levels, const Section& section, mesh::Box& box)
   for (mesh::GlobalId vertex = 0; vertex < (box.elements[0] + 1) * (box.elements[1] + 1);
        ++vertex) {
     const auto [j, i] = std::div(vertex, box.elements[0] + 1);
-    const Point x =
-        box.origin +
-        Point{box.size.x * static_cast<double>(i) / static_cast<double>(box.elements[0]),
-              box.size.y * static_cast<double>(j) / static_cast<double>(box.elements[1]), 0};
+    const Point x{box.plane(0, i), box.plane(1, j), 0};
     for (auto below = levels.begin(), above = std::next(below); above != levels.end();
          below = above++) {
       if (elevation(*above, x) > elevation(*below, x)) continue;
@@ -59,16 +64,35 @@ void require_order(const Levels& levels, const Section& section, mesh::Box& box)
 
 }  // namespace
 
+std::vector<double> read_levels(const Section& root, const Section& mesh) {
+  std::vector<double> levels;
+  if (const std::optional<Entry> interfaces = mesh.find("interfaces")) {
+    for (const Entry& entry : interfaces->list())
+      levels.push_back(Section(entry, {"z", "path"})["z"].number());
+  }
+  if (const std::optional<Entry> listed = mesh.find("levels")) {
+    for (const Entry& z : listed->list()) levels.push_back(z.number());
+  }
+  std::set<double> limits;  // that no later material hides
+  for (const Section& material : material_sections(root)) {
+    const auto [low, high] = read_z_range(material);
+    limits.erase(limits.lower_bound(low), limits.upper_bound(high));
+    limits.insert({low, high});
+  }
+  levels.insert(levels.end(), limits.begin(), limits.end());
+  return levels;
+}
+
 void read_relief(const Section& mesh, Reading& input) {
   mesh::Box& box = input.box;
   if (!mesh.find("topography") && !mesh.find("interfaces")) return;
   if (std::ranges::count(box.periodic, true) > 0)
     mesh.refuse("a box with relief cannot be periodic");
-  const auto layers = static_cast<double>(box.elements[2]);
-  const auto level_at = [&](double layer) { return box.origin.z + box.size.z * layer / layers; };
-  const auto levels = std::make_shared<Levels>(Levels{{level_at(0), {}}, {level_at(layers), {}}});
-  const auto add = [&](const Section& section, std::string_view key, double layer) {
-    std::optional<Grid>& grid = (*levels)[level_at(layer)];
+  const double bottom = box.plane(2, 0);
+  const double top = box.plane(2, box.elements[2]);
+  const auto levels = std::make_shared<Levels>(Levels{{bottom, {}}, {top, {}}});
+  const auto add = [&](const Section& section, std::string_view key, double z) {
+    std::optional<Grid>& grid = (*levels)[nearest_plane(box, z)];
     if (grid) section[key].refuse("that level has a grid already");
     grid = read_elevations(input.path_at(section, key));
     if (grid->covers({box.origin, box.origin + box.size})) return;
@@ -77,15 +101,14 @@ void read_relief(const Section& mesh, Reading& input) {
         "in metres",
         grid->bounds.low.x, grid->bounds.high.x, grid->bounds.low.y, grid->bounds.high.y));
   };
-  if (mesh.find("topography")) add(mesh, "topography", layers);
+  if (mesh.find("topography")) add(mesh, "topography", top);
   for (const Entry& entry : mesh.get("interfaces", toml::array{}).list()) {
     const Section interface(entry, {"z", "path"});
-    const double layer = (interface["z"].number() - box.origin.z) / box.size.z * layers;
-    const double nearest = std::clamp(std::round(layer), 0.0, layers);
-    if (std::abs(layer - nearest) > 1e-3)
-      interface["z"].refuse(fmt::format("must be on the faces of the flat box's elements, as {} is",
-                                        level_at(nearest)));
-    add(interface, "path", nearest);
+    const double z = interface["z"].number();
+    const double slack = mesh::level_tolerance * box.size.z / static_cast<double>(box.elements[2]);
+    if (z < bottom - slack || z > top + slack)
+      interface["z"].refuse(fmt::format("must be in the flat box, from {} to {}", bottom, top));
+    add(interface, "path", z);
   }
   if (levels->size() < 2) mesh.refuse("the box has no height");
   require_order(*levels, mesh, box);

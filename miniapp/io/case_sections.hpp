@@ -61,16 +61,9 @@ mesh::Box read_box(const Section& section);
 /// With the tables `boundary` and `ocean`.
 void read_mesh(const Section& root, Reading& input);
 void read_globe(const Section& root, const Section& mesh, Reading& input);
+/// The z at which a box needs faces: its interfaces and levels, and where its materials change.
+std::vector<double> read_levels(const Section& root, const Section& mesh);
 void read_relief(const Section& mesh, Reading& input);
-
-/// One entry of [[material]], but for where it applies.
-struct Material {
-  waves::Model model;
-  std::vector<double> losses;
-};
-
-extern const Words material_keys;
-Material read_material(const Section& section, Reading& input);
 
 void read_materials(const Section& root, Reading& input);
 void read_attenuation(const Section& root, Reading& input);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "miniapp/readers/text_file.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -19,6 +18,8 @@ double steps_along(const Grid& grid, const Point& x, int axis) {
          static_cast<double>(grid.counts[axis] - 1);
 }
 
+}  // namespace
+
 Point position_on(const TextFile& file, int dimensions) {
   const Point x{file.number(0), file.number(1), dimensions == 3 ? file.number(2) : 0};
   if (mesh::length(x) > max_coordinate)
@@ -26,9 +27,8 @@ Point position_on(const TextFile& file, int dimensions) {
   return x;
 }
 
-/// Puts the line's values at its point of the grid, which no other line may have taken.
-void enter(Grid& grid, std::vector<bool>& is_taken, const TextFile& file, int dimensions,
-           std::span<const double> values) {
+void enter_point(Grid& grid, std::vector<bool>& is_taken, const TextFile& file, int dimensions,
+                 std::span<const double> values) {
   const Point x = position_on(file, dimensions);
   std::size_t point = 0;
   for (int axis = 2; axis >= 0; --axis) {
@@ -50,24 +50,7 @@ void enter(Grid& grid, std::vector<bool>& is_taken, const TextFile& file, int di
   std::ranges::copy(values, &grid.values[point * values.size()]);
 }
 
-std::vector<double> medium_on(const TextFile& file) {
-  std::vector<double> values{file.number(3), file.number(4), file.number(5)};
-  if (values[2] <= 0 || values[1] < 0 || values[1] >= std::sqrt(0.75) * values[0]) {
-    file.refuse(
-        "vp and the density must be above 0, and vs from 0 to 0.866 vp; the columns are x, y, z, "
-        "vp, vs and density");
-  }
-  for (std::size_t word = 6; word < file.words().size(); ++word) {
-    const double q = file.number(word);
-    if (q < 2 && values[1] > 0) file.refuse("Qp and Qs must be 2 or more");
-    values.push_back(values[1] > 0 ? 1 / q : 0);
-  }
-  return values;
-}
-
-}  // namespace
-
-std::array<double, Grid::most_values> Grid::at(const Point& position) const {
+std::array<Grid::Corner, 8> Grid::corners_at(const Point& position) const {
   std::array<double, 3> share{};
   std::array<std::size_t, 3> stride{};
   std::size_t first = 0;
@@ -81,7 +64,7 @@ std::array<double, Grid::most_values> Grid::at(const Point& position) const {
     stride[axis] = size;
     first += static_cast<std::size_t>(cell) * size;
   }
-  std::array<double, most_values> sum{};
+  std::array<Corner, 8> corners{};
   for (int corner = 0; corner < 8; ++corner) {
     double weight = 1;
     std::size_t offset = first;
@@ -90,7 +73,15 @@ std::array<double, Grid::most_values> Grid::at(const Point& position) const {
       weight *= is_high ? share[axis] : 1 - share[axis];
       offset += is_high ? stride[axis] : 0;
     }
-    for (int v = 0; v < values_per_point; ++v) sum[v] += weight * values[offset + v];
+    corners[corner] = {&values[offset], weight};
+  }
+  return corners;
+}
+
+std::array<double, Grid::most_values> Grid::at(const Point& position) const {
+  std::array<double, most_values> sum{};
+  for (const auto& [own, weight] : corners_at(position)) {
+    for (int v = 0; v < values_per_point; ++v) sum[v] += weight * own[v];
   }
   return sum;
 }
@@ -126,41 +117,7 @@ Grid read_elevations(const Path& path) {
   }
   std::vector<bool> is_taken(points.size());
   for (TextFile file(path, max_list_bytes, ","); file.next();)
-    enter(grid, is_taken, file, 2, std::array{position_on(file, 3).z});
-  return grid;
-}
-
-Grid read_tomography(const Path& path) {
-  TextFile file(path, max_data_bytes);
-  Grid grid;
-  file.require_line(6, "the lowest x, y and z, and the highest");
-  grid.bounds.low = position_on(file, 3);
-  file.require_line(3, "the spacing along x, y and z");
-  const Point spacing = position_on(file, 3);
-  file.require_line(3, "the number of points along x, y and z");
-  std::size_t points = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    points *= grid.counts[axis] = file.integer(axis, 1, 1'000'000);
-    grid.bounds.high[axis] =
-        grid.bounds.low[axis] + spacing[axis] * static_cast<double>(grid.counts[axis] - 1);
-    if (grid.counts[axis] > 1 && !(spacing[axis] > 1e-9))
-      file.refuse("the spacing on the line before must be above 0");
-  }
-  if (points > file.bytes_left() / 12)
-    file.refuse(fmt::format(
-        "the file is too short for {} points; it is cut short, or the counts are wrong", points));
-  file.require_line(6, "the least and the largest vp, vs and density");
-
-  std::vector<bool> is_taken(points);
-  std::size_t words = 0;
-  for (std::size_t point = 0; point < points; ++point) {
-    file.require_line(0, "a point");
-    if (file.words().size() >= 25) file.refuse("anisotropic tomography files are not read");
-    if (words == 0) words = file.words().size() > 6 ? 8 : 6;
-    file.require_words(words, "x, y, z, vp, vs, the density, and perhaps Qp and Qs");
-    enter(grid, is_taken, file, 3, medium_on(file));
-  }
-  file.require_end("points");
+    enter_point(grid, is_taken, file, 2, std::array{position_on(file, 3).z});
   return grid;
 }
 

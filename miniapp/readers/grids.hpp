@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/mesh.hpp"
-#include "miniapp/io/files.hpp"
+#include "miniapp/readers/text_file.hpp"
 
 namespace starsem::io {
 
@@ -15,15 +15,26 @@ struct Grid {
   int values_per_point = 0;
   std::vector<double> values;  ///< x fastest
 
+  struct Corner {
+    const double* values;
+    double weight;
+  };
+
+  /// Of the cell around a position.
+  std::array<Corner, 8> corners_at(const mesh::Point& position) const;
   std::array<double, most_values> at(const mesh::Point& position) const;
   /// But for rounding. An axis with one point covers everything.
   bool covers(const mesh::Bounds& region) const;
 };
 
+/// Puts the values of a line, which starts with its position, at that point of the grid. No other
+/// line may have taken it.
+void enter_point(Grid& grid, std::vector<bool>& is_taken, const TextFile& file, int dimensions,
+                 std::span<const double> values);
+/// The first two or three words of a line.
+mesh::Point position_on(const TextFile& file, int dimensions);
+
 /// Lines of x, y and the elevation, in any order.
 Grid read_elevations(const Path& path);
-
-/// SPECFEM3D's tomography format. The values are vp, vs, the density, and perhaps 1/Qp and 1/Qs.
-Grid read_tomography(const Path& path);
 
 }  // namespace starsem::io

@@ -57,12 +57,6 @@ def test_a_windows_editor_changes_nothing(starsem, case):
     assert starsem.traces() == starsem.traces("plain")
 
 
-def test_a_layer_too_thin_for_any_element_is_pointed_out(starsem, case):
-    layer = "[[material]]\ndensity = 2000\nvp = 3000\nvs = 1000\nz_range = [2900, 3000]\n"
-    case.write_text(case.read_text() + layer)
-    assert "material[1]: applies to no element" in starsem("check", case).stderr
-
-
 def test_overrides_reach_lists_and_replace_alternatives(starsem, case):
     settings = ["time.duration=0.3", "time.scheme=stormer3", "receiver[0].name=YY.B"]
     starsem("run", case, *(f"--set={setting}" for setting in settings))
