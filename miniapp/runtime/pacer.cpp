@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "miniapp/runtime/stopping.hpp"
 #include "starsem/error.hpp"
@@ -76,6 +77,17 @@ void Pacer::step_submitted() {
   checked_ = submitted_;
 }
 
+void Pacer::keep_to(std::optional<TimeLimit> limit) {
+  limit_ = limit;
+  last_saved_ = elapsed();
+  if (limit_) limit_->work_start = last_saved_;
+}
+
+Pause Pacer::take_pause() {
+  if (due_ == Pause::save) last_saved_ = elapsed();
+  return std::exchange(due_, Pause::none);
+}
+
 LoopRecord Pacer::finish() {
   await_check();
   TaskTable tasks = engine_.graph().take_totals();
@@ -84,9 +96,12 @@ LoopRecord Pacer::finish() {
 }
 
 void Pacer::await_check() {
+  const bool is_finite = pending_.get();
+  Pause pause = limit_ ? limit_->pause(elapsed(), last_saved_, work_left()) : Pause::none;
+  if (is_asked_to_stop()) pause = Pause::stop;
   const std::vector<std::int64_t> all =
-      engine_.world().min({pending_.get() ? 1 : 0, is_asked_to_stop() ? 0 : 1});
-  should_stop_ = all[1] == 0;
+      engine_.world().min({is_finite ? 1 : 0, static_cast<std::int64_t>(pause)});
+  due_ = static_cast<Pause>(all[1]);
   if (all[0] == 1) return;
   throw NumericalError(fmt::format(
       "the field stopped being finite within the first {} steps; lower time.dt, and check the "
@@ -101,8 +116,12 @@ void Pacer::show_progress() {
   if (seconds - last_shown_ < std::clamp(seconds / done / 20, 2.0, 60.0)) return;
   last_shown_ = seconds;
   fmt::print("{:3.0f}%  step {} of {}, {} left\n", 100 * done, checked_, steps_,
-             duration_text(seconds / done - seconds));
+             duration_text(work_left()));
   std::fflush(stdout);
+}
+
+double Pacer::work_left() const {
+  return elapsed() * static_cast<double>(steps_ - checked_) / static_cast<double>(checked_);
 }
 
 double Pacer::elapsed() const {

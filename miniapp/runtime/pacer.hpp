@@ -1,6 +1,7 @@
 #pragma once
 
 #include "miniapp/runtime/engine.hpp"
+#include "miniapp/runtime/time_limit.hpp"
 
 namespace starsem::runtime {
 
@@ -17,7 +18,7 @@ struct LoopRecord {
 };
 
 /// Times a loop of steps, and keeps its submission at most two windows of steps ahead.
-/// Once a window, the ranks agree that the fields are still finite and on whether to stop, and
+/// Once a window, the ranks agree that the fields are still finite and on whether to pause, and
 /// progress is shown.
 class Pacer {
  public:
@@ -34,13 +35,16 @@ class Pacer {
   void expect(std::int64_t steps) { steps_ = steps; }
   /// Throws NumericalError on all ranks if a field has stopped being finite.
   void step_submitted();
-  /// The same on all ranks: one of them has been asked to stop.
-  bool should_stop() const { return should_stop_; }
+  /// For when the loop begins to do work that a checkpoint would keep.
+  void keep_to(std::optional<TimeLimit> limit);
+  /// What a signal or the time limit asks for. It is the same on all ranks.
+  Pause take_pause();
   LoopRecord finish();
 
  private:
   void await_check();
   void show_progress();
+  double work_left() const;
   double elapsed() const;
 
   const Engine& engine_;
@@ -51,7 +55,9 @@ class Pacer {
   std::future<bool> pending_;
   Clock::time_point start_;
   double last_shown_ = 0;
-  bool should_stop_ = false;
+  std::optional<TimeLimit> limit_;
+  double last_saved_ = 0;
+  Pause due_ = Pause::none;
   std::unique_ptr<Trace> trace_;
 };
 

@@ -90,6 +90,12 @@ class AdjointRun {
     ReplayStore<Real> store(body_, forward_, plan);
     runtime::Pacer pacer =
         pacer_for(body_.subdomain(), all_steps, [&] { return submit_health_check(); });
+    const std::int64_t resumed_after = steps_done_;
+    const auto end_step = [&](bool is_due) {
+      pacer.step_submitted();
+      const runtime::Pause pause = pacer.take_pause();
+      if (pause != runtime::Pause::none || is_due) checkpoint(pause == runtime::Pause::stop);
+    };
     for (const ReplayAction& action : actions) {
       if (action.kind == Action::save) store.submit_save(action.slot);
       if (action.kind == Action::restore) store.submit_restore(action.slot);
@@ -99,16 +105,14 @@ class AdjointRun {
       };
       for (std::int64_t n = action.first; n < action.last; ++n) {
         step_forward(n, snapshot_at(n));
-        pacer.step_submitted();
-        if (pacer.should_stop()) checkpoint(true);
+        end_step(false);
       }
       if (action.kind != Action::reverse) continue;
       if (!adjoint_sources_) measure();
+      if (steps_done_ == resumed_after) pacer.keep_to(options_.restart.limit);
       for (std::int64_t n = action.last - 1; n >= action.first; --n) {
         step_adjoint(n, snapshot_at(n));
-        pacer.step_submitted();
-        if (pacer.should_stop() || options_.restart.is_due(steps_done_))
-          checkpoint(pacer.should_stop());
+        end_step(options_.restart.is_due(steps_done_));
       }
     }
     return pacer.finish();

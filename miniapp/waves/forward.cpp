@@ -31,6 +31,7 @@ ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefiel
   }
   runtime::Pacer pacer =
       pacer_for(body.subdomain(), axis.steps - first, [&] { return field.submit_health_check(); });
+  pacer.keep_to(restart.limit);
   for (std::int64_t n = first; n < axis.steps; ++n) {
     field.submit_step({.number = n,
                        .sources = drive.sources,
@@ -39,11 +40,13 @@ ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefiel
                        .noise = drive.noise});
     camera.step_submitted(n, field);
     pacer.step_submitted();
-    if (restart.save && n + 1 < axis.steps && (pacer.should_stop() || restart.is_due(n + 1))) {
+    const runtime::Pause pause = pacer.take_pause();
+    if (restart.save && n + 1 < axis.steps &&
+        (pause != runtime::Pause::none || restart.is_due(n + 1))) {
       camera.flush();
       SavedState state{n + 1, recorder.seismograms(), n + 1};
       field.exchange_with(Archive<Real>::saving(body, state));
-      restart.checkpoint(body.engine().world(), state, pacer.should_stop());
+      restart.checkpoint(body.engine().world(), state, pause == runtime::Pause::stop);
     }
   }
   runtime::LoopRecord loop = pacer.finish();

@@ -1,6 +1,7 @@
 // Saving a run's state, and going on from it.
 #pragma once
 
+#include "miniapp/runtime/time_limit.hpp"
 #include "miniapp/waves/recorder.hpp"
 
 namespace starsem::waves {
@@ -22,6 +23,7 @@ struct SavedState {
 struct Restart {
   std::optional<SavedState> from{};  ///< is dropped once it has been restored
   std::int64_t every = 0;            ///< steps between checkpoints; 0 for none but on a signal
+  std::optional<runtime::TimeLimit> limit{};
   /// All ranks call it. Without it, a run cannot be stopped.
   std::function<void(const SavedState&)> save{};
 
