@@ -19,6 +19,9 @@ BENCHMARKS = {
     "fd2d": ("1024x1024", range(1)),
     "icon": ("128x128x32", range(1, 2)),
 }
+SETS_THE_SIZE = re.compile(
+    r"(--set=)?\s*mesh(\.(elements|size|cells|rhombi|bisections)(\[\d+])?)?\s*="
+)
 
 
 @dataclass
@@ -54,8 +57,8 @@ def _grown(grid: list[int], factor: int, axes: range) -> list[int]:
 
 def _weak_arguments(arguments: list[str], count: int, adds_ranks: bool) -> list[str]:
     """The given problem is the share of one node, rank, GPU or worker."""
-    if any(re.match(r"(--set=)?\s*mesh\b(?!\.(degree|toml))", word) for word in arguments[1:]):
-        raise JobsError("a weak study sets the mesh itself; leave out --set mesh")
+    if any(SETS_THE_SIZE.match(word) for word in arguments):
+        raise JobsError("a weak study sets the mesh's size itself; leave out --set mesh")
     if arguments[0] == "bench":
         sizes = (BENCHMARKS[word] for word in arguments if word in BENCHMARKS)
         default, axes = next(sizes, ("16x16x16", range(3)))
@@ -94,8 +97,8 @@ def plan_jobs(sweep: Sweep, machine: Machine) -> list[tuple[Point, Layout, list[
     axis = sweep.axis
     fixed = {name: values[0] for name, values in sweep.counts.items()}
     jobs = []
-    adds_ranks = axis == "ranks" or not ("ranks" in fixed or axis == "cpus")
-    adds_ranks &= not (axis == "nodes" and "gpus" in fixed)
+    # The ranks are as many as the first of these that is given.
+    adds_ranks = axis == next((key for key in ("ranks", "gpus", "nodes") if key in fixed), None)
     for repeat, codelet, policy, count in itertools.product(
         range(1, sweep.repeats + 1),
         sweep.codelets or [""],

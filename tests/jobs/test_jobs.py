@@ -30,6 +30,7 @@ def test_names_stay_text_in_scripts_pages_and_tables(jobs, case):
     [
         (["bench", "flow"], "--elements 8x16x16"),
         (["bench", "fd2d", "--elements", "64x48"], "--elements 256x48"),
+        (["bench", "--set", "mesh.shuffle=true", "icon"], "--elements 128x512x32"),
         (["bench", "--steps", 5, "icon"], "--elements 128x512x32"),
         (["run", EXAMPLES / "fd2d" / "case.toml"], "mesh.cells=[2560, 400]"),
     ],
