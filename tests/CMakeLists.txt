@@ -24,6 +24,9 @@ target_link_options(mutate PRIVATE ${sanitizers})
 target_link_libraries(mutate PRIVATE starsem_headers Boost::headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann
   PkgConfig::GeographicLib starsem::metis tomlplusplus::tomlplusplus)
 
+add_library(pause_at_renames MODULE program/pause_at_renames.cpp)
+set_target_properties(pause_at_renames PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_test(NAME library COMMAND starsem_tests)
 foreach(ranks 2 3)
   add_test(NAME library_on_${ranks}_ranks

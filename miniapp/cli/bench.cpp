@@ -104,7 +104,7 @@ void bench(Invocation& call) {
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = driver::benchmark_case(
         workload, grid_of(call), call.number("steps", 1).value_or(200), call.all("set"));
-    const std::optional<io::OutputFolder> output = claim_optional_output(call);
+    const std::optional<Output> output = optional_output(call);
     const Workers machine(call);
     Timing timing = time_workload<Real>(call, machine.engine(), input, workload, kind);
     const double error = check_error<Real>(machine.engine(), input, kind, timing);

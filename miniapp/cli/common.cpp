@@ -30,12 +30,6 @@ waves::AdjointOptions kernel_settings(const Invocation& call) {
           .wants_anisotropy = call.has("anisotropic-kernels")};
 }
 
-Options output_options() {
-  return {{"output", "DIR", "the folder for the results (output)"},
-          {"overwrite", nullptr, "replace the results that it holds"},
-          {"trace", nullptr, "also write a timeline, and the task graph of one step"}};
-}
-
 Options device_options() {
   return {{"cpus", "N", "CPU workers per rank (its share of the cores, if it has no GPU)"},
           {"gpus", "N", "GPUs per rank (its share of them, unless --cpus is given)"},
@@ -119,16 +113,6 @@ io::Case load_case(const Invocation& call, io::Document document) {
 
 void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis) {
   for (const std::string& warning : io::check_times(input, axis)) call.console.warn(warning);
-}
-
-io::OutputFolder claim_output(const Invocation& call) {
-  io::OutputFolder folder{call.text("output").value_or("output")};
-  call.world().on_root([&] { folder.claim(call.has("overwrite") || call.has("resume")); });
-  return folder;
-}
-
-std::optional<io::OutputFolder> claim_optional_output(const Invocation& call) {
-  return call.has("output") || call.has("trace") ? std::optional(claim_output(call)) : std::nullopt;
 }
 
 Workers::Workers(const Invocation& call, std::optional<int> most_cpus)

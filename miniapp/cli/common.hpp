@@ -2,10 +2,10 @@
 #pragma once
 
 #include "miniapp/cli/invocation.hpp"
+#include "miniapp/cli/output.hpp"
 #include "miniapp/driver/machine.hpp"
 #include "miniapp/driver/simulation.hpp"
 #include "miniapp/io/case_document.hpp"
-#include "miniapp/io/output_folder.hpp"
 #include "miniapp/io/summary.hpp"
 
 namespace starsem::cli {
@@ -15,7 +15,6 @@ using driver::Simulation;
 inline constexpr Option precision_option{"precision", "fp32|fp64", "the arithmetic (fp32)"};
 
 Options case_options();
-Options output_options();
 Options device_options();
 /// With device_options(), the rest of what settings_of() reads.
 Options task_options();
@@ -44,10 +43,6 @@ io::Document load_document(const Invocation& call);
 io::Case load_case(const Invocation& call, io::Document document);
 
 void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis);
-
-io::OutputFolder claim_output(const Invocation& call);
-/// For a benchmark, which writes files only if an option asks for them.
-std::optional<io::OutputFolder> claim_optional_output(const Invocation& call);
 
 /// Starts the workers as the options ask, and passes on the runtime's advice.
 struct Workers : driver::Machine {

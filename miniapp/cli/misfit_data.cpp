@@ -16,18 +16,12 @@ std::string_view observed_extension(const Invocation& call, const io::Path& fold
 }
 
 /// Observed data often cover more stations than a case; an adjoint source is never skipped.
-io::TraceFolder find_data(const Invocation& call, const io::Path& folder, const io::Case& input,
-                          const io::OutputFolder& output) {
+io::TraceFolder find_data(const Invocation& call, const io::Path& folder, const io::Case& input) {
   const bool is_observed = call.has("observed");
   io::TraceFolder data;
   call.world().together([&] {
     data = io::find_traces(folder, is_observed ? observed_extension(call, folder) : ".adj",
                            input.problem.receivers);
-    std::error_code missing;
-    if (is_observed && std::filesystem::equivalent(folder, output.seismograms(), missing)) {
-      throw InputError(folder.string() +
-                       ": the run would overwrite these; choose another --output");
-    }
   });
   if (data.strangers.empty()) return data;
   const std::string problem = fmt::format(
@@ -47,7 +41,7 @@ Options misfit_options() {
 }
 
 MisfitData::MisfitData(const Invocation& call, const io::Case& input,
-                       const io::OutputFolder& output, const io::Path& default_sources)
+                       const io::Path& default_sources)
     : call_(call), input_(input) {
   const bool is_observed = call.has("observed");
   if (is_observed && call.has("adjoint-sources"))
@@ -57,13 +51,19 @@ MisfitData::MisfitData(const Invocation& call, const io::Case& input,
     misfit_ = waves::traveltime_misfit;
   const std::optional<std::string> named = call.text(is_observed ? "observed" : "adjoint-sources");
   if (named || !default_sources.empty()) {
-    folder_ = find_data(call, named.value_or(default_sources), input, output);
+    folder_ = find_data(call, named.value_or(default_sources), input);
     if (!is_observed) misfit_ = waves::linear_misfit;
     return;
   }
   for (std::size_t receiver = 0; receiver < input.problem.receivers.size(); ++receiver) {
     for (int c = 0; c < 3; ++c) folder_.files.push_back({{}, receiver, c});
   }
+}
+
+io::InputFiles MisfitData::files() const {
+  io::InputFiles all = input_.files;
+  io::add_traces(all, folder_, call_.world());
+  return all;
 }
 
 std::vector<waves::Trace> MisfitData::read(const waves::Subdomain& subdomain,

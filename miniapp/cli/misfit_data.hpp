@@ -12,8 +12,10 @@ class MisfitData {
  public:
   /// Without an option that names a folder, it takes `default_sources` if that is not empty, and
   /// else compares every component with silence.
-  MisfitData(const Invocation& call, const io::Case& input, const io::OutputFolder& output,
-             const io::Path& default_sources = {});
+  MisfitData(const Invocation& call, const io::Case& input, const io::Path& default_sources = {});
+
+  /// The case's and its own. All ranks call it.
+  io::InputFiles files() const;
 
   /// Those of this rank's receivers, with their windows. All ranks call it.
   std::vector<waves::Trace> read(const waves::Subdomain& subdomain, const waves::TimeAxis& axis);

@@ -2,6 +2,7 @@
 
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/misfit_data.hpp"
+#include "miniapp/cli/restarts.hpp"
 #include "miniapp/cli/results.hpp"
 #include "miniapp/cli/workloads.hpp"
 #include "miniapp/io/kernel_file.hpp"
@@ -12,18 +13,18 @@ namespace {
 
 template <class Real>
 void correlate(const Invocation& call, const runtime::Engine& engine, const io::Case& input,
-               const io::OutputFolder& output) {
+               const Output& output, const io::RunLabel& run) {
   const Simulation<Real> simulation(engine, input, waves::RunKind::forward);
   warn_of_times(call, input, simulation.axis);
   announce(call, simulation);
   const waves::ForwardResult result = waves::correlate_noise(simulation.body, simulation.axis);
-  write_forward_results(output, input, simulation, result);
-  finish(call, output, summarise(call, simulation, "noise", result), result.loop);
+  stage_forward_results(output, input, simulation, result);
+  finish(call, output, input, run, summarise(call, simulation, "noise", result), result.loop);
 }
 
 template <class Real>
 void find_kernels(const Invocation& call, const runtime::Engine& engine, const io::Case& input,
-                  const io::OutputFolder& output, MisfitData& data) {
+                  const Output& output, const io::RunLabel& run, MisfitData& data) {
   const Simulation<Real> simulation(engine, input, waves::RunKind::adjoint);
   const waves::Misfit misfit = data.misfit(data.read(simulation.body.subdomain(), simulation.axis));
   warn_of_times(call, input, simulation.axis);
@@ -33,10 +34,11 @@ void find_kernels(const Invocation& call, const runtime::Engine& engine, const i
   data.warn_of_exact_fit(structure.misfit);
   io::Summary summary = summarise(call, simulation, "noise", structure.forward);
   summary.adjoint = io::summarise(structure, strength);
-  write_forward_results(output, input, simulation, structure.forward);
-  io::write_kernels(output, structure.kernels);
-  io::write_strength_kernel(output, strength);
-  finish(call, output, summary, structure.forward.loop);
+  const io::OutputFolder staged =
+      stage_forward_results(output, input, simulation, structure.forward);
+  io::write_kernels(staged, structure.kernels);
+  io::write_strength_kernel(staged, strength);
+  finish(call, output, input, run, summary, structure.forward.loop);
 }
 
 }  // namespace
@@ -59,12 +61,14 @@ void noise(Invocation& call) {
   const io::Case input = load_case(call, std::move(document));
   if (!input.is_of_noise())
     throw InputError(input.problem.origin + ": has no [noise]; put one in place of the sources");
-  const io::OutputFolder output = claim_output(call);
-  MisfitData data(call, input, output);
+  MisfitData data(call, input);
+  const io::InputFiles files = data.files();
+  const io::RunLabel run = label_of(call, "noise", files);
+  const Output output(call, files.paths);
   const Workers machine(call);
   with_precision(call, [&]<class Real>(Real) {
-    if (!has_kernels) return correlate<Real>(call, machine.engine(), input, output);
-    find_kernels<Real>(call, machine.engine(), input, output, data);
+    if (!has_kernels) return correlate<Real>(call, machine.engine(), input, output, run);
+    find_kernels<Real>(call, machine.engine(), input, output, run, data);
   });
 }
 

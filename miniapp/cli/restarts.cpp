@@ -3,8 +3,9 @@
 #include <boost/crc.hpp>
 #include <fmt/format.h>
 
+#include <random>
+
 #include "miniapp/io/case_file.hpp"
-#include "starsem/error.hpp"
 
 namespace starsem::cli {
 namespace {
@@ -43,6 +44,15 @@ std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<wave
   return static_cast<std::int64_t>(subdomain.engine.world().sum(sum));
 }
 
+/// Reading it again fills in the defaults of any keys that have been added since.
+bool is_resolved_form(const io::Path& file, const io::Case& input) {
+  io::Document resolved = io::read_document(file);
+  if (resolved.names_workload()) return false;
+  const io::Case done = io::read_case(std::move(resolved));
+  const double dt = input.time.dt.value_or(done.time.dt.value_or(1));
+  return io::resolved_case(input, io::time_axis(input, dt)) == done.text;
+}
+
 }  // namespace
 
 Options restart_options() {
@@ -51,62 +61,52 @@ Options restart_options() {
       {"resume", nullptr, "go on from the output folder's checkpoint, if it has one"}};
 }
 
-bool resumes(const Invocation& call) {
-  if (call.has("resume") && call.has("overwrite"))
-    throw InputError("give --resume or --overwrite, not both");
-  return call.has("resume");
+io::RunLabel label_of(const Invocation& call, std::string_view command,
+                      const io::InputFiles& files) {
+  const Settings settings = settings_of(call);
+  return {io::command_text(command, settings.precision, settings.storage), files.digest};
 }
 
-void announce_finished(const Invocation& call, const io::OutputFolder& output) {
-  call.console.say(output.root.string() +
-                   " holds this case's finished run; --overwrite repeats it.\n");
+void keep_defaults_of_checkpoint(const Invocation& call, io::Document& document) {
+  const io::Path file = output_folder(call).checkpoint();
+  call.world().together([&] {
+    if (!resumes(call) || !std::filesystem::exists(file)) return;
+    const io::CheckpointLabel label = io::read_checkpoint_label(file);
+    if (label.input_digest || !io::parse_document(label.case_text, file).table["attenuation"])
+      return;
+    document.table.insert("attenuation", toml::table{});
+    if (toml::table* attenuation = document.table["attenuation"].as_table()) {
+      attenuation->insert("band", "mesh");
+      attenuation->insert("solids", 3);
+    }
+  });
 }
 
-Restarts::Restarts(const Invocation& call, std::string_view command, const io::OutputFolder& output,
+Restarts::Restarts(const Invocation& call, const io::RunLabel& run, const Output& output,
                    io::Case& input)
     : call_(call),
-      output_(output),
-      label_{fmt::format("{} in {}{}", command, codelets::to_string(settings_of(call).precision),
-                         settings_of(call).storage == Storage::fp16 ? " with --storage fp16" : ""),
-             input.text, 0, 0},
+      file_(output.folder().checkpoint()),
+      label_{run.command, run.input_digest, input.text},
       every_(call.number("checkpoint-every", 1).value_or(0)) {
+  label_.attempt = 1 + std::llround(call.world().max(std::random_device()()));
   if (!resumes(call)) return;
-  call.world().together([&] { inspect(input, command != "run"); });
-  if (found_) input.time.dt = found_->dt;
-  if (is_finished_) announce_finished(call, output);
-}
-
-void Restarts::inspect(const io::Case& input, bool has_kernels) {
-  if (std::filesystem::exists(output_.checkpoint())) {
-    found_ = io::read_checkpoint_label(output_.checkpoint());
-    if (found_->command != label_.command)
-      refuse(output_.checkpoint(), "'" + found_->command + "'");
-    // Reading it again fills in the defaults of any keys that have been added since.
-    if (io::read_case(io::parse_document(found_->case_text, output_.checkpoint())).text !=
-        input.text) {
-      refuse(output_.checkpoint(), "another case");
-    }
-  } else if (std::filesystem::exists(output_.summary())) {
-    if (!std::filesystem::exists(output_.resolved_case()) ||
-        std::filesystem::exists(output_.kernels()) != has_kernels) {
-      refuse(output_.summary(), "another command");
-    }
-    io::Document resolved = io::read_document(output_.resolved_case());
-    if (resolved.names_workload()) refuse(output_.summary(), "another case");
-    const io::Case done = io::read_case(std::move(resolved));
-    const double dt = input.time.dt.value_or(done.time.dt.value_or(1));
-    if (io::resolved_case(input, io::time_axis(input, dt)) != done.text) {
-      refuse(output_.summary(), "another case");
-    }
-    is_finished_ = true;
+  call.world().together([&] { inspect(run); });
+  if (found_) {
+    input.time.dt = found_->dt;
+    label_.attempt = found_->attempt;
+  } else {
+    is_finished_ = output.holds_finished(
+        run, [&](const io::Path& resolved) { return is_resolved_form(resolved, input); });
   }
 }
 
-void Restarts::refuse(const io::Path& file, std::string_view whose) const {
-  throw InputError(
-      fmt::format("{}: belongs to {}; resume with the same command, case and --set, or start again "
-                  "with --overwrite",
-                  file.string(), whose));
+void Restarts::inspect(const io::RunLabel& run) {
+  if (!std::filesystem::exists(file_)) return;
+  found_ = io::read_checkpoint_label(file_);
+  if (found_->case_text != label_.case_text &&
+      io::read_case(io::parse_document(found_->case_text, file_)).text != label_.case_text)
+    refuse_to_resume(file_, "another case");
+  require_same_run(file_, {found_->command, found_->input_digest.value_or(run.input_digest)}, run);
 }
 
 waves::Restart Restarts::plan(const waves::Subdomain& subdomain, double dt,
@@ -115,17 +115,13 @@ waves::Restart Restarts::plan(const waves::Subdomain& subdomain, double dt,
   label.dt = dt;
   label.data_digest = digest_of(subdomain, data);
   waves::Restart restart{.every = every_};
-  restart.save = [&subdomain, label, file = output_.checkpoint(),
+  restart.save = [&subdomain, label, file = file_,
                   precision = settings_of(call_).precision](const waves::SavedState& state) {
     io::write_checkpoint(file, label, subdomain, precision, state);
   };
   if (!found_) return restart;
-  if (found_->data_digest != label.data_digest) {
-    refuse(output_.checkpoint(),
-           "a run that read other traces, sources, stations, meshes or models");
-  }
-  call_.world().together(
-      [&] { restart.from = io::read_checkpoint(output_.checkpoint(), subdomain); });
+  if (found_->data_digest != label.data_digest) refuse_to_resume(file_, other_inputs);
+  call_.world().together([&] { restart.from = io::read_checkpoint(file_, subdomain); });
   if (!call_.has("quiet"))
     call_.console.say(fmt::format("Resuming after {} steps\n", restart.first_step()));
   return restart;

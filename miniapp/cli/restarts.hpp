@@ -8,31 +8,34 @@ namespace starsem::cli {
 
 Options restart_options();
 
-/// Whether --resume is given. Throws InputError if --overwrite is too.
-bool resumes(const Invocation& call);
-void announce_finished(const Invocation& call, const io::OutputFolder& output);
+io::RunLabel label_of(const Invocation& call, std::string_view command,
+                      const io::InputFiles& files);
+
+/// A checkpoint of the first release goes on with the band of Q that was then the default.
+void keep_defaults_of_checkpoint(const Invocation& call, io::Document& document);
 
 /// --checkpoint-every, --resume and the stop signals, for one run into one folder.
 class Restarts {
  public:
   /// Throws InputError if --resume meets another run's checkpoint or results. Otherwise the case
   /// takes on the time step of the checkpoint, because the default one depends on the blocks.
-  Restarts(const Invocation& call, std::string_view command, const io::OutputFolder& output,
-           io::Case& input);
+  Restarts(const Invocation& call, const io::RunLabel& run, const Output& output, io::Case& input);
 
   /// --resume found the run's results complete, and has said so.
   bool is_finished() const { return is_finished_; }
+
+  /// See CheckpointLabel.
+  std::int64_t attempt() const { return label_.attempt; }
 
   /// `data` are the traces that the run has read on this rank. All ranks call it.
   waves::Restart plan(const waves::Subdomain& subdomain, double dt,
                       const std::vector<waves::Trace>& data = {}) const;
 
  private:
-  void inspect(const io::Case& input, bool has_kernels);
-  [[noreturn]] void refuse(const io::Path& file, std::string_view whose) const;
+  void inspect(const io::RunLabel& run);
 
   const Invocation& call_;
-  io::OutputFolder output_;
+  io::Path file_;
   io::CheckpointLabel label_;
   std::int64_t every_;
   std::optional<io::CheckpointLabel> found_;

@@ -2,28 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "miniapp/io/trace_files.hpp"
+#include "miniapp/io/case_checks.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {
-namespace {
 
-void write_reports(const Invocation& call, const io::OutputFolder& output,
-                   const io::Summary& summary, const runtime::LoopRecord& loop) {
-  if (call.has("trace")) io::write_trace(output, call.world(), loop.trace);
-  call.world().on_root([&] {
-    io::write_text(io::draft_of(output.summary()), io::summary_json(summary));
-    io::publish_draft(output.summary());
-    output.drop_checkpoint();
-  });
+void finish(const Invocation& call, const Output& output, const io::Summary& summary,
+            const runtime::LoopRecord& loop) {
+  output.publish(summary, loop);
+  call.console.say(io::summary_table(summary) + "Results are in " + output.folder().root.string() +
+                   "\n");
 }
 
-}  // namespace
-
-void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary,
-            const runtime::LoopRecord& loop) {
-  write_reports(call, output, summary, loop);
-  call.console.say(io::summary_table(summary) + "Results are in " + output.root.string() + "\n");
+void finish(const Invocation& call, const Output& output, const io::Case& input,
+            const io::RunLabel& run, io::Summary summary, const runtime::LoopRecord& loop) {
+  summary.run = run;
+  summary.trusted_frequency = io::trusted_frequency(input, summary.axis.dt);
+  finish(call, output, summary, loop);
 }
 
 void require_agreement(double error, double tolerance) {
@@ -34,13 +29,10 @@ void require_agreement(double error, double tolerance) {
       error, tolerance));
 }
 
-void finish_benchmark(const Invocation& call, const std::optional<io::OutputFolder>& output,
+void finish_benchmark(const Invocation& call, const std::optional<Output>& output,
                       io::Summary summary, const runtime::LoopRecord& loop, double error) {
   summary.check_error = error;
-  if (output) {
-    call.world().on_root([&] { output->clear(); });
-    write_reports(call, *output, summary, loop);
-  }
+  if (output) output->publish(summary, loop);
   call.console.say(io::summary_table(summary) +
                    fmt::format("Checked: {:.1e} from the reference variants\n", error));
 }

@@ -7,30 +7,33 @@
 
 namespace starsem::cli {
 
-/// Clears the folder of earlier results, and writes the resolved case and the seismograms.
+/// Stages the resolved case and the seismograms, and returns where the other results go.
 template <class Real>
-void write_forward_results(const io::OutputFolder& output, const io::Case& input,
-                           const Simulation<Real>& simulation, const waves::ForwardResult& result) {
-  const runtime::World& world = simulation.body.engine().world();
-  world.on_root([&] {
-    output.clear();
-    std::filesystem::create_directories(output.seismograms());
-    io::write_text(output.resolved_case(), io::resolved_case(input, simulation.axis));
+io::OutputFolder stage_forward_results(const Output& output, const io::Case& input,
+                                       const Simulation<Real>& simulation,
+                                       const waves::ForwardResult& result) {
+  io::OutputFolder staged = output.stage();
+  simulation.body.engine().world().on_root([&] {
+    std::filesystem::create_directories(staged.seismograms());
+    io::write_text(staged.resolved_case(), io::resolved_case(input, simulation.axis));
   });
-  io::write_seismograms(output, input, simulation.body.subdomain(), result.seismograms,
+  io::write_seismograms(staged, input, simulation.body.subdomain(), result.seismograms,
                         simulation.axis, precision_of<Real>);
+  return staged;
 }
 
-/// Writes the trace if there is one, and last the summary, which so vouches for the rest. Then it
-/// prints the summary.
-void finish(const Invocation& call, const io::OutputFolder& output, const io::Summary& summary,
+/// Publishes the staged results with their summary, and prints that.
+void finish(const Invocation& call, const Output& output, const io::Summary& summary,
             const runtime::LoopRecord& loop);
+/// The same for a case of waves, whose summary also says up to which frequency they hold.
+void finish(const Invocation& call, const Output& output, const io::Case& input,
+            const io::RunLabel& run, io::Summary summary, const runtime::LoopRecord& loop);
 
 /// Throws NumericalError if a benchmark's result is too far from that of the reference variants.
 void require_agreement(double error, double tolerance);
 
 /// As finish(), with the error that the check found.
-void finish_benchmark(const Invocation& call, const std::optional<io::OutputFolder>& output,
+void finish_benchmark(const Invocation& call, const std::optional<Output>& output,
                       io::Summary summary, const runtime::LoopRecord& loop, double error);
 
 }  // namespace starsem::cli

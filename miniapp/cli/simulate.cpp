@@ -36,6 +36,7 @@ std::string adjoint_command(const Invocation& call, const waves::AdjointOptions&
 }
 
 io::Case load_case_of_sources(const Invocation& call, io::Document document) {
+  keep_defaults_of_checkpoint(call, document);
   io::Case input = load_case(call, std::move(document));
   if (input.is_of_noise())
     throw InputError(input.problem.origin + ": has [noise] in place of sources; use starsem noise");
@@ -53,8 +54,9 @@ void run(Invocation& call) {
   runtime::catch_stop_signals();
   with_precision(call, [&]<class Real>(Real) {
     io::Case input = load_case_of_sources(call, std::move(document));
-    const io::OutputFolder output = claim_output(call);
-    const Restarts restarts(call, "run", output, input);
+    const io::RunLabel label = label_of(call, "run", input.files);
+    const Output output(call, input.files.paths);
+    const Restarts restarts(call, label, output, input);
     if (restarts.is_finished()) return;
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
@@ -62,14 +64,17 @@ void run(Invocation& call) {
     announce(call, simulation);
     const waves::Subdomain& subdomain = simulation.body.subdomain();
     waves::Restart restart = restarts.plan(subdomain, simulation.axis.dt);
-    const io::SnapshotFiles snapshots(output, subdomain, input.snapshots, simulation.axis,
-                                      restart.from.has_value());
+    const io::SnapshotFiles snapshots(output.folder(), subdomain, input.snapshots, simulation.axis,
+                                      restarts.attempt(), restart.first_step());
+    restart.save = [&snapshots, save = restart.save](const waves::SavedState& state) {
+      snapshots.sync();
+      save(state);
+    };
     const waves::ForwardResult result = waves::run_forward(simulation.body, simulation.axis, {},
                                                            std::move(restart), snapshots.movie());
-    write_forward_results(output, input, simulation, result);
-    snapshots.publish();
-    finish(call, output, summarise(call, simulation, workload_of(subdomain.kinds), result),
-           result.loop);
+    snapshots.write_indices(stage_forward_results(output, input, simulation, result));
+    finish(call, output, input, label,
+           summarise(call, simulation, workload_of(subdomain.kinds), result), result.loop);
   });
 }
 
@@ -86,10 +91,12 @@ void adjoint(Invocation& call) {
 
   with_precision(call, [&]<class Real>(Real) {
     io::Case input = load_case_of_sources(call, std::move(document));
-    const io::OutputFolder output = claim_output(call);
-    const Restarts restarts(call, adjoint_command(call, options), output, input);
+    MisfitData data(call, input, specfem_sources(call));
+    const io::InputFiles files = data.files();
+    const io::RunLabel label = label_of(call, adjoint_command(call, options), files);
+    const Output output(call, files.paths);
+    const Restarts restarts(call, label, output, input);
     if (restarts.is_finished()) return;
-    MisfitData data(call, input, output, specfem_sources(call));
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::adjoint);
     std::vector<waves::Trace> traces = data.read(simulation.body.subdomain(), simulation.axis);
@@ -101,11 +108,11 @@ void adjoint(Invocation& call) {
         simulation.body, simulation.axis, data.misfit(std::move(traces)), std::move(options));
     data.warn_of_exact_fit(result.misfit);
     const io::AdjointSummary kernels = io::summarise(result);
-    write_forward_results(output, input, simulation, result.forward);
-    io::write_kernels(output, result.kernels);
+    io::write_kernels(stage_forward_results(output, input, simulation, result.forward),
+                      result.kernels);
     io::Summary summary = summarise(call, simulation, "adjoint", result.forward);
     summary.adjoint = kernels;
-    finish(call, output, summary, result.forward.loop);
+    finish(call, output, input, label, summary, result.forward.loop);
   });
 }
 

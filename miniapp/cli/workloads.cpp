@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "codelets/builtin.hpp"
-#include "miniapp/cli/restarts.hpp"
 #include "miniapp/cli/results.hpp"
 #include "miniapp/io/series.hpp"
 #include "miniapp/workloads/benchmarks.hpp"
@@ -84,27 +83,6 @@ struct Session {
   io::Summary summary;
 };
 
-/// There are no checkpoints, so a resumed run is either done or starts afresh.
-bool is_finished(const Invocation& call, const io::OutputFolder& output,
-                 const WorkloadCase& input) {
-  namespace fs = std::filesystem;
-  if (!resumes(call)) return false;
-  bool is_done = false;
-  call.world().on_root([&] {
-    is_done = fs::exists(output.summary());
-    const bool is_same = fs::exists(output.resolved_case()) &&
-                         io::read_text(output.resolved_case(), io::max_case_bytes) == input.text;
-    if (fs::exists(output.checkpoint()) || (is_done && !is_same)) {
-      throw InputError(
-          output.root.string() +
-          ": holds a run of another case; use --overwrite, or choose another --output");
-    }
-  });
-  if (call.world().max(is_done ? 1 : 0) == 0) return false;
-  announce_finished(call, output);
-  return true;
-}
-
 mesh::GridIndex benchmark_grid(const Invocation& call, const std::string& workload) {
   const auto [option, parts] = size_option(call);
   const std::optional<std::string> text = call.text(option);
@@ -166,18 +144,29 @@ void write_recordings(const io::OutputFolder& output,
 void run_workload(const Invocation& call, io::Document document) {
   const WorkloadCase input = load_workload(call, std::move(document));
   const Storage storage = storage_for(call, input.workload);
-  const io::OutputFolder output = claim_output(call);
-  if (is_finished(call, output, input)) return;
+  const io::RunLabel run{io::command_text("run", settings_of(call).precision, storage),
+                         input.files.digest};
+  const Output output(call, input.files.paths);
+  // There are no checkpoints, so a resumed run is either done or starts afresh.
+  call.world().on_root([&] {
+    if (resumes(call) && std::filesystem::exists(output.folder().checkpoint()))
+      refuse_to_resume(output.folder().checkpoint(), "another case");
+  });
+  const auto is_same_case = [&](const io::Path& resolved) {
+    return io::read_text(resolved, io::max_case_bytes) == input.text;
+  };
+  if (output.holds_finished(run, is_same_case)) return;
   Session session(call, input, storage);
   session.run(call, input);
 
   const auto recordings = session.solver->recordings();
+  const io::OutputFolder staged = output.stage();
   call.world().on_root([&] {
-    output.clear();
-    io::write_text(output.resolved_case(), input.text);
-    write_recordings(output, recordings, session.solver->axis, session.summary.precision);
+    io::write_text(staged.resolved_case(), input.text);
+    write_recordings(staged, recordings, session.solver->axis, session.summary.precision);
   });
-  if (input.writes_fields) write_fields(call.world(), output.fields(), *session.solver);
+  if (input.writes_fields) write_fields(call.world(), staged.fields(), *session.solver);
+  session.summary.run = run;
   finish(call, output, session.summary, session.loop);
 }
 
@@ -200,7 +189,7 @@ void bench_workload(const Invocation& call, const std::string& workload) {
     throw InputError(
         fmt::format("--set time.duration: bench {} counts steps; give --steps", workload));
   input.problem->time.steps += checked_steps;
-  const std::optional<io::OutputFolder> output = claim_optional_output(call);
+  const std::optional<Output> output = optional_output(call);
 
   Session session(call, input, storage);
   const std::vector<double> early = state_after(*session.solver, checked_steps);

@@ -52,6 +52,8 @@ void create_tables(Hdf5File& file, const CheckpointLabel& label, const waves::Su
   file.set_attribute("steps_done", state.steps_done);
   file.set_attribute("samples", state.samples);
   file.set_attribute("data_digest", label.data_digest);
+  if (label.input_digest) file.set_attribute("input_digest", *label.input_digest);
+  file.set_attribute("attempt", label.attempt);
   write_list<char>(file, "command", label.command);
   write_list<char>(file, "case", label.case_text);
   write_list<double>(file, "dt", {&label.dt, 1});
@@ -156,8 +158,12 @@ CheckpointLabel read_checkpoint_label(const Path& file) {
       const std::vector<char> letters = opened.read_rows<char>(name, 0, opened.shape(name)[0]);
       return std::string(letters.begin(), letters.end());
     };
-    return CheckpointLabel{text("command"), text("case"), opened.attribute("data_digest"),
-                           opened.read_rows<double>("dt", 0, 1)[0]};
+    return CheckpointLabel{text("command"),
+                           opened.find_attribute("input_digest"),
+                           text("case"),
+                           opened.attribute("data_digest"),
+                           opened.read_rows<double>("dt", 0, 1)[0],
+                           opened.find_attribute("attempt").value_or(0)};
   });
 }
 

@@ -8,10 +8,13 @@ namespace starsem::io {
 
 /// Which run a checkpoint belongs to.
 struct CheckpointLabel {
-  std::string command;       ///< such as "run in fp32"
-  std::string case_text;     ///< Case::text
-  std::int64_t data_digest;  ///< of the traces that the run reads from files
-  double dt;
+  std::string command;                       ///< see RunLabel
+  std::optional<std::int64_t> input_digest;  ///< likewise; the first release did not write it
+  std::string case_text;                     ///< Case::text
+  std::int64_t data_digest = 0;              ///< of what the run has made of its case and its files
+  double dt = 0;
+  /// Drawn when the run starts from the beginning. Its unfinished snapshots have it too.
+  std::int64_t attempt = 0;
 };
 
 /// Replaces the file only once the new one is whole and on disk. All ranks call it.

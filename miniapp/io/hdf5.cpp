@@ -28,11 +28,13 @@ hid_t type_of() {
 hid_t open_file(const Path& path, Hdf5File::Mode mode) {
   H5dont_atexit();  // Its clean-up crashes on a file that could not be closed.
   H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
-  // From this version of the format on, the file's own structure has checksums.
   const Object access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_libver_bounds(access.id, H5F_LIBVER_V110, H5F_LIBVER_V110);
-  errno = 0;
+  // Ranks write in turn, into a folder that their run holds; and some file systems have no locks.
+  H5Pset_file_locking(access.id, /*use_file_locking=*/false, /*ignore_when_disabled=*/true);
   if (mode == Hdf5File::Mode::create)
+    H5Pset_libver_bounds(access.id, H5F_LIBVER_V110, H5F_LIBVER_V110);
+  errno = 0;
+  if (mode == Hdf5File::Mode::create || mode == Hdf5File::Mode::create_plain)
     return H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id);
   return H5Fopen(path.c_str(), mode == Hdf5File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR,
                  access.id);
@@ -70,7 +72,9 @@ void Hdf5File::write_attribute(const std::string& of, const std::string& name, s
   const Object scalar(checked(H5Screate(H5S_SCALAR)));
   const Object owner(checked(H5Oopen(id_, of.c_str(), H5P_DEFAULT)));
   const Object attribute(
-      checked(H5Acreate2(owner.id, name.c_str(), type, scalar.id, H5P_DEFAULT, H5P_DEFAULT)));
+      checked(checked(H5Aexists(owner.id, name.c_str())) > 0
+                  ? H5Aopen(owner.id, name.c_str(), H5P_DEFAULT)
+                  : H5Acreate2(owner.id, name.c_str(), type, scalar.id, H5P_DEFAULT, H5P_DEFAULT)));
   checked(H5Awrite(attribute.id, type, value));
 }
 
@@ -100,6 +104,10 @@ std::int64_t Hdf5File::attribute(const std::string& name) const {
   return value;
 }
 
+std::optional<std::int64_t> Hdf5File::find_attribute(const std::string& name) const {
+  return checked(H5Aexists(id_, name.c_str())) > 0 ? std::optional(attribute(name)) : std::nullopt;
+}
+
 template <class T>
 void Hdf5File::create_table(const std::string& name, std::size_t rows, std::size_t columns,
                             std::size_t rows_per_chunk) {
@@ -111,6 +119,9 @@ void Hdf5File::create_table(const std::string& name, std::size_t rows, std::size
   if (chunk[0] > 0) {
     checked(H5Pset_chunk(layout.id, rank, chunk.data()));
     checked(H5Pset_fletcher32(layout.id));
+  } else {
+    // So that writing its rows changes nothing of the file's structure.
+    checked(H5Pset_alloc_time(layout.id, H5D_ALLOC_TIME_EARLY));
   }
   const Object table(checked(
       H5Dcreate2(id_, name.c_str(), type_of<T>(), space.id, H5P_DEFAULT, layout.id, H5P_DEFAULT)));

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,7 +14,12 @@ namespace starsem::io {
 /// Every failure throws an error that names the file. T is char, std::int64_t, float or double.
 class Hdf5File {
  public:
-  enum class Mode : std::uint8_t { create, modify, read };
+  enum class Mode : std::uint8_t {
+    create,  ///< with checksums on its structure; a kill while it is open leaves it unreadable
+    create_plain,  ///< without; writing to the tables that it has is then safe from that
+    modify,
+    read
+  };
 
   Hdf5File(Path path, Mode mode);
   ~Hdf5File();
@@ -25,6 +31,7 @@ class Hdf5File {
   void set_real_attribute(const std::string& name, double value, const std::string& of = ".");
   void set_text_attribute(const std::string& name, const std::string& value);
   std::int64_t attribute(const std::string& name) const;
+  std::optional<std::int64_t> find_attribute(const std::string& name) const;
 
   /// A table of one column has one dimension. With `rows_per_chunk`, each chunk has a checksum.
   template <class T>

@@ -7,7 +7,7 @@ namespace starsem::io {
 /// The XDMF file that goes with one of HDF5.
 inline Path index_of(Path file) { return file.replace_extension(".xdmf"); }
 
-/// Where a run puts its results. It never touches a file that StarSEM would not have written.
+/// Where each result of a run lies.
 struct OutputFolder {
   Path root;
 
@@ -21,18 +21,11 @@ struct OutputFolder {
   Path asdf() const { return root / "seismograms.h5"; }
   Path timeline() const { return root / "trace.json"; }
   Path task_graph() const { return root / "step.dot"; }
-  Path checkpoint() const { return root / "checkpoint.h5"; }
   Path summary() const { return root / "summary.json"; }
 
-  /// Before the run: makes the folder. Throws InputError if it cannot be written, or if it holds
-  /// results that may not be overwritten.
-  void claim(bool may_overwrite) const;
-
-  /// After the run, so that a failed one costs nothing: removes the earlier results.
-  void clear() const;
-
-  /// Once the results are whole.
-  void drop_checkpoint() const;
+  Path checkpoint() const { return root / "checkpoint.h5"; }
+  /// Holds the lock, the list of results, and new ones until they are whole.
+  Path bookkeeping() const { return root / ".starsem"; }
 };
 
 }  // namespace starsem::io

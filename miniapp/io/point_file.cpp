@@ -67,7 +67,7 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
   fixed.insert(fixed.end(), model_columns.begin(), model_columns.end());
   subdomain_.engine.world().on_root([&] {
     const std::size_t rows = patches_ * patch_points_;
-    Hdf5File file(path_, Hdf5File::Mode::create);
+    Hdf5File file(path_, Hdf5File::Mode::create_plain);
     file.set_attribute("format", point_format);
     file.set_attribute("degree", subdomain_.problem.degree);
     file.create_table<std::int64_t>("cells", patches_ * patch_cells_, corners_);

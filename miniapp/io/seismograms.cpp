@@ -133,10 +133,15 @@ void write_seismograms(const OutputFolder& folder, const Case& input,
   });
 }
 
-bool is_seismogram_file(const Path& path) {
-  return std::ranges::count(
-             extension_of_field,
-             (path.extension() == ".sac" ? path.stem() : path).extension().string()) > 0;
+std::optional<std::string> station_of(const Path& file) {
+  const Path trace = file.extension() == ".sac" ? file.stem() : file.filename();
+  const std::string channel = trace.stem().extension();
+  const std::string station = trace.stem().stem();
+  const bool is_seismogram =
+      std::ranges::count(extension_of_field, trace.extension().string()) > 0 &&
+      channel.size() == 4 && std::ranges::count(station, '.') == 1 &&
+      std::ranges::none_of(trace.string(), [](unsigned char c) { return std::isspace(c) != 0; });
+  return is_seismogram ? std::optional(station) : std::nullopt;
 }
 
 TraceFolder find_traces(const Path& folder, std::string_view extension,
@@ -191,6 +196,23 @@ void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
   if (folder.files.empty())
     throw InputError(rules[0].place +
                      ": no window is for a trace that was found; check receiver and components");
+}
+
+/// The ranks share the reading, and add up its checksums.
+void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::World& world) {
+  std::uint32_t sum = 0;
+  world.together([&] {
+    for (std::size_t f = world.rank(); f < folder.files.size(); f += world.size()) {
+      const TraceFile& file = folder.files[f];
+      InputFiles one{.digest = static_cast<std::uint32_t>(4 * file.receiver + file.component)};
+      const InputFiles::Watch watch(one);
+      if (!file.path.empty()) read_text(file.path, max_list_bytes);
+      sum += one.digest;
+    }
+  });
+  inputs.digest += static_cast<std::uint32_t>(std::llround(world.sum(sum)));
+  for (const TraceFile& file : folder.files) inputs.paths.insert(file.path);
+  inputs.paths.erase(Path());
 }
 
 std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,

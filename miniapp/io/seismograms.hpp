@@ -20,7 +20,8 @@ void write_seismograms(const OutputFolder& folder, const Case& input,
                        const std::vector<waves::Seismogram>& seismograms,
                        const waves::TimeAxis& axis, Precision precision);
 
-bool is_seismogram_file(const Path& path);
+/// NET.STA, if the file has a name that write_seismograms() could give.
+std::optional<std::string> station_of(const Path& file);
 
 struct TraceFile {
   Path path;             ///< empty for a trace of zeros
@@ -43,6 +44,9 @@ bool has_traces(const Path& folder, std::string_view extension);
 /// If there are any rules, only the traces that get a window are kept.
 void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
                     const waves::TimeAxis& axis);
+
+/// Adds the files, and which trace each is for, to those that a run reads. All ranks call it.
+void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::World& world);
 
 /// Reads those that belong to this rank's receivers.
 std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,

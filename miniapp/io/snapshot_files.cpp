@@ -6,10 +6,36 @@
 #include "starsem/error.hpp"
 
 namespace starsem::io {
+namespace {
+
+constexpr const char* next_frame = "next_frame";  ///< the step of the first that is not written
+
+void require_frames(const Path& draft, std::int64_t attempt, std::int64_t steps_done) {
+  std::string fault;
+  try {
+    const Hdf5File file(draft, Hdf5File::Mode::read);
+    if (file.find_attribute(next_frame).value_or(steps_done) < steps_done)
+      fault = draft.string() + ": is older than the checkpoint";
+    if (file.find_attribute("attempt").value_or(0) != attempt)
+      fault = draft.string() + ": belongs to another run than the checkpoint";
+  } catch (const std::runtime_error& error) {
+    fault = error.what();
+  }
+  if (!fault.empty())
+    throw InputError(fault + "; put back this run's snapshots, or start again with --overwrite");
+}
+
+void mark(const Path& draft, const char* name, std::int64_t value) {
+  Hdf5File file(draft, Hdf5File::Mode::modify);
+  file.set_attribute(name, value);
+  file.flush();
+}
+
+}  // namespace
 
 SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Subdomain& subdomain,
                              const SnapshotSettings& settings, const waves::TimeAxis& axis,
-                             bool resumes)
+                             std::int64_t attempt, std::int64_t steps_done)
     : subdomain_(subdomain), fields_(settings.fields) {
   constexpr std::int64_t most_frames = 10'000;
   for (const Field field : fields_) {
@@ -29,12 +55,18 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Subdomain&
       if (axis.steps / every > most_frames)
         refuse(fmt::format("the limit is {} frames; take one every {} steps or more", most_frames,
                            1 + axis.steps / most_frames));
-      if (resumes && !std::filesystem::exists(draft_of(path)))
-        refuse(draft_of(path).string() + " is gone; put it back, or start again with --overwrite");
+      if (steps_done > 0) return require_frames(draft_of(path), attempt, steps_done);
+      // An earlier run's checkpoint is of no use without the draft that is about to be replaced.
+      if (std::filesystem::exists(draft_of(path))) std::filesystem::remove(folder.checkpoint());
     });
     for (std::int64_t step = 0; step < axis.steps; step += every)
       series.frames.push_back({axis.at(step), fmt::format("_{}", step)});
-    if (!resumes) series.file.create(columns_, series.frames);
+    if (steps_done > 0) return;
+    series.file.create(columns_, series.frames);
+    subdomain.engine.world().on_root([&] {
+      mark(draft_of(path), "attempt", attempt);
+      mark(draft_of(path), next_frame, 0);
+    });
   };
   add(folder.volume(), settings.volume_every, PointFile::Extent::volume);
   add(folder.surface(), settings.surface_every, PointFile::Extent::surface);
@@ -61,16 +93,24 @@ void SnapshotFiles::write(const waves::Frame& frame) const {
     return all;
   };
   for (const Series& series : series_) {
-    if (frame.step % series.every == 0)
-      series.file.write(columns_, values, series.frames[frame.step / series.every].suffix);
+    if (frame.step % series.every != 0) continue;
+    series.file.write(columns_, values, series.frames[frame.step / series.every].suffix);
+    subdomain_.engine.world().on_root(
+        [&] { mark(draft_of(series.path), next_frame, frame.step + series.every); });
   }
 }
 
-void SnapshotFiles::publish() const {
+void SnapshotFiles::sync() const {
+  subdomain_.engine.world().together([&] {
+    for (const Series& series : series_) sync_to_disk(draft_of(series.path));
+  });
+}
+
+void SnapshotFiles::write_indices(const OutputFolder& staged) const {
   subdomain_.engine.world().on_root([&] {
     for (const Series& series : series_) {
-      write_text(index_of(series.path), series.file.index(series.path, columns_, series.frames));
-      publish_draft(series.path);
+      write_text(staged.root / index_of(series.path.filename()),
+                 series.file.index(series.path, columns_, series.frames));
     }
   });
 }

@@ -11,12 +11,17 @@ namespace starsem::io {
 /// has ended. All ranks make the same calls.
 class SnapshotFiles {
  public:
-  /// A resumed run goes on in the drafts that are there.
+  /// A run that resumes after some steps goes on in the drafts that are there. Throws InputError
+  /// unless they are of its `attempt` (see CheckpointLabel), and have the frames of those steps.
   SnapshotFiles(const OutputFolder& folder, const waves::Subdomain& subdomain,
-                const SnapshotSettings& settings, const waves::TimeAxis& axis, bool resumes);
+                const SnapshotSettings& settings, const waves::TimeAxis& axis, std::int64_t attempt,
+                std::int64_t steps_done);
 
   waves::Movie movie() const;
-  void publish() const;
+  /// Puts the frames so far on the disk, for a checkpoint to rely on.
+  void sync() const;
+  /// Where an index is among the staged results, its draft is published with them.
+  void write_indices(const OutputFolder& staged) const;
 
  private:
   struct Series {

@@ -1,6 +1,8 @@
 // What a run did and how fast: summary.json, and the table that ends every run.
 #pragma once
 
+#include "miniapp/io/files.hpp"
+#include "miniapp/io/run_label.hpp"
 #include "miniapp/runtime/pacer.hpp"
 #include "miniapp/waves/noise.hpp"
 
@@ -16,13 +18,15 @@ struct AdjointSummary {
 
 /// Covers all ranks.
 struct Summary {
+  std::optional<RunLabel> run;  ///< of a case, not of a benchmark
   std::string workload;
   Precision precision = Precision::fp32;
   Storage storage = Storage::native;
   std::int64_t elements = 0;
   double unknowns = 0;
   waves::TimeAxis axis;
-  std::int64_t resumed_after = 0;  ///< steps that the times do not cover
+  std::optional<double> trusted_frequency;  ///< up to which the traces hold
+  std::int64_t resumed_after = 0;           ///< steps that the times do not cover
   int ranks = 0;
   int blocks = 0;
   std::optional<std::string> policy;  ///< if the blocks are not pinned
@@ -57,6 +61,12 @@ AdjointSummary summarise(const waves::AdjointResult& result);
 AdjointSummary summarise(const waves::AdjointResult& result, const waves::StrengthKernel& strength);
 
 std::string summary_json(const Summary& summary);
+/// That of a summary.json, if the file is one.
+std::optional<RunLabel> read_run_label(const Path& file);
+
+/// For RunLabel::command.
+std::string command_text(std::string_view command, Precision precision, Storage storage);
+
 std::string summary_table(const Summary& summary);
 
 }  // namespace starsem::io

@@ -47,6 +47,8 @@ std::string summary_table(const Summary& summary) {
   for (const auto& [name, value] : summary.figures)
     text += fmt::format("{:<34}{:.6g}\n", name, value);
   text += task_rows(summary);
+  if (summary.trusted_frequency)
+    text += fmt::format("\nThe traces hold up to {:.3g} Hz.", *summary.trusted_frequency);
   text += fmt::format("\nSet-up {:.2f} s, time loop {:.3f} s. Peak memory per rank: {} on the host",
                       summary.setup_seconds, summary.loop_seconds,
                       runtime::bytes_text(static_cast<double>(summary.peak_memory.cpu)));

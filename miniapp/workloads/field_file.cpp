@@ -66,9 +66,8 @@ std::string index_text(const io::Path& path, const std::vector<Table>& tables) {
 
 void write_fields(const runtime::World& world, const io::Path& path, Solver& solver) {
   using Mode = io::Hdf5File::Mode;
-  const io::Path draft = io::draft_of(path);
   world.on_root([&] {
-    io::Hdf5File file(draft, Mode::create);
+    io::Hdf5File file(path, Mode::create);
     file.set_attribute("format", fields_format);
     file.set_real_attribute("time", solver.axis.at(solver.steps_done));
     file.flush();
@@ -76,7 +75,7 @@ void write_fields(const runtime::World& world, const io::Path& path, Solver& sol
   std::vector<Table> tables;
   solver.tabulate([&](Table table) {
     world.in_turn([&] {
-      io::Hdf5File file(draft, Mode::modify);
+      io::Hdf5File file(path, Mode::modify);
       if (world.is_root() && table.role == Role::cells) {
         file.create_table<std::int64_t>(table.name, table.rows, table.columns);
       } else if (world.is_root()) {
@@ -88,10 +87,7 @@ void write_fields(const runtime::World& world, const io::Path& path, Solver& sol
     table.pieces.clear();
     tables.push_back(std::move(table));
   });
-  world.on_root([&] {
-    io::write_text(io::index_of(path), index_text(path, tables));
-    io::publish_draft(path);
-  });
+  world.on_root([&] { io::write_text(io::index_of(path), index_text(path, tables)); });
 }
 
 }  // namespace starsem::workloads

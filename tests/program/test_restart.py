@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -106,6 +107,31 @@ def test_snapshots_go_on_where_they_stopped(starsem, long_case):
     starsem(*run, "--resume")
     got, expected = (h5py.File(starsem.folder / f / "volume.h5") for f in ("output", "whole"))
     assert all(np.array_equal(got[name], table) for name, table in expected.items())
+
+
+def test_snapshots_of_another_run_or_an_earlier_step_are_refused(starsem, long_case):
+    run = ["run", long_case, "--cpus", 1, "--set=snapshots.surface_every=9", "--resume"]
+    run += ["--set=time.steps=9000"]
+    output = starsem.folder / "output"
+    stop(starsem, *run)
+    other = output.rename(starsem.folder / "other")
+    stop(starsem, *run)
+    early = (output / "surface.h5.draft").read_bytes()
+    shutil.copy(other / "surface.h5.draft", output)
+    assert "belongs to another run" in starsem.refuses(*run)
+    (output / "surface.h5.draft").write_bytes(early)
+    with h5py.File(output / "surface.h5.draft", "r+") as file:
+        file.attrs["next_frame"] = 9
+    assert "older than the checkpoint" in starsem.refuses(*run)
+
+
+def test_a_model_that_changed_away_from_the_elements_centres_is_refused(starsem, long_case):
+    starsem("run", long_case, "--set=snapshots.volume_every=900", "--output", "model")
+    run = ["run", long_case, "--cpus", 1, "--set=material=[{model='model/volume.h5'}]"]
+    stop(starsem, *run)
+    with h5py.File(starsem.folder / "model" / "volume.h5", "r+") as file:
+        file["vs"][0] = 3000
+    assert "meshes or models" in starsem.refuses(*run, "--resume")
 
 
 def test_a_checkpoint_that_is_damaged_or_of_another_run_is_refused(starsem, long_case):
