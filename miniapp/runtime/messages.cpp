@@ -5,6 +5,7 @@
 #include <atomic>
 #include <thread>
 
+#include "miniapp/runtime/gpu/backend.hpp"
 #include "miniapp/runtime/graph.hpp"
 
 namespace starsem::runtime {
@@ -23,7 +24,26 @@ struct Message {
   }
 };
 
+/// A message that comes before its receive waits in host memory, and this then moves it to the
+/// inbox. StarPU's own function is a memcpy, though a GPU-aware MPI has the inbox on a card.
+int deliver_early_message(Handle inbox, unsigned node, void* message, std::size_t bytes) {
+  void* contents = starpu_data_handle_to_pointer(inbox, node);
+  if (starpu_node_get_kind(node) == STARPU_CPU_RAM) {
+    std::memcpy(contents, message, bytes);
+  } else {
+    gpu_backend::copy_to_card(starpu_memory_node_get_devid(node), contents, message, bytes);
+  }
+  return 0;
+}
+
 }  // namespace
+
+void Graph::start_messages() {
+  // By default only ten sends are under way at a time, and a rank may have 26 neighbours.
+  setenv("STARPU_MPI_NDETACHED_SEND", "0", 0);
+  starpu_interface_variable_ops.peek_data = deliver_early_message;
+  starpu_mpi_init_comm(nullptr, nullptr, 0, MPI_COMM_WORLD);
+}
 
 void Graph::send(const Buffer& buffer, int rank, std::int64_t channel) {
   post(TraceEvent::Kind::send, buffer, rank, channel);

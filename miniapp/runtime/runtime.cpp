@@ -53,6 +53,19 @@ std::string cramped_warning(const World& world, const Share& cores, int workers)
       wanted);
 }
 
+/// `card` is the bus id of this rank's first, if it uses one.
+std::string shared_gpu_warning(const World& world, const std::string& card) {
+  const std::vector<std::string> on_node = world.gather_on_node(card);
+  const double users =
+      world.max(card.empty() ? 0 : static_cast<double>(std::ranges::count(on_node, card)));
+  if (users < 2) return "";
+  return fmt::format(
+      "{} ranks take turns on one GPU, and all others wait for them, so the times do not show what "
+      "the GPUs can do. Start as many ranks on each node as it has GPUs, with "
+      "'srun --ntasks-per-node=N' or 'mpirun --map-by ppr:N:node'.",
+      users);
+}
+
 /// Without GPUs no memory needs pinning, so StarPU's arrays may come from where all others do.
 void use_program_allocator() {
   starpu_malloc_set_hooks(
@@ -94,7 +107,7 @@ void start_starpu(const World& world, int cpus, const std::vector<int>& cards, c
       }
     });
   }
-  if (world.size() > 1) starpu_mpi_init_comm(nullptr, nullptr, 0, MPI_COMM_WORLD);
+  if (world.size() > 1) Graph::start_messages();
 }
 
 /// One worker for each GPU.
@@ -122,7 +135,8 @@ Runtime::Runtime(const World& world, const WorkerRequest& request) : world_(worl
   const Share cores = claim_cores(world);
   std::vector<gpu_backend::Card> cards;
   world.together([&] { cards = gpu_backend::visible_cards(); });
-  Share own_cards = claim_cards(world, cards);
+  Share own_cards = request.card ? Share{{*request.card}} : claim_cards(world, cards);
+  if (request.card >= std::ssize(cards)) own_cards = {};
   memory_users_ = {static_cast<int>(world.gather_on_node("").size()), own_cards.users};
 
   PerDevice<int> counts;
@@ -131,22 +145,26 @@ Runtime::Runtime(const World& world, const WorkerRequest& request) : world_(worl
     counts = count_workers(request, static_cast<int>(cores.items.size()) - mpi_threads,
                            static_cast<int>(own_cards.items.size()));
   });
-  own_cards.items.resize(counts.gpu);
+  cards_ = own_cards.items;
+  cards_.resize(counts.gpu);
   const bool suits_moving = world.max(counts.cpu) > 1 && world.max(counts.gpu) == 0;
   if (request.policy ||
       (request.placement ? request.placement == Placement::dynamic : suits_moving)) {
     policy_ = request.policy.value_or("prio");
   }
   launch_warning_ = cramped_warning(world, cores, counts.cpu + counts.gpu);
-  start_starpu(world, counts.cpu, own_cards.items, policy_ ? policy_->c_str() : "lws");
+  start_starpu(world, counts.cpu, cards_, policy_ ? policy_->c_str() : "lws");
 
   idling_ = std::make_unique<Idling>(!launch_warning_.empty());
+  const std::string sharing =
+      shared_gpu_warning(world, cards_.empty() ? "" : cards[cards_[0]].bus_id);
+  launch_warning_ += (launch_warning_.empty() || sharing.empty() ? "" : " Also, ") + sharing;
 
   for (int id = 0; id < static_cast<int>(starpu_worker_get_count()); ++id) {
     workers_.push_back(
         {id, starpu_worker_get_type(id) == STARPU_CPU_WORKER ? Device::cpu : Device::gpu});
   }
-  for (const int card : own_cards.items) device_names_.push_back(cards[card].name);
+  for (const int card : cards_) device_names_.push_back(cards[card].name);
   if (counts.cpu > 0) device_names_.push_back(processor_name());
 }
 

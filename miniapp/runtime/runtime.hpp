@@ -22,6 +22,8 @@ struct WorkerRequest {
   std::optional<Placement> placement{};
   /// The StarPU policy that moves them; by default one queue, with the urgent tasks first.
   std::optional<std::string> policy{};
+  /// The one card to take among those that the rank sees, in place of its share of them.
+  std::optional<int> card{};
 };
 
 /// Those of StarPU's policies that need no more than a codelet and its performance model.
@@ -46,6 +48,8 @@ class Runtime {
   const std::vector<Worker>& workers() const { return workers_; }
   std::vector<Worker> workers(Device device) const;
   const std::optional<std::string>& policy() const { return policy_; }
+  /// The positions of its GPUs among those that the rank sees.
+  const std::vector<int>& cards() const { return cards_; }
   /// The GPUs, and then the processor if it has workers.
   const std::vector<std::string>& device_names() const { return device_names_; }
   const std::string& device_name(Device device) const {
@@ -65,6 +69,7 @@ class Runtime {
   const World& world_;
   std::optional<std::string> policy_;
   Graph graph_;
+  std::vector<int> cards_;
   std::vector<Worker> workers_;
   std::vector<std::string> device_names_;
   std::string launch_warning_;

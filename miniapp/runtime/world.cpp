@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 #include <mpi.h>
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
 
 #include <chrono>
 #include <cstdlib>
@@ -52,6 +55,7 @@ bool wait(MPI_Request& request, Clock::time_point deadline = Clock::time_point::
 
 template <class T>
 std::vector<T> reduce(std::vector<T> values, MPI_Datatype type, MPI_Op op, MPI_Comm ranks) {
+  if (ranks == MPI_COMM_NULL) return values;
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Iallreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), type, op, ranks,
                  &request);
@@ -60,6 +64,7 @@ std::vector<T> reduce(std::vector<T> values, MPI_Datatype type, MPI_Op op, MPI_C
 }
 
 std::vector<std::string> gather_over(MPI_Comm ranks, const std::string& text) {
+  if (ranks == MPI_COMM_NULL) return {text};
   int size = 0;
   MPI_Comm_size(ranks, &size);
   const int length = static_cast<int>(text.size());
@@ -75,9 +80,22 @@ std::vector<std::string> gather_over(MPI_Comm ranks, const std::string& text) {
   return texts;
 }
 
+bool is_asked_to_run_alone() {
+  const char* value = std::getenv(World::alone_variable);
+  return value != nullptr && value == std::string_view("1");
+}
+
+/// The processes that the innermost launcher says it started: Open MPI's, MPICH's, or Slurm's.
+long launched_copies() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* count = std::getenv(name)) return std::strtol(count, nullptr, 10);
+  }
+  return 1;
+}
+
 }  // namespace
 
-/// StarPU-MPI has MPI_COMM_WORLD to itself.
+/// StarPU-MPI has MPI_COMM_WORLD to itself. A process that runs alone has none of them.
 struct World::Communicators {
   MPI_Comm all = MPI_COMM_NULL;
   MPI_Comm node = MPI_COMM_NULL;
@@ -85,8 +103,14 @@ struct World::Communicators {
 };
 
 World::World() : communicators_(std::make_unique<Communicators>()) {
+  if (is_asked_to_run_alone()) return;
   // Without a launcher, Open MPI would otherwise start a daemon that nothing here needs.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+#if defined(STARSEM_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT) && OMPI_MAJOR_VERSION == 4
+  // StarPU hands MPI addresses on the GPU if it says this, which Open MPI 4 does even where a
+  // site's file turns the support off, as conda-forge's does.
+  if (MPIX_Query_cuda_support() != 0) setenv("OMPI_MCA_opal_cuda_support", "1", 0);
+#endif
   int threading = 0;
   int is_started = 0;
   MPI_Initialized(&is_started);
@@ -107,6 +131,15 @@ World::World() : communicators_(std::make_unique<Communicators>()) {
 
 World::~World() {
   if (started_mpi_) MPI_Finalize();
+}
+
+void World::refuse_lone_copies() const {
+  if (size_ > 1 || launched_copies() < 2 || is_asked_to_run_alone()) return;
+  throw InputError(fmt::format(
+      "the launcher started {} processes, but MPI has not joined them, so each would do the whole "
+      "run. Give srun --mpi=pmix (srun --mpi=list shows what it has), or use the mpirun of the MPI "
+      "that StarSEM was built with. If this process is meant to run by itself, set {}=1",
+      launched_copies(), alone_variable));
 }
 
 void World::barrier() const { max(0); }
@@ -171,6 +204,7 @@ int World::run(const std::function<void()>& program) const {
     std::abort();
   });
   try {
+    refuse_lone_copies();
     program();
   } catch (const Stopped& stopped) {
     if (is_root()) fmt::print("starsem: {}\n", stopped.what());
@@ -188,9 +222,9 @@ int World::run(const std::function<void()>& program) const {
 
 int World::fail(const std::exception& error) const {
   MPI_Request everyone_failed = MPI_REQUEST_NULL;
-  MPI_Ibarrier(communicators_->failure, &everyone_failed);
+  if (size_ > 1) MPI_Ibarrier(communicators_->failure, &everyone_failed);
   // Higher ranks wait longer, so that the lowest one that failed ends them before they print.
-  if (!wait(everyone_failed, Clock::now() + 3s + 3000ms * rank_ / size_)) abort(error);
+  if (size_ > 1 && !wait(everyone_failed, Clock::now() + 3s + 3000ms * rank_ / size_)) abort(error);
   if (is_root()) print(error);
   return status_of(error);
 }
@@ -198,7 +232,7 @@ int World::fail(const std::exception& error) const {
 void World::abort(const std::exception& error) {
   print(error);
   int ranks = 0;
-  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (!is_asked_to_run_alone()) MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, status_of(error));
   std::_Exit(status_of(error));
 }

@@ -20,6 +20,9 @@ class Stopped : public std::runtime_error {
 /// noted.
 class World {
  public:
+  /// With this variable set to 1, a process is the only rank whatever started it, and calls no MPI.
+  static constexpr const char* alone_variable = "STARSEM_ALONE";
+
   World();
   ~World();
   World(const World&) = delete;
@@ -29,6 +32,9 @@ class World {
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
   int rank_on_node() const { return rank_on_node_; }
+
+  /// Throws InputError if a launcher started several processes, and each came up as the only rank.
+  void refuse_lone_copies() const;
 
   void barrier() const;
   std::vector<double> sum(std::vector<double> values) const;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "codelets/auxiliary/field_operations.hpp"
 #include "miniapp/runtime/halo.hpp"
 #include "miniapp/runtime/share.hpp"
 #include "miniapp/waves/subdomain.hpp"
@@ -32,6 +33,48 @@ TEST_P(RuntimeOnAnyRanks, AnErrorOnOneRankReachesAll) {
   };
   EXPECT_THAT([&] { world.together(fail_last); },
               testing::ThrowsMessage<InputError>(testing::StrEq("the last rank's")));
+}
+
+/// A rank waits for a second message before it asks for the first, whose inbox is on its worker.
+/// It takes a GPU-aware MPI for the message to go there directly.
+TEST_P(RuntimeOnAnyRanks, AMessageThatComesBeforeItsReceiveReachesItsInbox) {
+  const World& world = engine().world();
+  if (world.size() == 1) GTEST_SKIP() << "one rank sends no message";
+  Graph& graph = engine().graph();
+  const int next = (world.rank() + 1) % world.size();
+  const int previous = (world.rank() + world.size() - 1) % world.size();
+  const std::int64_t early = graph.open_channel();
+  const std::int64_t awaited = graph.open_channel();
+  const Array<int> message(std::vector(100, world.rank() + 1));
+  Array<int> inbox(message.size());
+  Array<int> other(message.size());
+  inbox.allocate_on(engine().workers[0]);
+  graph.receive(other, previous, awaited);
+  graph.send(message, next, early);
+  graph.send(message, next, awaited);
+  Graph::wait();
+  graph.receive(inbox, previous, early);
+  EXPECT_EQ(inbox.download(), std::vector(100, previous + 1));
+  Graph::wait();
+}
+
+/// The result comes last in a long task. CTest also runs this with two workers on each GPU.
+TEST_P(RuntimeOnAnyRanks, ATaskHasEndedOnlyWhenItsWorkIsDone) {
+  const Codelet<codelets::Copy<float>> copy(engine().selection, engine().workers, 4);
+  const std::vector<float> ones(1 << 22, 1);
+  const Array<float> source(ones);
+  const int clearings = GetParam() == Device::gpu ? 500 : 1;
+  for (const Worker& worker : engine().workers) {
+    Array<float> result(ones.size());
+    Array<float> ballast(4 * ones.size());
+    result.upload(std::vector<float>(ones.size()));
+    engine().graph().submit("copy", {worker}, [&](Task& task) {
+      task.run(copy, {{}, task.modify(result)});
+      for (int i = 0; i < clearings; ++i) task.run(copy, {{}, task.write(ballast)});
+      task.run(copy, {task.read(source), task.modify(result)});
+    });
+    EXPECT_TRUE(result.download() == ones) << "on worker " << worker.id;
+  }
 }
 
 /// Each block puts its own bit on its nodes, so the sum names the blocks that met there.

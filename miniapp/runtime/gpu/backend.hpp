@@ -25,8 +25,12 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function);
 
 std::size_t free_memory(int card);
 
+/// Returns when the bytes are there. Any thread may call it, and a GPU worker keeps its own card.
+void copy_to_card(int card, void* to, const void* from, std::size_t bytes);
+
 /// Calls queue(i, stream) for each i below `count`, with streams that may overlap. Their work comes
 /// after all that the calling GPU worker has queued, and before all that it queues later.
+/// Throws if a launch has failed.
 void side_by_side(std::size_t count, const std::function<void(std::size_t, void*)>& queue);
 
 /// Measures work on a worker's stream by the device's own clock.

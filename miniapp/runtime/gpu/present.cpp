@@ -80,15 +80,28 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function) {
   (codelet.*vendor::flags)[0] = vendor::asynchronous;
 }
 
-/// Like the spare events, the lanes are left for the card's context to free.
+/// One thread may drive several workers, each with a stream of its own. Like the spare events, the
+/// lanes are left for the card's context to free.
 void side_by_side(std::size_t count, const std::function<void(std::size_t, void*)>& queue) {
   constexpr std::size_t most_streams = 4;
-  thread_local std::vector<Lane> lanes{Lane(vendor::local_stream())};
+  thread_local std::map<int, std::vector<Lane>> lanes_of_worker;
+  std::vector<Lane>& lanes = lanes_of_worker[starpu_worker_get_id()];
+  if (lanes.empty()) lanes.emplace_back(vendor::local_stream());
   const std::size_t used = std::min(count, most_streams);
   while (lanes.size() < used) lanes.emplace_back(new_stream());
   for (std::size_t i = 1; i < used; ++i) lanes[i].wait_for(lanes[0]);
   for (std::size_t i = 0; i < count; ++i) queue(i, lanes[i % used].stream);
   for (std::size_t i = 1; i < used; ++i) lanes[0].wait_for(lanes[i]);
+  check(STARSEM_GPU(GetLastError)());
+}
+
+void copy_to_card(int card, void* to, const void* from, std::size_t bytes) {
+  check(STARSEM_GPU(SetDevice)(card));
+  check(STARSEM_GPU(Memcpy)(to, from, bytes, STARSEM_GPU(MemcpyHostToDevice)));
+  check(STARSEM_GPU(StreamSynchronize)(nullptr));
+  const int caller = starpu_worker_get_id();
+  if (caller >= 0 && starpu_worker_get_type(caller) != STARPU_CPU_WORKER)
+    check(STARSEM_GPU(SetDevice)(starpu_worker_get_devid(caller)));
 }
 
 std::size_t free_memory(int card) {
