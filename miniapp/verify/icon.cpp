@@ -3,6 +3,7 @@
 
 #include <numbers>
 
+#include "miniapp/verify/fixtures.hpp"
 #include "miniapp/verify/solved.hpp"
 
 namespace starsem::verification {
@@ -39,10 +40,10 @@ Finding summation_by_parts(const runtime::Engine& engine, const char* name,
       integral += areas[i] * field[2 * i];
       magnitude += areas[i] * std::abs(field[2 * i]);
     }
-    worst = std::max(worst, std::abs(integral) / magnitude);
+    worst = worse(worst, std::abs(integral) / magnitude);
   }
-  return {fmt::format("summation by parts on the {}", name),
-          std::max(worst, std::abs(balance) / size), 1e-12};
+  return {fmt::format("summation by parts on the {}", name), worse(worst, std::abs(balance) / size),
+          1e-12};
 }
 
 double plane_laplacian_error(const runtime::Engine& engine, int n) {

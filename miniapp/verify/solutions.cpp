@@ -57,7 +57,7 @@ Findings reflection(const runtime::Engine& engine) {
   constexpr double width = 1500;
   Problem problem = rock_box({1, 1, 24}, {true, true, false});
   problem.absorbing = {4, 5};
-  problem.receivers = {{"XX.S1", {500, 500, middle}}};
+  problem.receivers = {{"XX.S1", {500, 500, middle}}, {"XX.S2", {500, 500, 1.5 * middle}}};
   const TimeAxis axis{0, 0.01, 900};
 
   const Body<float> body(engine, problem);
@@ -65,14 +65,18 @@ Findings reflection(const runtime::Engine& engine) {
     const double height = 2 * std::exp(-std::pow((x.z - middle) / width, 2));
     return Point{height, 0, height};
   };
-  const Signal u = signal_at(body, waves::run_forward(body, axis, {pulse}), axis, 0);
+  const waves::ForwardResult result = waves::run_forward(body, axis, {pulse});
+  const Signal u = signal_at(body, result, axis, 0);
+  const Signal passing = signal_at(body, result, axis, 1);
   Point echo{};
+  Point height{};
   for (std::int64_t n = 0; n < axis.steps; ++n) {
+    for (const int c : {0, 2}) height[c] = std::max(height[c], std::abs(passing[n][c]));
     if (axis.at(n) < 5 * width / rock.vs()) continue;
     for (const int c : {0, 2}) echo[c] = std::max(echo[c], std::abs(u[n][c]) / 2);
   }
-  return {{"an absorbed P wave's echo with its height", echo.z, 5e-3},
-          {"an absorbed S wave's echo with its height", echo.x, 5e-3}};
+  return {{"an absorbed P wave's echo with its height", echo.z / height.z, 5e-3},
+          {"an absorbed S wave's echo with its height", echo.x / height.x, 5e-3}};
 }
 
 }  // namespace starsem::verification
