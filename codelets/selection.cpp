@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
+#include "codelets/trial.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::codelets {
@@ -50,15 +50,17 @@ void Selection::choose(const std::string& choice) {
         "variants");
   }
 
+  Choice& entry = choices_.emplace_back(Choice{choice, name});
   std::set<std::string> operations;
   std::set<std::string> names;
   for (const Variant& variant : registry_->variants()) {
     operations.insert(variant.operation);
     if (for_all || names_operation(operation, variant.operation)) {
       names.insert({variant.name, "auto"});
-      if (variant.name == name || name == "auto") variant_of_operation_[variant.operation] = name;
+      if (variant.name == name || name == "auto") entry.operations.insert(variant.operation);
     }
   }
+  for (const std::string& chosen : entry.operations) variant_of_operation_[chosen] = name;
   if (names.empty()) {
     throw InputError(fmt::format("--codelet {}: there is no operation '{}'; choose from {}", choice,
                                  operation, fmt::join(operations, ", ")));
@@ -73,6 +75,44 @@ Selection Selection::with_fallback(const std::string& variant) const {
   Selection selection = *this;
   selection.defaults_.insert(selection.defaults_.end() - 1, variant);
   return selection;
+}
+
+Selection Selection::afresh() const {
+  Selection selection = *this;
+  selection.picks_ = std::make_shared<Picks>();
+  return selection;
+}
+
+Selection Selection::excusing(const std::vector<std::string>& choices) const {
+  Selection selection = *this;
+  std::erase_if(selection.choices_,
+                [&](const Choice& choice) { return std::ranges::count(choices, choice.text) > 0; });
+  return selection;
+}
+
+/// Empty if it is not.
+std::string Selection::why_idle(const Choice& choice) const {
+  bool is_replaced = false;
+  std::set<std::string> in_use;
+  for (const auto& [variant, degree] : *picks_) {
+    const std::string& operation = variant->operation;
+    if (trials().contains(operation)) in_use.insert(operation);
+    if (!choice.operations.contains(operation)) continue;
+    if (variant_of_operation_.at(operation) == choice.variant) return "";
+    is_replaced = true;
+  }
+  if (is_replaced) return "a later --codelet takes its place; put it last, or leave it out";
+  return fmt::format("it is for {}, and this run uses {}; choose for one of those, or leave it out",
+                     fmt::join(choice.operations, ", "), fmt::join(in_use, ", "));
+}
+
+void Selection::refuse_idle_choices() const {
+  for (const Choice& choice : choices_) {
+    const std::string reason = why_idle(choice);
+    if (reason.empty()) continue;
+    throw InputError(
+        fmt::format("--codelet {}: that variant would never run: {}", choice.text, reason));
+  }
 }
 
 const Variant& Selection::pick(const Need& need) const {
@@ -90,7 +130,7 @@ const Variant& Selection::pick(const Need& need) const {
   }
   for (const std::string& name : wanted) {
     const auto found = std::ranges::find(able, name, &Variant::name);
-    if (found != able.end()) return **found;
+    if (found != able.end()) return *picks_->emplace(*found, need.degree).first->first;
   }
   std::vector<std::string> names(able.size());
   std::ranges::transform(able, names.begin(), &Variant::name);

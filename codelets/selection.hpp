@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <map>
+#include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,9 +30,11 @@ bool names_operation(const std::string& word, const std::string& operation);
 
 const char* to_string(Precision precision);
 
-/// Decides which variant runs each operation.
+/// Decides which variant runs each operation. Its copies share a record of what they have picked.
 class Selection {
  public:
+  /// Variants, each with a degree.
+  using Picks = std::set<std::pair<const Variant*, int>>;
   /// Names the best variant by trying them.
   using Tuner = std::function<std::string(const Need&)>;
 
@@ -46,16 +50,33 @@ class Selection {
   /// The same, but that `variant` comes just before `reference` among the defaults.
   Selection with_fallback(const std::string& variant) const;
 
+  const Picks& picks() const { return *picks_; }
+  /// The same, for a new run: nothing has been picked.
+  Selection afresh() const;
+
+  /// Throws InputError for a choice that no pick has followed, because its variant would never run.
+  void refuse_idle_choices() const;
+  /// The same selection, but that these choices may be idle.
+  Selection excusing(const std::vector<std::string>& choices) const;
+
   bool is_deterministic() const { return deterministic_; }
 
  private:
+  struct Choice {
+    std::string text, variant;
+    std::set<std::string> operations{};  ///< that have the variant
+  };
+
   void choose(const std::string& choice);
+  std::string why_idle(const Choice& choice) const;
 
   const Registry* registry_;
   bool deterministic_;
   Tuner tuner_;
   std::vector<std::string> defaults_{"tuned", "stored", "ordered", "reference"};
   std::map<std::string, std::string> variant_of_operation_;
+  std::vector<Choice> choices_;
+  std::shared_ptr<Picks> picks_ = std::make_shared<Picks>();
 };
 
 }  // namespace starsem::codelets

@@ -10,6 +10,11 @@ target_link_libraries(starsem_tests PRIVATE starsem GTest::gmock)
 # The code under test is in the library, so the tests may as well compile quickly.
 target_compile_options(starsem_tests PRIVATE -O0)
 
+add_library(faulty_plugin MODULE codelets/faulty_plugin.cpp)
+set_target_properties(faulty_plugin PROPERTIES PREFIX "")
+target_link_libraries(faulty_plugin PRIVATE starsem)
+target_compile_options(faulty_plugin PRIVATE -O0)
+
 # The readers, and all that they call, once more with the sanitizers.
 file(GLOB reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/readers/*.cpp ../miniapp/io/case*.cpp)
 foreach(name io/files io/hdf5 io/input_files io/model_file io/overrides io/section io/series io/spelling
@@ -32,6 +37,9 @@ foreach(ranks 2 3)
   add_test(NAME library_on_${ranks}_ranks
     COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:starsem_tests> --gtest_filter=*AnyRanks*)
 endforeach()
+add_test(NAME two_workers_on_a_gpu COMMAND starsem_tests --gtest_filter=Runtime*/gpu)
+set_property(TEST two_workers_on_a_gpu
+  PROPERTY ENVIRONMENT STARPU_NWORKER_PER_CUDA=2 STARPU_NWORKER_PER_HIP=2)
 foreach(lanes 4 8)
   add_test(NAME variants_in_${lanes}_lanes COMMAND starsem_tests --gtest_filter=*Variants*/cpu)
   set_property(TEST variants_in_${lanes}_lanes PROPERTY ENVIRONMENT STARSEM_SIMD_LANES=${lanes})

@@ -69,10 +69,12 @@ Timing time_workload(const Invocation& call, const runtime::Engine& engine, cons
   return timing;
 }
 
-/// The largest relative difference from the first steps of the reference variants.
+/// The largest relative difference from the first steps of the reference variants. Rounding cancels
+/// in the norms over the mesh, but not in that of the few receivers, which is the last.
 template <class Real>
 double check_error(runtime::Engine engine, const io::Case& input, RunKind kind,
                    const Timing& timing) {
+  driver::require_correct_variants(engine);
   engine.selection = codelets::Selection(codelets::builtin_variants(), {"reference"});
   engine.shows_progress = false;
   const std::vector<double> expected =
@@ -81,7 +83,7 @@ double check_error(runtime::Engine engine, const io::Case& input, RunKind kind,
   for (std::size_t i = 0; i < expected.size(); ++i) {
     if (timing.fingerprint[i] == expected[i]) continue;
     const double difference = std::abs(timing.fingerprint[i] / expected[i] - 1);
-    require_agreement(difference, /*tolerance=*/1e-3);
+    require_agreement(difference, i + 1 < expected.size() ? 2e-5 : 1e-3);
     error = std::max(error, difference);
   }
   return error;
@@ -100,6 +102,10 @@ void bench(Invocation& call) {
   require_known(workload);
   if (std::ranges::count(workloads::names, workload) > 0) return bench_workload(call, workload);
   const RunKind kind = workload == "adjoint" ? RunKind::adjoint : RunKind::forward;
+  for (const Option& option : kernel_options()) {
+    if (kind == RunKind::forward && call.has(option.name))
+      throw InputError(fmt::format("--{} is only for bench adjoint; leave it out", option.name));
+  }
 
   with_precision(call, [&]<class Real>(Real) {
     const io::Case input = driver::benchmark_case(

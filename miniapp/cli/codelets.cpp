@@ -59,7 +59,7 @@ io::DeviceScores score_device(const driver::Machine& machine, codelets::Need nee
   compare::require_memory(runtime, need, grid);
   const auto scores_of = [&](std::string_view operation) {
     need.operation = operation;
-    return compare::score_variants(runtime, machine.variants(), need, grid);
+    return machine.contest().scores(need, grid);
   };
   const compare::Score copy = scores_of(yardstick)[0];
   io::DeviceScores result{need.device,
@@ -73,21 +73,24 @@ io::DeviceScores score_device(const driver::Machine& machine, codelets::Need nee
   return result;
 }
 
+int degree_of(const Invocation& call) { return call.number("degree", 1, max_degree).value_or(4); }
+
 void compare_variants(const Invocation& call) {
   const std::vector<std::string_view> operations = operations_named(call.argument(1));
-  const int degree = call.number("degree", 1, max_degree).value_or(4);
+  const int degree = degree_of(call);
   const std::optional<mesh::GridIndex> grid = grid_option(call, "elements");
-  if (call.world().size() > 1) throw InputError("compare times one worker; run it without MPI");
   const Settings settings = settings_of(call);
   const driver::Machine machine(call.world(), settings, /*most_cpus=*/1);
 
   std::vector<io::DeviceScores> devices;
   std::set<std::string> failures;
+  bool has_tried_a_plugin = false;
   for (const Device device : {Device::cpu, Device::gpu}) {
     if (machine.engine().runtime.workers(device).empty()) continue;
     devices.push_back(score_device(machine, {"", device, settings.precision, degree}, operations,
                                    grid.value_or(compare::timing_grid(device, degree))));
     for (const compare::Score& score : devices.back().scores) {
+      has_tried_a_plugin = has_tried_a_plugin || driver::is_plugged_in(*score.variant);
       if (!score.is_correct())
         failures.insert(score.variant->operation + "=" + score.variant->name);
     }
@@ -95,6 +98,46 @@ void compare_variants(const Invocation& call) {
   call.console.say(call.has("json") ? io::scores_json(devices, degree, settings.precision)
                                     : io::scores_table(devices));
   if (!failures.empty()) throw NumericalError(fmt::format("{} failed", fmt::join(failures, ", ")));
+  if (call.has("plugin") && !has_tried_a_plugin) {
+    throw InputError(
+        "--plugin: none of its variants is for this operation, degree, precision and device, so "
+        "none was compared; 'starsem codelets --plugin FILE.so' lists what they are for");
+  }
+}
+
+/// What `compare` runs for each variant of a plug-in.
+void try_variant(const Invocation& call) {
+  const std::string choice = call.argument(1).value_or("");
+  const std::optional<int> card = call.number("card", 0);
+  const codelets::Need need{choice.substr(0, choice.find('=')), card ? Device::gpu : Device::cpu,
+                            settings_of(call).precision, degree_of(call)};
+  const Registry variants = driver::load_variants(call.world(), call.all("plugin"));
+  const std::vector<const Variant*> able = codelets::variants_for(variants, need);
+  const auto found = std::ranges::find(able, choice, [](const Variant* variant) {
+    return variant->operation + "=" + variant->name;
+  });
+  if (found == able.end() || !codelets::trials().contains(need.operation)) {
+    throw InputError(
+        "try takes OPERATION=VARIANT, as 'starsem codelets' lists them, of a variant for this "
+        "degree, precision and device");
+  }
+  runtime::Runtime runtime(call.world(),
+                           {.cpus = card ? 0 : 1, .gpus = card ? 1 : 0, .card = card});
+  const mesh::GridIndex grid =
+      grid_option(call, "elements").value_or(compare::timing_grid(need.device, need.degree));
+  compare::require_memory(runtime, need, grid);
+  const compare::Score score =
+      compare::score_variants(runtime, {*found}, need.degree, {compare::odd_grid, grid})[0];
+  call.console.say(io::score_line(score));
+  if (!score.is_correct()) throw NumericalError(choice + " failed");
+}
+
+void refuse_options(const Invocation& call, std::string_view command,
+                    std::initializer_list<const char*> options) {
+  for (const char* option : options) {
+    if (call.has(option))
+      throw InputError(fmt::format("--{} does nothing in '{}'; leave it out", option, command));
+  }
 }
 
 }  // namespace
@@ -103,14 +146,23 @@ void list_codelets(Invocation& call) {
   const Options own{{"degree", "N", "compare at this degree (4)"},
                     {"elements", "AxBxC", "and on this mesh (one larger than the device's cache)"},
                     {"json", nullptr, "print the comparison as JSON"},
+                    {"card", "N", "for 'try OP=VARIANT': the GPU to use, from 0 (none)"},
                     precision_option};
   if (!call.parse({own, device_options()}, 2)) return;
   const std::optional<std::string> action = call.argument();
   if (!action) {
+    refuse_options(call, "codelets",
+                   {"degree", "elements", "json", "card", "precision", "cpus", "gpus"});
     return call.console.say(listing(driver::load_variants(call.world(), call.all("plugin"))));
+  }
+  if (call.world().size() > 1) throw InputError("compare times one worker; run it without MPI");
+  if (*action == "try") {
+    refuse_options(call, "codelets try", {"cpus", "gpus"});
+    return try_variant(call);
   }
   if (*action != "compare")
     throw InputError("'" + *action + "' is not known; did you mean 'compare'?");
+  refuse_options(call, "codelets compare", {"card"});
   compare_variants(call);
 }
 

@@ -42,6 +42,8 @@ void verify(Invocation& call) {
   int failures = 0;
   for (const Device device : {Device::cpu, Device::gpu}) {
     runtime::Engine engine = machine.engine();
+    engine.selection =
+        engine.selection.excusing(call.all("codelet"));  // one check may not use them
     engine.workers = engine.runtime.workers(device);
     if (call.world().min(static_cast<double>(engine.workers.size())) == 0) continue;
     for (const Check& check : checks) {
@@ -55,6 +57,7 @@ void verify(Invocation& call) {
     }
   }
   if (failures > 0) throw NumericalError(fmt::format("{} of the checks failed", failures));
+  machine.engine().selection.excusing({"reference", "tuned", "auto"}).refuse_idle_choices();
 }
 
 }  // namespace starsem::cli

@@ -112,6 +112,7 @@ std::vector<double> state_after(Solver& solver, int steps) {
 /// The relative L2 difference from the same steps with the reference variants.
 double reference_error(const Invocation& call, runtime::Engine engine, const WorkloadCase& input,
                        const std::vector<double>& state, int steps) {
+  driver::require_correct_variants(engine);
   engine.selection = codelets::Selection(codelets::builtin_variants(), {"reference"});
   const std::vector<double> expected =
       state_after(*input.problem->set_up(engine, settings_of(call).precision), steps);
@@ -121,7 +122,9 @@ double reference_error(const Invocation& call, runtime::Engine engine, const Wor
     sums[1] += expected[i] * expected[i];
   }
   sums = call.world().sum(sums);
-  const double error = sums[0] == 0 ? 0 : std::sqrt(sums[0] / sums[1]);
+  if (sums[1] == 0)
+    throw InputError("--set: the field is zero, which checks nothing; give it values");
+  const double error = std::sqrt(sums[0] / sums[1]);
   require_agreement(error, engine.storage == Storage::fp16 ? 5e-3 : 1e-4);
   return error;
 }

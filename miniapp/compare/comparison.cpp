@@ -1,13 +1,37 @@
 #include "miniapp/compare/comparison.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "codelets/builtin.hpp"
 #include "mesh/block.hpp"
 #include "miniapp/compare/trial_mesh.hpp"
 #include "miniapp/compare/trial_run.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::compare {
+namespace {
+
+/// Adds what a trial shows to the score.
+void judge(Score& score, TrialRun& run, const Results& expected) {
+  const Results results = run.results();
+  score.error = std::max(score.error, relative_difference(results, expected));
+  score.tolerance =
+      run.storage_tolerance() + (score.variant->precision == Precision::fp32 ? 1e-5 : 1e-13);
+  score.repeats = run.results() == results && score.repeats;
+  score.fault = run.trespass();
+  // A bias can hide in the tolerance of halves. Rounding's share of it falls with their number.
+  const double largest_bias = 1e-4 + score.tolerance / std::sqrt(expected[0].size());
+  const double excess = bias(results, expected);
+  if (score.is_correct() && std::abs(excess) > largest_bias)
+    score.fault = fmt::format("has a bias of {:.1e}", excess);
+  score.seconds =
+      score.fault.empty() ? run.seconds(score.variant->device == Device::cpu ? 3 : 10) : 0;
+  score.bytes = run.bytes();
+}
+
+}  // namespace
 
 mesh::GridIndex timing_grid(Device device, int degree) {
   const mesh::GlobalId side = (device == Device::cpu ? 64 : 160) / std::max(degree, 2);
@@ -26,29 +50,23 @@ void require_memory(const runtime::Runtime& runtime, const codelets::Need& need,
   }
 }
 
-std::vector<Score> score_variants(runtime::Runtime& runtime, const Registry& variants,
-                                  const codelets::Need& need,
-                                  const std::optional<mesh::GridIndex>& grid) {
-  const runtime::Worker worker = runtime.workers(need.device)[0];
-  const Variant& reference = codelets::Selection(variants, {"reference"})
-                                 .pick({need.operation, need.device, Precision::fp64, need.degree});
+std::vector<Score> score_variants(runtime::Runtime& runtime,
+                                  const std::vector<const Variant*>& variants, int degree,
+                                  const std::vector<mesh::GridIndex>& grids) {
+  const Device device = variants[0]->device;
+  const runtime::Worker worker = runtime.workers(device)[0];
+  const Variant& reference = codelets::Selection(codelets::builtin_variants(), {"reference"})
+                                 .pick({variants[0]->operation, device, Precision::fp64, degree});
   std::vector<Score> scores;
-  for (const Variant* variant : codelets::variants_for(variants, need)) {
-    scores.push_back({variant, 0, true, 0, 0});
-  }
-  // The small mesh leaves SIMD batches and blocks of GPU threads partly filled.
-  for (const mesh::GridIndex& size :
-       {mesh::GridIndex{7, 3, 3}, grid.value_or(timing_grid(need.device, need.degree))}) {
-    const codelets::TrialMesh mesh = trial_mesh(size, need.degree);
+  scores.reserve(variants.size());
+  for (const Variant* variant : variants) scores.push_back({variant});
+  for (const mesh::GridIndex& grid : grids) {
+    const codelets::TrialMesh mesh = trial_mesh(grid, degree);
     const Results expected = TrialRun(runtime.graph(), worker, reference, mesh).results();
     for (Score& score : scores) {
+      if (!score.fault.empty()) continue;
       TrialRun run(runtime.graph(), worker, *score.variant, mesh);
-      const Results results = run.results();
-      score.error = std::max(score.error, relative_difference(results, expected));
-      score.repeats = score.repeats && run.results() == results;
-      score.seconds = run.seconds(need.device == Device::cpu ? 3 : 10);
-      score.bytes = run.bytes();
-      score.storage_tolerance = run.storage_tolerance();
+      judge(score, run, expected);
     }
   }
   return scores;

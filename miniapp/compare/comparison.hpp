@@ -9,17 +9,20 @@ namespace starsem::compare {
 
 struct Score {
   const Variant* variant;
-  double error;  ///< against the FP64 reference
-  bool repeats;  ///< two runs gave the same bits
-  double seconds;
-  double bytes;  ///< that the operation must move
-  double storage_tolerance = 0;
+  double error = 0;  ///< against the FP64 reference
+  double tolerance = 0;
+  bool repeats = true;  ///< two runs gave the same bits
+  double seconds = 0;   ///< 0 if it did not get that far
+  double bytes = 0;     ///< that the operation must move
+  std::string fault{};  ///< what it did that no variant may, such as "changes an input"
 
-  double tolerance() const {
-    return storage_tolerance + (variant->precision == Precision::fp32 ? 1e-5 : 1e-13);
+  bool is_correct() const {
+    return fault.empty() && error <= tolerance && (repeats || !variant->deterministic);
   }
-  bool is_correct() const { return error <= tolerance() && (repeats || !variant->deterministic); }
 };
+
+/// Leaves SIMD batches and blocks of GPU threads partly filled.
+inline constexpr mesh::GridIndex odd_grid{7, 3, 3};
 
 /// A mesh whose arrays are several times as large as the device's cache.
 mesh::GridIndex timing_grid(Device device, int degree);
@@ -28,10 +31,10 @@ mesh::GridIndex timing_grid(Device device, int degree);
 void require_memory(const runtime::Runtime& runtime, const codelets::Need& need,
                     const mesh::GridIndex& grid);
 
-/// Every variant that serves the need, on the first worker of that kind. The error is the larger of
-/// those on a small, odd mesh and on `grid`, which is the one timed.
-std::vector<Score> score_variants(runtime::Runtime& runtime, const Registry& variants,
-                                  const codelets::Need& need,
-                                  const std::optional<mesh::GridIndex>& grid = {});
+/// Scores variants of one operation for one kind of device, on its first worker. The error is the
+/// largest on any of the grids, and the time is that on the last.
+std::vector<Score> score_variants(runtime::Runtime& runtime,
+                                  const std::vector<const Variant*>& variants, int degree,
+                                  const std::vector<mesh::GridIndex>& grids);
 
 }  // namespace starsem::compare

@@ -22,13 +22,25 @@ double relative_difference(const Results& got, const Results& expected) {
     double difference = 0;
     double size = std::numeric_limits<double>::min();
     for (std::size_t i = 0; i < expected[a].size(); ++i) {
-      if (!std::isfinite(got[a][i])) return infinity;
+      if (!std::isfinite(got[a][i] - expected[a][i])) return infinity;
       difference = std::max(difference, std::abs(got[a][i] - expected[a][i]));
       size = std::max(size, std::abs(expected[a][i]));
     }
     worst = std::max(worst, difference / size);
   }
   return worst;
+}
+
+double bias(const Results& got, const Results& expected) {
+  double excess = 0;
+  double size = 0;
+  for (std::size_t a = 0; a < expected.size(); ++a) {
+    for (std::size_t i = 0; i < expected[a].size(); ++i) {
+      excess += (got[a][i] - expected[a][i]) * expected[a][i];
+      size += expected[a][i] * expected[a][i];
+    }
+  }
+  return excess / size;
 }
 
 TrialRun::TrialRun(runtime::Graph& graph, const runtime::Worker& worker, const Variant& variant,
@@ -51,19 +63,25 @@ void TrialRun::play(runtime::Task* task) {
 }
 
 View<std::byte> TrialRun::array(Role role, const std::function<std::vector<std::byte>()>& make) {
-  if (task_ != nullptr) return task_->modify(slots_[next_slot_++].array);
-  Slot& slot = slots_.emplace_back(Slot{role, make(), {}});
-  slot.array = runtime::Array<std::byte>(slot.contents);
-  return view_of(slot.contents);
+  if (task_ != nullptr) return slots_[next_slot_++].array.in(*task_);
+  return slots_.emplace_back(Slot{role, {make(), slots_.size()}}).array.initial();
 }
 
 void TrialRun::call(const std::function<void(const Variant&, const Launch&)>& run,
                     const std::function<Prepared(const Variant&)>& prepare) {
   if (task_ == nullptr) {
-    preparations_.emplace_back().add(worker_.device, prepare(variant_));
-  } else if (const auto launch = task_->launch(variant_, preparations_[next_call_++])) {
-    run(variant_, *launch);
+    const Prepared prepared = prepare(variant_);
+    // No call may count on what its scratch space holds, so that starts as NaNs.
+    const std::vector scratch(prepared.scratch_bytes, std::byte{0xff});
+    preparations_.push_back(
+        {{prepared.data, slots_.size()}, {scratch, slots_.size() + 1}, prepared.notes});
+    return;
   }
+  Private& own = preparations_[next_call_++];
+  const View<const std::byte> data = own.data.in(*task_);
+  const View<std::byte> scratch = own.scratch.in(*task_);
+  if (const auto launch = task_->launch(variant_, {}))
+    run(variant_, {launch->stream, data, view_of(own.notes), scratch});
 }
 
 double TrialRun::run_once() {
@@ -72,14 +90,31 @@ double TrialRun::run_once() {
   return graph_.take_totals()["trial"][worker_.device].seconds;
 }
 
+/// Returns the array's contents.
+std::vector<std::byte> TrialRun::inspect(const FencedArray& array, const std::string& name,
+                                         bool is_input) {
+  FencedArray::Outcome outcome = array.outcome();
+  if (is_input && outcome.is_changed) trespass_ = "changes " + name;
+  if (outcome.is_written_before) trespass_ = "writes before the start of " + name;
+  if (outcome.is_written_past) trespass_ = "writes past the end of " + name;
+  return std::move(outcome.contents);
+}
+
 Results TrialRun::results() {
-  for (Slot& slot : slots_) slot.array.upload(slot.contents);
+  for (Slot& slot : slots_) slot.array.reset();
   run_once();
+  for (const Private& own : preparations_) {
+    inspect(own.data, "its prepared data", /*is_input=*/true);
+    inspect(own.scratch, "its scratch space", /*is_input=*/false);
+  }
   Results results;
   for (const Slot& slot : slots_) {
-    if (slot.role == Role::read || slot.role == Role::unjudged) continue;
+    const bool is_input = slot.role == Role::read;
+    const std::vector<std::byte> contents =
+        inspect(slot.array, is_input ? "an input" : "a result", is_input);
+    if (is_input || slot.role == Role::unjudged) continue;
     const auto widen = variant_.precision == Precision::fp32 ? widened<float> : widened<double>;
-    results.push_back((slot.role == Role::halves ? widened<Half> : widen)(slot.array.download()));
+    results.push_back((slot.role == Role::halves ? widened<Half> : widen)(contents));
   }
   return results;
 }
@@ -98,7 +133,7 @@ double TrialRun::seconds(int repeats) {
 double TrialRun::bytes() const {
   std::size_t total = 0;
   for (const Slot& slot : slots_)
-    total += slot.contents.size() * (slot.role >= Role::modified ? 2 : 1);
+    total += slot.array.size() * (slot.role >= Role::modified ? 2 : 1);
   return static_cast<double>(total);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codelets/trial.hpp"
+#include "miniapp/compare/fenced_array.hpp"
 #include "miniapp/runtime/graph.hpp"
 
 namespace starsem::compare {
@@ -9,8 +10,11 @@ namespace starsem::compare {
 using Results = std::vector<std::vector<double>>;
 
 /// The largest difference within any array, over that array's largest expected value.
-/// It is infinite if a result is not finite.
+/// It is infinite if a number in either is not finite.
 double relative_difference(const Results& got, const Results& expected);
+
+/// The share by which `got` is larger than `expected` on the whole. Rounding cancels in it.
+double bias(const Results& got, const Results& expected);
 
 /// One variant on its operation's trial, on one worker.
 class TrialRun : private codelets::TrialHost {
@@ -20,6 +24,9 @@ class TrialRun : private codelets::TrialHost {
 
   /// Runs it once on the trial's input.
   Results results();
+
+  /// Where results() has seen the variant write that it must not; empty if nowhere.
+  const std::string& trespass() const { return trespass_; }
 
   /// How far apart rounding alone may put results that are stored in halves; 0 if none is.
   double storage_tolerance() const;
@@ -33,8 +40,13 @@ class TrialRun : private codelets::TrialHost {
  private:
   struct Slot {
     Role role;
-    std::vector<std::byte> contents;
-    runtime::Array<std::byte> array;
+    FencedArray array;
+  };
+
+  /// What the variant prepared for one call.
+  struct Private {
+    FencedArray data, scratch;
+    std::vector<std::int64_t> notes;
   };
 
   const codelets::TrialMesh& mesh() const override { return mesh_; }
@@ -44,13 +56,15 @@ class TrialRun : private codelets::TrialHost {
 
   void play(runtime::Task* task);
   double run_once();
+  std::vector<std::byte> inspect(const FencedArray& array, const std::string& name, bool is_input);
 
   runtime::Graph& graph_;
   runtime::Worker worker_;
   const Variant& variant_;
   const codelets::TrialMesh& mesh_;
   std::vector<Slot> slots_;
-  std::vector<runtime::Preparation> preparations_;
+  std::vector<Private> preparations_;
+  std::string trespass_;
   runtime::Task* task_ = nullptr;  ///< null while the arrays are made
   std::size_t next_slot_ = 0;
   std::size_t next_call_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "codelets/builtin.hpp"
 #include "miniapp/driver/tuning.hpp"
@@ -30,6 +31,11 @@ runtime::WorkerRequest request_for(const Settings& settings, std::optional<int> 
   return {settings.cpus, settings.gpus, most_cpus, settings.placement, settings.sched};
 }
 
+std::vector<std::string> absolute_paths(std::vector<std::string> files) {
+  for (std::string& file : files) file = std::filesystem::absolute(file);
+  return files;
+}
+
 }  // namespace
 
 Registry load_variants(const runtime::World& world, const std::vector<std::string>& plugins) {
@@ -44,9 +50,10 @@ Machine::Machine(const runtime::World& world, const Settings& settings,
                  std::optional<int> most_cpus)
     : variants_(load_variants(world, settings.plugins)),
       runtime_(world, request_for(settings, most_cpus)),
+      contest_{runtime_, variants_, absolute_paths(settings.plugins)},
       engine_{runtime_,
               codelets::Selection(variants_, settings.codelets, settings.deterministic,
-                                  tuner(runtime_, variants_)),
+                                  tuner(contest_)),
               runtime_.workers(),
               settings.blocks,
               !settings.quiet,

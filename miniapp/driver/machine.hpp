@@ -1,6 +1,6 @@
 #pragma once
 
-#include "miniapp/runtime/engine.hpp"
+#include "miniapp/driver/contest.hpp"
 #include "starsem/settings.hpp"
 
 namespace starsem::driver {
@@ -11,12 +11,13 @@ class Machine {
   /// WorkerRequest explains `most_cpus`.
   Machine(const runtime::World& world, const Settings& settings, std::optional<int> most_cpus = {});
 
-  const Registry& variants() const { return variants_; }
+  const Contest& contest() const { return contest_; }
   const runtime::Engine& engine() const { return engine_; }
 
  private:
   Registry variants_;
   runtime::Runtime runtime_;
+  Contest contest_;
   runtime::Engine engine_;
 };
 

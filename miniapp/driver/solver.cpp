@@ -12,6 +12,7 @@ namespace {
 /// MPI cannot start twice, so all the Solvers of a process share this.
 const runtime::World& the_world() {
   static const runtime::World world;
+  world.refuse_lone_copies();
   return world;
 }
 
@@ -50,7 +51,8 @@ int Solver::rank() const { return state_->machine.engine().world().rank(); }
 
 Result Solver::run(const std::filesystem::path& case_file,
                    const std::vector<std::string>& overrides) const {
-  const runtime::Engine& engine = state_->machine.engine();
+  runtime::Engine engine = state_->machine.engine();
+  engine.selection = engine.selection.afresh();
   io::Case input;
   engine.world().together([&] { input = io::read_case(io::read_document(case_file, overrides)); });
   io::require_resolved(input);

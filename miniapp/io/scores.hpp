@@ -16,4 +16,12 @@ struct DeviceScores {
 std::string scores_table(const std::vector<DeviceScores>& devices);
 std::string scores_json(const std::vector<DeviceScores>& devices, int degree, Precision precision);
 
+/// "ok", or what is wrong with the variant.
+std::string verdict(const compare::Score& score);
+
+/// One score as a line of JSON.
+std::string score_line(const compare::Score& score);
+/// Finds such a line in what a process printed.
+std::optional<compare::Score> find_score(const std::string& output, const Variant& variant);
+
 }  // namespace starsem::io

@@ -27,7 +27,8 @@ struct Preparation {
   }
 };
 
-/// An operation, with the variant that runs it on each kind of device in use.
+/// An operation, with the variant that runs it on each kind of device in use. One that the run
+/// does not need is given no workers, and so has none.
 template <class Operation>
 class Codelet;
 
@@ -53,7 +54,9 @@ class Codelet<Template<Real, Stored...>> {
   /// `on_host` has views of the elements and their material in host memory.
   Preparation prepare(const Operation& on_host, const std::vector<Device>& devices) const {
     Preparation preparation;
-    for (const Device device : devices) preparation.add(device, variant(device).prepare(on_host));
+    for (const Device device : devices) {
+      if (variants_[device] != nullptr) preparation.add(device, variant(device).prepare(on_host));
+    }
     return preparation;
   }
 

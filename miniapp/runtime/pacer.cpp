@@ -52,6 +52,7 @@ Pacer::Pacer(const Engine& engine, std::int64_t steps, int blocks, std::int64_t 
       steps_(steps),
       window_(window_for(engine, blocks, elements)),
       check_(std::move(check)) {
+  engine.selection.refuse_idle_choices();
   engine.graph().take_totals();
   engine.world().barrier();
   start_ = Clock::now();

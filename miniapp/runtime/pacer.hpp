@@ -25,6 +25,8 @@ class Pacer {
   /// Submits a check of the fields. The result waits for it, and tells whether they were finite.
   using HealthCheck = std::function<std::future<bool>()>;
 
+  /// The loop's variants must have been picked. Throws InputError if a chosen one is not among
+  /// them.
   Pacer(const Engine& engine, std::int64_t steps, int blocks, std::int64_t elements,
         HealthCheck check);
   ~Pacer();

@@ -287,9 +287,12 @@ class Stepper : public Solver {
   Conditions<Real> conditions_{space_};
   Helmholtz<Real> helmholtz_{space_};
   Codelet<Advection<Real>> advection_ = codelet_for<Advection<Real>>(engine_, problem_.degree);
-  Codelet<Divergence<Real>> divergence_ = codelet_for<Divergence<Real>>(engine_, problem_.degree);
-  Codelet<MakeextScalar<Real>> makeext_scalar_ = codelet_for<MakeextScalar<Real>>(engine_);
-  Codelet<MakeextVector<Real>> makeext_vector_ = codelet_for<MakeextVector<Real>>(engine_);
+  Codelet<Divergence<Real>> divergence_ =
+      codelet_for<Divergence<Real>>(engine_, problem_.degree, problem_.is_flow);
+  Codelet<MakeextScalar<Real>> makeext_scalar_ =
+      codelet_for<MakeextScalar<Real>>(engine_, /*degree=*/4, !problem_.is_flow);
+  Codelet<MakeextVector<Real>> makeext_vector_ =
+      codelet_for<MakeextVector<Real>>(engine_, /*degree=*/4, problem_.is_flow);
   std::vector<runtime::Preparation> for_advection_, for_divergence_;
 
   std::array<Fields, 3> levels_;

@@ -54,16 +54,18 @@ struct Codelets {
   const Subdomain& of;
   bool has_solid = of.kinds.has(Phase::solid);
   bool has_fluid = of.kinds.has(Phase::fluid);
+  bool extrapolates = of.problem.scheme == Scheme::stormer3;
+  bool in_halves = of.engine.storage == Storage::fp16;
 
   Chosen<ForceElastic<Real>> force_elastic{of, of.needs(Force::elastic)};
   ChosenByStorage<ForceViscoelastic, Real> force_viscoelastic{of, of.needs(Force::viscoelastic)};
   Chosen<ForceAcoustic<Real>> force_acoustic{of, of.needs(Force::acoustic)};
   ChosenByStorage<ForceCurvedSolid, Real> force_curved_solid{of, of.needs(Force::curved_solid)};
   Chosen<ForceCurvedFluid<Real>> force_curved_fluid{of, of.needs(Force::curved_fluid)};
-  Chosen<Assemble<Real>> assemble{of};
-  Chosen<MakeextVector<Real>> makeext_vector{of, has_solid};
-  Chosen<MakeextVectorFp16<Real>> makeext_vector_fp16{of, has_solid};
-  Chosen<MakeextScalar<Real>> makeext_scalar{of, has_fluid};
+  Chosen<Assemble<Real>> assemble{of, of.dealing.blocks > 1};
+  Chosen<MakeextVector<Real>> makeext_vector{of, extrapolates&& has_solid && !in_halves};
+  Chosen<MakeextVectorFp16<Real>> makeext_vector_fp16{of, extrapolates&& has_solid&& in_halves};
+  Chosen<MakeextScalar<Real>> makeext_scalar{of, extrapolates&& has_fluid};
   Chosen<UpdateSolid<Real>> update_solid{of, has_solid};
   Chosen<UpdateFluid<Real>> update_fluid{of, has_fluid};
   Chosen<codelets::CoupleFluid<Real>> couple_fluid{of};

@@ -45,7 +45,8 @@ class KernelSums {
   const Subdomain& of_ = body_.subdomain();
   bool has_anisotropy_;
   Chosen<Strain<Real>> strain_{of_, has_anisotropy_ || of_.kinds.has_attenuation()};
-  Chosen<KernelElastic<Real>> elastic_{of_, of_.kinds.has(Phase::solid)};
+  Chosen<KernelElastic<Real>> elastic_{
+      of_, of_.kinds.has(Kind::elastic) || of_.kinds.has(Kind::anisotropic)};
   Chosen<KernelInertia<Real>> inertia_{of_, of_.kinds.has(Phase::solid)};
   Chosen<KernelAcoustic<Real>> acoustic_{of_, of_.kinds.has(Phase::fluid)};
   Chosen<KernelAnisotropic<Real>> anisotropic_{of_, has_anisotropy_};

@@ -9,6 +9,8 @@
 
 #include <numeric>
 
+#include "miniapp/waves/kernel_sums.hpp"
+
 namespace starsem::waves {
 namespace {
 
@@ -76,6 +78,8 @@ ForwardResult correlate_noise(const Body<Real>& body, const TimeAxis& axis) {
 template <class Real>
 NoiseResult run_noise(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
                       const AdjointOptions& options) {
+  // The first loop checks the choice of variants, so those of the kernels are picked before it.
+  static_cast<void>(KernelSums<Real>(body, options.wants_anisotropy));
   Generation<Real> generation(body, axis);
   NoiseSurface<Real>& surface = generation.surface;
   AdjointResult result =

@@ -28,8 +28,10 @@ void submit_to_blocks(const runtime::Engine& engine, const char* name, std::size
                       runtime::Priority priority = runtime::Priority::normal);
 
 template <class Operation>
-Codelet<Operation> codelet_for(const runtime::Engine& engine, int degree = 4) {
-  return {engine.selection.with_fallback("tensor"), engine.workers, degree};
+Codelet<Operation> codelet_for(const runtime::Engine& engine, int degree = 4,
+                               bool is_needed = true) {
+  return {engine.selection.with_fallback("tensor"),
+          std::span(engine.workers).first(is_needed ? engine.workers.size() : 0), degree};
 }
 
 /// Is moved to the worker now, rather than in the first step.

@@ -31,8 +31,13 @@ TEST_P(Variants, MatchTheFp64ReferenceOnRandomDeformedElements) {
                     results, compare::TrialRun(engine().graph(), cpu, exact, mesh).results()),
                 run.storage_tolerance() + (variant.precision == Precision::fp32 ? 3e-6 : 1e-14));
       EXPECT_TRUE(!variant.deterministic || run.results() == results);
+      EXPECT_EQ(run.trespass(), "");
     }
   }
+}
+
+TEST(Trials, ExpectedValuesThatAreNotFiniteMatchNothing) {
+  EXPECT_EQ(compare::relative_difference({{1, 2}}, {{1, std::nan("")}}), HUGE_VAL);
 }
 
 TEST(Makeext, ExtrapolatesAParabolaExactlyAndKeepsTheUnscaledValue) {
