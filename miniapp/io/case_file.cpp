@@ -6,6 +6,7 @@
 
 #include "miniapp/io/case_checks.hpp"
 #include "miniapp/io/case_sections.hpp"
+#include "miniapp/io/case_specfem.hpp"
 #include "miniapp/io/sac.hpp"
 
 namespace starsem::io {
@@ -80,6 +81,7 @@ Case read_case(Document document) {
     read_start(time, input);
   }
   read_receivers(root.get("receiver", toml::array{}), input);
+  check_specfem_case(root, input);
   if (noise) {
     for (const auto& other : {root.find("source"), root.find("snapshots"), time.find("start")}) {
       if (other) other->refuse("does not go with [noise]; leave one out");

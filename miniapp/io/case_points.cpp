@@ -8,6 +8,12 @@
 
 namespace starsem::io {
 
+void move_to(waves::Source& source, const Spot& spot) {
+  source.position = spot.position;
+  source.force = mesh::in_space(spot.axes, source.force);
+  source.moment = mesh::in_space(spot.axes, source.moment);
+}
+
 Words PointList::keys_with(Words others) const {
   const Words own =
       input_.radius > 0 ? Words{"latitude", "longitude", "depth"} : Words{"position", "depth"};

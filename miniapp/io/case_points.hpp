@@ -11,6 +11,9 @@ struct Spot {
   mesh::Axes axes = mesh::axes_of_space;  ///< east, north and up
 };
 
+/// The source's force and moment were east, north and up.
+void move_to(waves::Source& source, const Spot& spot);
+
 /// Collects points, so that the surface above them is found in one pass over the mesh.
 class PointList {
  public:

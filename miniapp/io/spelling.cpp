@@ -37,4 +37,12 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
   return fmt::format("choose from {}", fmt::join(known, ", "));
 }
 
+std::optional<std::string_view> misspelt_as(std::string_view word,
+                                            const std::vector<std::string_view>& known) {
+  const auto distance = [&](std::string_view other) { return edit_distance(word, other); };
+  const std::string_view nearest = std::ranges::min(known, {}, distance);
+  const bool is_near = distance(nearest) <= std::min<std::size_t>(2, word.size() / 3);
+  return is_near ? std::optional(nearest) : std::nullopt;
+}
+
 }  // namespace starsem::io

@@ -14,7 +14,7 @@ constexpr std::array<int, 27> specfem_places{0,  2,  8,  6,  18, 20, 26, 24, 1, 
 using CellLabels = std::unordered_map<std::int64_t, std::int32_t>;
 
 void read_nodes(const Path& path, VertexLabels& vertices) {
-  TextFile file(path, max_data_bytes);
+  TextFile file(path, max_data_bytes, ",");
   for (std::size_t count = file.require_count("nodes", 27 * mesh::max_listed_elements); count > 0;
        --count) {
     file.require_line(4, "a node's number, x, y and z");
@@ -34,7 +34,7 @@ std::vector<mesh::VertexId> nodes_on_line(const TextFile& file, const VertexLabe
 }
 
 CellLabels read_cells(const VertexLabels& vertices, mesh::Listing& listing) {
-  TextFile file(listing.origin, max_data_bytes);
+  TextFile file(listing.origin, max_data_bytes, ",");
   CellLabels labels;
   std::size_t words = 0;
   for (std::size_t count = file.require_count("elements", mesh::max_listed_elements); count > 0;
@@ -52,7 +52,7 @@ CellLabels read_cells(const VertexLabels& vertices, mesh::Listing& listing) {
 }
 
 void read_regions(const Path& path, const CellLabels& labels, mesh::Listing& listing) {
-  TextFile file(path, max_data_bytes);
+  TextFile file(path, max_data_bytes, ",");
   std::vector<bool> has_material(labels.size());
   while (file.next()) {
     file.require_words(2, "the numbers of an element and of its material");
@@ -74,7 +74,7 @@ void read_regions(const Path& path, const CellLabels& labels, mesh::Listing& lis
 mesh::Listing::Surface read_surface(const Path& path, const VertexLabels& vertices) {
   mesh::Listing::Surface surface{path.string(), {}};
   if (!std::filesystem::exists(path)) return surface;
-  TextFile file(path, max_data_bytes);
+  TextFile file(path, max_data_bytes, ",");
   for (std::size_t count = file.require_count("faces", mesh::max_listed_elements); count > 0;
        --count) {
     file.require_line(0, "a face");
@@ -88,6 +88,16 @@ mesh::Listing::Surface read_surface(const Path& path, const VertexLabels& vertic
   return surface;
 }
 
+/// Such a file would be skipped, and its faces would get another condition.
+void refuse_misnamed(const Path& path, std::initializer_list<const char*> other_names) {
+  for (const char* name : other_names) {
+    if (std::filesystem::exists(path) || !std::filesystem::exists(path.parent_path() / name))
+      continue;
+    throw InputError(fmt::format("{}: a file of this name is not read; rename it to {}",
+                                 (path.parent_path() / name).string(), path.filename().string()));
+  }
+}
+
 }  // namespace
 
 mesh::Listing read_specfem_mesh(const Path& folder) {
@@ -99,8 +109,13 @@ mesh::Listing read_specfem_mesh(const Path& folder) {
   for (const std::string name : {"xmin", "xmax", "ymin", "ymax"}) {
     listing.surfaces[name] = read_surface(folder / ("absorbing_surface_file_" + name), vertices);
   }
-  listing.surfaces["zmin"] = read_surface(folder / "absorbing_surface_file_bottom", vertices);
-  listing.surfaces["zmax"] = read_surface(folder / "free_or_absorbing_surface_file_zmax", vertices);
+  const Path bottom = folder / "absorbing_surface_file_bottom";
+  const Path top = folder / "free_or_absorbing_surface_file_zmax";
+  refuse_misnamed(bottom, {"absorbing_surface_file_zmin"});
+  refuse_misnamed(
+      top, {"free_surface_file", "absorbing_surface_file_zmax", "absorbing_surface_file_top"});
+  listing.surfaces["zmin"] = read_surface(bottom, vertices);
+  listing.surfaces["zmax"] = read_surface(top, vertices);
   return listing;
 }
 

@@ -9,25 +9,36 @@
 #include "starsem/error.hpp"
 
 namespace starsem::io {
-namespace {
-
-/// Fit to print, whatever the file holds.
-std::string excerpt(std::string_view text) {
-  std::string shown(text.substr(0, 40));
-  std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return shown;
-}
-
-}  // namespace
 
 std::optional<double> number_in(std::string_view word) {
   std::string plain(word.starts_with('+') ? word.substr(1) : word);
   std::ranges::replace_if(plain, [](char c) { return c == 'D' || c == 'd'; }, 'e');
+  if (const std::size_t mark = plain.find_first_not_of("0123456789.", plain.find('.'));
+      mark != std::string::npos && (plain[mark] == '+' || plain[mark] == '-'))
+    plain.insert(mark, "e");
   double value = 0;
   const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
   const bool is_number =
       error == std::errc{} && end == plain.data() + plain.size() && std::isfinite(value);
   return is_number ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> leading_number(std::string_view text) {
+  text = trimmed(text);
+  const std::size_t end = text.find_first_of(" \t,");
+  if (text.find_first_of("0123456789", end) != std::string_view::npos) return std::nullopt;
+  return number_in(text.substr(0, end));
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+std::string excerpt(std::string_view text) {
+  std::string shown(text.substr(0, 40));
+  std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return shown;
 }
 
 std::string lower_case(std::string_view text) {
@@ -73,9 +84,15 @@ void TextFile::require_line(std::size_t words, std::string_view what) {
 void TextFile::require_words(std::size_t words, std::string_view what) const {
   if (words_.size() == words) return;
   refuse(
-      fmt::format("expected {}: {} words, not {}. Separate them by spaces or tabs, start a comment "
+      fmt::format("expected {}: {} words, not {}. Separate them by spaces or tabs, use decimal "
+                  "points, start a comment "
                   "with '#', and save the file in ASCII or UTF-8",
                   what, words, words_.size()));
+}
+
+void TextFile::require_columns(std::size_t words, std::string_view what) const {
+  if (words_.size() < words || line().find(',') != std::string_view::npos)
+    require_words(words, what);
 }
 
 std::size_t TextFile::require_count(std::string_view what, std::size_t most) {

@@ -7,8 +7,19 @@
 
 namespace starsem::io {
 
-/// A finite number, if the whole word is one. Fortran writes exponents with a D.
+/// A finite number, if the whole word is one. Fortran writes exponents with a D, and long ones
+/// with no letter: 1.5-100.
 std::optional<double> number_in(std::string_view word);
+
+/// The number with which a text starts, as Fortran reads it. A remark may follow, but no digit,
+/// which could be the rest of the number.
+std::optional<double> leading_number(std::string_view text);
+
+/// Without spaces and tabs at either end.
+std::string_view trimmed(std::string_view text);
+
+/// Fit to print, whatever a file holds.
+std::string excerpt(std::string_view text);
 
 std::string lower_case(std::string_view text);
 
@@ -26,6 +37,8 @@ class TextFile {
   /// The same, for a line that must be there and have so many words; 0 stands for any number.
   void require_line(std::size_t words, std::string_view what);
   void require_words(std::size_t words, std::string_view what) const;
+  /// More words may follow, as Fortran allows; but not where a decimal comma could have made them.
+  void require_columns(std::size_t words, std::string_view what) const;
   /// A line with one number, of the lines that follow; the file must have room for them.
   std::size_t require_count(std::string_view what, std::size_t most);
   void require_end(std::string_view what);

@@ -3,20 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "miniapp/waves/integration.hpp"
 #include "miniapp/waves/spectrum.hpp"
 
 namespace starsem::waves {
 namespace {
-
-/// From rest, as the time step does it.
-void integrate_twice(std::vector<double>& values, double dt) {
-  double rate = 0;
-  double sum = 0;
-  for (double& value : values) {
-    rate += dt * std::exchange(value, sum);
-    sum += dt * rate;
-  }
-}
 
 PointSource point_source(const Subdomain& subdomain, const Site& site, const TimeAxis& axis) {
   const Source& source = subdomain.problem.sources[site.index];

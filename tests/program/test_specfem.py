@@ -47,7 +47,7 @@ def test_a_force_is_that_of_the_toml_case_whatever_its_function_comes_from(stars
     from_zero = ["--set=time.start=0", "--set=source[0].wavelet.delay=0.4"]
     starsem("run", case, *from_zero, "--output", "late")
     assert starsem.difference("output", "late") < 1e-5
-    assert "has 100 samples" in starsem.refuses("check", folder, "--set", "time.steps=90")
+    assert "has 100 samples" in starsem.refuses("check", folder, "--set", "time.steps=110")
 
 
 def test_in_water_a_moment_is_a_gaussian_and_unlisted_sides_are_walls(starsem, case, folder):
