@@ -198,10 +198,6 @@ void read_materials(const Section& root, Reading& input) {
     const auto& [mesh_folder, tomography] = *input.specfem_folders;
     root.get("material", translate_materials(mesh_folder, std::filesystem::absolute(tomography),
                                              root.find("attenuation").has_value()));
-    // SPECFEM3D's acoustic domain is a fluid only where its tomography file has one.
-    for (const Section& material : material_sections(root)) {
-      if (material.find("grid") && material.table().erase("vs") > 0) material.get("sea", true);
-    }
   }
   const std::vector<Section> sections = material_sections(root);
   Cells cells(input);

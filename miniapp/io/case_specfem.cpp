@@ -33,8 +33,7 @@ void require_absorbing_faces(const Reading& input) {
 }
 
 bool faces_up(const mesh::Element& element, int face) {
-  mesh::Point middle{};
-  middle[face / 2] = face % 2 == 0 ? -1 : 1;
+  const mesh::Point middle = mesh::face_centre(face);
   const auto [xi, eta, zeta] = element.metric(middle).cofactor;
   const mesh::Point normal = std::array{xi, eta, zeta}[face / 2];
   return element.position(middle).z > element.centre().z &&

@@ -77,7 +77,7 @@ class SourceLines {
     const auto number = std::ranges::find_if(
         file_.words(), [](std::string_view word) { return leading_number(word).has_value(); });
     const std::size_t colon = line.find(':');
-    const std::size_t start = colon != std::string_view::npos ? colon + 1
+    const std::size_t start = colon != std::string_view::npos ? std::min(line.find_first_not_of(':', colon), line.size())
                               : number != file_.words().end() ? number->begin() - line.begin()
                                                               : line.size();
     meaning_ = meaning_of(line.substr(0, std::min(colon, start)));

@@ -26,12 +26,13 @@ toml::table translate_material(const TextFile& file, const Path& tomography_fold
   const std::int64_t domain = file.integer(0, 1, 3);
   if (domain == 3) file.refuse("StarSEM has no poroelasticity; use domain 1 (fluid) or 2 (solid)");
   toml::table material{{"region", std::to_string(file.integer(1, -max_label, max_label))}};
-  if (domain == 1) material.insert("vs", 0);
   if (file.number(1) < 0) {
     if (lower_case(file.words()[2]) != "tomography")
       file.refuse("of the materials with negative numbers, only 'tomography' is supported");
     material.insert("grid", (tomography_folder / file.words()[4]).string());
     material.insert("lossless", !attenuates);
+    // The acoustic domain is a fluid only where the file has one.
+    if (domain == 1) material.insert("sea", true);
     return material;
   }
   file.require_columns(8, columns);

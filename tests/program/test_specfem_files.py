@@ -189,7 +189,7 @@ def test_many_functions_take_the_memory_that_check_says(starsem, peer):
     peer.switch_on(EXTERNAL)
     marker = np.int32(4 * steps).tobytes()
     for s in range(sources):
-        wave = np.sin(np.arange(steps) / (40 + s / 100), dtype="f4") ** 3
+        wave = np.sin(np.arange(steps) / (200 + s / 100), dtype="f4") ** 2
         (peer.path / f"{s}.bin").write_bytes(marker + wave.tobytes() + marker)
 
     def measure(count):
