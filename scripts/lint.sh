@@ -10,6 +10,11 @@ tools=build/lint-tools
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run --Werror
+# Debian's fmt 9 compiles these, and fmt 12 does not.
+{
+  git grep -l '<fmt/core.h>' -- '*pp' || true
+  git grep -l 'fmt::join' -- '*pp' | xargs grep -L '<fmt/ranges.h>' || true
+} | awk '{ print $0 ": include <fmt/format.h>, and <fmt/ranges.h> for join" } END { exit NR > 0 }'
 files '*.sh' '*.sbatch' .ci/run | xargs -0 shellcheck
 "$tools/bin/ruff" format --no-cache --check
 "$tools/bin/ruff" check --no-cache

@@ -108,8 +108,11 @@ void bench(Invocation& call) {
   }
 
   with_precision(call, [&]<class Real>(Real) {
-    const io::Case input = driver::benchmark_case(
-        workload, grid_of(call), call.number("steps", 1).value_or(200), call.all("set"));
+    io::Case input = driver::benchmark_case(workload, grid_of(call),
+                                            call.number("steps", 1).value_or(200), call.all("set"));
+    input.warnings.clear();  // on what a benchmark's seismograms are good for
+    driver::note_idle_storage(input, settings_of(call).storage);
+    for (const std::string& warning : input.warnings) call.console.warn(warning);
     const std::optional<Output> output = optional_output(call);
     const Workers machine(call);
     Timing timing = time_workload<Real>(call, machine.engine(), input, workload, kind);

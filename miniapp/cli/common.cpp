@@ -100,13 +100,7 @@ io::Case load_case(const Invocation& call, io::Document document) {
   io::Case input;
   call.world().together([&] { input = io::read_case(std::move(document)); });
   io::require_resolved(input);
-  const bool has_halves = !input.losses.empty() ||
-                          input.problem.kind_shares[static_cast<int>(waves::Kind::anisotropic)] > 0;
-  if (settings_of(call).storage == Storage::fp16 &&
-      input.problem.scheme == waves::Scheme::newmark && !has_halves) {
-    input.warnings.emplace_back(
-        "--storage fp16 changes nothing without attenuation, anisotropy or stormer3.");
-  }
+  driver::note_idle_storage(input, settings_of(call).storage);
   for (const std::string& warning : input.warnings) call.console.warn(warning);
   return input;
 }

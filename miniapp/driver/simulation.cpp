@@ -21,6 +21,15 @@ std::string counted(std::int64_t count, std::string_view noun) {
 
 }  // namespace
 
+void note_idle_storage(io::Case& input, Storage storage) {
+  const bool has_halves = !input.losses.empty() || input.problem.scheme != waves::Scheme::newmark ||
+                          input.problem.kind_shares[static_cast<int>(waves::Kind::anisotropic)] > 0;
+  if (storage == Storage::fp16 && !has_halves) {
+    input.warnings.emplace_back(
+        "--storage fp16 changes nothing without attenuation, anisotropy or stormer3.");
+  }
+}
+
 template <class Real>
 Simulation<Real>::Simulation(const runtime::Engine& engine, const io::Case& input,
                              waves::RunKind kind)

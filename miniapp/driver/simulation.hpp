@@ -12,6 +12,9 @@ auto with_precision(Precision precision, const Body& body) {
   return precision == Precision::fp32 ? body(float{}) : body(double{});
 }
 
+/// Adds a warning to the case if it has nothing to keep in that storage.
+void note_idle_storage(io::Case& input, Storage storage);
+
 /// A problem that is ready to run: it fits in memory, and its time step is stable.
 template <class Real>
 struct Simulation {

@@ -56,6 +56,7 @@ Result Solver::run(const std::filesystem::path& case_file,
   io::Case input;
   engine.world().together([&] { input = io::read_case(io::read_document(case_file, overrides)); });
   io::require_resolved(input);
+  driver::note_idle_storage(input, engine.storage);
   if (!engine.runtime.launch_warning().empty()) {
     input.warnings.push_back(engine.runtime.launch_warning());
   }

@@ -1,6 +1,7 @@
 #include "miniapp/io/case_checks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -130,5 +130,10 @@ def test_a_benchmark_of_a_zero_field_is_refused(starsem):
     assert "checks nothing" in starsem.refuses("bench", "icon", *TINY, *zero)
 
 
+def test_a_benchmark_says_that_it_has_nothing_to_store_in_halves(starsem):
+    assert "changes nothing" in starsem("bench", *TINY, "--storage", "fp16").stderr
+    assert not starsem("bench", "attenuation", *TINY, "--storage", "fp16").stderr
+
+
 def test_the_list_refuses_the_options_of_the_comparison(starsem):
     assert "--json does nothing" in starsem.refuses("codelets", "--json")
