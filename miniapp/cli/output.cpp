@@ -73,7 +73,7 @@ void Output::publish(const io::Summary& summary, const runtime::LoopRecord& loop
 
 std::optional<Output> optional_output(const Invocation& call) {
   if (!call.has("output") && !call.has("trace")) return std::nullopt;
-  return Output(call);
+  return std::make_optional<Output>(call);
 }
 
 void refuse_to_resume(const io::Path& file, std::string_view whose) {

@@ -64,6 +64,13 @@ OutputOwner::OutputOwner(OutputFolder folder)
   if (own_results().empty()) listed_ = recognised_results(folder_);
 }
 
+OutputOwner::~OutputOwner() {
+  try {
+    complete_replacement(folder_);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next owner tries again
+  }
+}
+
 ResultList OutputOwner::own_results() const {
   ResultList present = named_as_results(folder_);
   std::erase_if(present, [&](const auto& file) { return !listed_.contains(file.first); });

@@ -13,6 +13,8 @@ class OutputOwner {
  public:
   /// Makes the folder. Throws InputError if it cannot be written, or another run holds it.
   explicit OutputOwner(OutputFolder folder);
+  /// Frees the room of staged results that did not become whole.
+  ~OutputOwner();
 
   /// Each throws InputError with a remedy, unless its name holds.
   void require_no_results() const;

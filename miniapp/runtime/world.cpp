@@ -106,6 +106,8 @@ World::World() : communicators_(std::make_unique<Communicators>()) {
   if (is_asked_to_run_alone()) return;
   // Without a launcher, Open MPI would otherwise start a daemon that nothing here needs.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Such runs all share one session folder, and one that ends removes it under one that starts.
+  if (launched_copies() < 2) setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
 #if defined(STARSEM_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT) && OMPI_MAJOR_VERSION == 4
   // StarPU hands MPI addresses on the GPU if it says this, which Open MPI 4 does even where a
   // site's file turns the support off, as conda-forge's does.

@@ -104,6 +104,7 @@ def test_a_write_that_fails_leaves_the_old_results(starsem, case):
     longer = ["run", case, "--overwrite", "--set=time.steps=400"]
     assert start(starsem, *longer, env=env, preexec_fn=limit_files).wait() == 1
     assert results(starsem.folder / "output") == before
+    assert not list(starsem.folder.glob("output/.starsem/*/*"))
 
 
 def test_a_folder_has_one_run_at_a_time(starsem, case):
