@@ -7,7 +7,6 @@
 #SBATCH --gpus-per-node=8
 #SBATCH --cpus-per-task=7
 #SBATCH --time=1:00:00
-#SBATCH --signal=USR1@120
 #SBATCH --requeue
 #SBATCH --open-mode=append
 
@@ -28,7 +27,8 @@ if [[ $SLURM_CLUSTER_NAME/$SLURM_NTASKS_PER_NODE/$SLURM_CPUS_PER_TASK == lumi/8/
   export SLURM_CPU_BIND+=,fe,fe00,fe00000000,fe0000000000
 fi
 
-if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume; fi
+left=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format='%A %L' | sed -n "s/^$SLURM_JOB_ID //p")
+if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume --time-limit "$left"; fi
 srun --mpi="$mpi" --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit \
   "${STARSEM:-starsem}" "$@" --gpus 1
 status=$?

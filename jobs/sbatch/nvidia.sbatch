@@ -7,7 +7,6 @@
 #SBATCH --gpus-per-node=4
 #SBATCH --cpus-per-task=8
 #SBATCH --time=1:00:00
-#SBATCH --signal=USR1@120
 #SBATCH --requeue
 #SBATCH --open-mode=append
 
@@ -22,7 +21,8 @@ trap 'rm -rf "$calibration"' EXIT
 mpi=$(scontrol show config | awk '$1 == "MpiDefault" && $3 !~ /none|null/ { print $3 }')
 mpi=${SLURM_MPI_TYPE:-${mpi:-pmix}}
 
-if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume; fi
+left=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format='%A %L' | sed -n "s/^$SLURM_JOB_ID //p")
+if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume --time-limit "$left"; fi
 srun --mpi="$mpi" --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit \
   "${STARSEM:-starsem}" "$@" --gpus 1
 status=$?

@@ -18,7 +18,7 @@ from .sweep import AXES, Sweep, plan_jobs
 
 MOST_COUNT = 1_000_000
 MOST_REPEATS = 100
-OWN_OPTIONS = ("--output", "--overwrite", "--resume", "--cpus", "--gpus")
+OWN_OPTIONS = ("--output", "--overwrite", "--resume", "--time-limit", "--cpus", "--gpus")
 
 
 def _words(text: str) -> list[str]:

@@ -20,6 +20,8 @@ MPI_PLUGIN = r"""
 # On a site with no default, a plain srun would start each rank alone.
 mpi=$(scontrol show config | awk '$1 == "MpiDefault" && $3 !~ /none|null/ { print $3 }')
 mpi=${SLURM_MPI_TYPE:-${mpi:-pmix}}"""
+TIME_LEFT = r"""
+left=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format='%A %L' | sed -n "s/^$SLURM_JOB_ID //p")"""
 
 
 def _directives(machine: Machine, layout: Layout, name: str) -> list[str]:
@@ -33,7 +35,6 @@ def _directives(machine: Machine, layout: Layout, name: str) -> list[str]:
         *([f"--account={machine.account}"] if machine.account else []),
         *([f"--partition={machine.partition}"] if machine.partition else []),
         f"--time={machine.time}",
-        "--signal=USR1@120",
         "--requeue",
         "--output=job.log",
         "--open-mode=append",
@@ -128,6 +129,9 @@ def render_script(
     )
     if arguments[0] in WRITE_RESULTS:
         command += ' --output "$job/results" ' + ("--resume" if resumes else "--overwrite")
+    if is_queued and resumes:
+        lines += [TIME_LEFT]
+        command += ' --time-limit "$left"'
     lines += ["", command.lstrip(), "status=$?", 'echo "$status" >"$job/status"']
     if is_queued and resumes:
         lines += ['if ((status == 75)); then scontrol requeue "$SLURM_JOB_ID"; fi']

@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "miniapp/cli/time_limit.hpp"
 #include "miniapp/io/case_file.hpp"
 
 namespace starsem::cli {
@@ -58,7 +59,8 @@ bool is_resolved_form(const io::Path& file, const io::Case& input) {
 Options restart_options() {
   return {
       {"checkpoint-every", "N", "write the whole state every N steps, as on SIGTERM or SIGUSR1"},
-      {"resume", nullptr, "go on from the output folder's checkpoint, if it has one"}};
+      {"resume", nullptr, "go on from the output folder's checkpoint, if it has one"},
+      time_limit_option};
 }
 
 io::RunLabel label_of(const Invocation& call, std::string_view command,

@@ -5,6 +5,7 @@
 #include "miniapp/cli/misfit_data.hpp"
 #include "miniapp/cli/restarts.hpp"
 #include "miniapp/cli/results.hpp"
+#include "miniapp/cli/time_limit.hpp"
 #include "miniapp/cli/workloads.hpp"
 #include "miniapp/io/kernel_file.hpp"
 #include "miniapp/io/snapshot_files.hpp"
@@ -70,6 +71,7 @@ void run(Invocation& call) {
       snapshots.sync();
       save(state);
     };
+    restart.limit = time_limit_of(call, subdomain, waves::RunKind::forward);
     const waves::ForwardResult result = waves::run_forward(simulation.body, simulation.axis, {},
                                                            std::move(restart), snapshots.movie());
     snapshots.write_indices(stage_forward_results(output, input, simulation, result));
@@ -104,6 +106,8 @@ void adjoint(Invocation& call) {
     warn_of_times(call, input, simulation.axis);
     announce(call, simulation);
     options.restart = restarts.plan(simulation.body.subdomain(), simulation.axis.dt, traces);
+    options.restart.limit =
+        time_limit_of(call, simulation.body.subdomain(), waves::RunKind::adjoint);
     const waves::AdjointResult result = waves::run_adjoint(
         simulation.body, simulation.axis, data.misfit(std::move(traces)), std::move(options));
     data.warn_of_exact_fit(result.misfit);

@@ -1,6 +1,7 @@
 """Jobs and studies on a real Slurm, which has no default for MPI."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,24 @@ def test_a_signalled_job_is_requeued_and_finishes(slurm, starsem, case, by_hand)
     assert starsem.summary(output)["resumed_after"] > 0
     assert starsem.summary(output)["ranks"] == 2
     assert starsem.traces(output) == starsem.traces("whole")
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_job_tells_its_run_how_much_time_is_left(slurm, by_hand):
+    echo = slurm.folder / "echo.sh"
+    echo.write_text('#!/bin/sh\necho "$@" >words\n')
+    echo.chmod(0o755)
+    script = SBATCH / "cpu.sbatch"
+    if not by_hand:
+        text = slurm("submit", "--machine", "slurm", "--output", ".", "--dry-run", "--", "run")
+        script = slurm.folder / "job.sh"
+        script.write_text(re.sub("(?m)^starsem=.*", "starsem=$STARSEM", text))
+    slurm.env["STARSEM"] = str(echo)
+    slurm.shell("sbatch", "--time=1-13", "--ntasks-per-node=1", "--cpus-per-task=1", script, "run")
+    slurm.wait_for_queue()
+    assert re.search(
+        r"--resume --time-limit 1-1[23]:\d\d:\d\d", echo.with_name("words").read_text()
+    )
 
 
 @pytest.mark.parametrize("name", ["5%j off", "a\\b%j"])
