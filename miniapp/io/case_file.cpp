@@ -30,6 +30,8 @@ void read_output(const Entry& entry, Reading& input) {
   for (const Entry& format : formats.list())
     input.output.formats.insert(static_cast<Format>(format.choice({"ascii", "sac", "asdf"})));
   for (const auto& [name, position, axes] : input.problem.receivers) {
+    if (input.output.formats.contains(Format::asdf) && std::ranges::count(name, '.') > 1)
+      formats.refuse(fmt::format("ASDF has no dot within a station's name; rename {}", name));
     if (!input.output.formats.contains(Format::sac) ||
         std::max(name.find('.'), name.size() - name.find('.') - 1) <= max_sac_name)
       continue;

@@ -17,7 +17,7 @@ bool is_station_name(std::string_view name) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
   };
-  return name.size() <= max_name_length && std::ranges::count(name, '.') == 1 &&
+  return name.size() <= max_name_length && name.find('.') != std::string_view::npos &&
          std::ranges::all_of(name, is_plain) && name.front() != '.' && name.back() != '.';
 }
 

@@ -77,7 +77,8 @@ class SourceLines {
     const auto number = std::ranges::find_if(
         file_.words(), [](std::string_view word) { return leading_number(word).has_value(); });
     const std::size_t colon = line.find(':');
-    const std::size_t start = colon != std::string_view::npos ? std::min(line.find_first_not_of(':', colon), line.size())
+    const std::size_t start = colon != std::string_view::npos
+                                  ? std::min(line.find_first_not_of(':', colon), line.size())
                               : number != file_.words().end() ? number->begin() - line.begin()
                                                               : line.size();
     meaning_ = meaning_of(line.substr(0, std::min(colon, start)));
@@ -172,6 +173,12 @@ std::vector<ListedSource> read_source_file(const Path& path, Convention conventi
     const bool is_force =
         lower_case(file.words()[0]).starts_with("force") || path.filename() == "FORCESOLUTION";
     if (!is_force) source.date = date_in(file.line());
+    if (sources.size() > 1 && file.words().size() == 1 &&
+        file.line().find_first_of("./") != std::string_view::npos) {
+      file.refuse(
+          "expected the header of a source; if this names a source time function, switch on "
+          "USE_EXTERNAL_SOURCE_FILE (source.function)");
+    }
     SourceLines lines(file);
     if (!is_force && lines.meaning() != "time shift") lines.skip();  // the event's name
     source.shift = lines.take("time shift");

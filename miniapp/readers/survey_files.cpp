@@ -19,6 +19,8 @@ std::vector<ListedStation> read_station_file(const Path& path) {
     if (const int use = ++uses[name]; use > 1) name += fmt::format("_{:02}", use);
     stations.push_back({name, {file.number(2), file.number(3), file.number(5), file.place()}});
   }
+  if (stations.empty())
+    throw InputError(path.string() + ": has no station; list one, or use --set 'receiver=[]'");
   return stations;
 }
 

@@ -72,6 +72,7 @@ def test_lines_count_by_their_order_and_are_read_as_fortran_reads_them(peer):
     expected = peer.run()
     text = CMTSOLUTION.replace("event name:", "Event name").replace("longorUTM", "easting")
     text = text.replace("depth: 1.6", "depth 1.6 km").replace("1.0e22", "1.0+022,")
+    text = text.replace("duration:", "duration::")
     peer.write("DATA/CMTSOLUTION", text)
     peer.write("DATA/STATIONS", "B XX 1 2 0 0 at the well\n'A', 'XX', 2300, 2600, 0, 0\n")
     peer.write("MESH/nummaterial_velocity_file", "2 1 2700 6000 3500 0 0 0 granite\n" * 2)
@@ -86,11 +87,13 @@ def test_lines_count_by_their_order_and_are_read_as_fortran_reads_them(peer):
         ("DATA/CMTSOLUTION", CMTSOLUTION.replace("Mrr", "Mxx"), "CMT_CONVENTION_FORMAT"),
         ("DATA/CMTSOLUTION", CMTSOLUTION.replace("1.6", "1,6"), "CMTSOLUTION:7: expected 'depth"),
         ("DATA/CMTSOLUTION", CMTSOLUTION.replace("0e22", "0 e22"), "CMTSOLUTION:8: expected 'Mrr"),
+        ("DATA/CMTSOLUTION", CMTSOLUTION + "pulse.txt\n", EXTERNAL),
+        ("DATA/STATIONS", "# A XX 2300 2600 0 0\n", "has no station"),
         ("DATA/STATIONS", "A XX 2300,5 2600,5 0 0\n", "use decimal points"),
         ("MESH/nummaterial_velocity_file", "1 1 2700 6000 3500 0 0 0\n", "its vs is not 0"),
         ("MESH/nummaterial_velocity_file", WATER + WATER.replace("4000", "1500"), "other values"),
     ],
-    ids=["order", "axes", "comma", "split number", "station's comma", "fluid", "material twice"],
+    ids=lambda text: text.split()[-1],
 )
 def test_a_line_that_could_mean_two_things_is_refused(peer, name, text, message):
     peer.write(name, text)
@@ -101,6 +104,14 @@ def test_a_repeated_station_gets_a_number(peer):
     expected = peer.run()
     peer.write("DATA/STATIONS", "A XX 100 100 0 0\nA XX 200 100 0 0\nA XX 2300 2600 0 0\n")
     assert error(peer.run(trace="XX.A_03.HXZ.semd"), expected) < 1e-5
+
+
+def test_a_station_may_have_a_dot_unless_it_goes_into_asdf(peer):
+    expected = peer.run()
+    peer.write("DATA/STATIONS", "S2.21 XX 2300 2600 0 0\n")
+    assert np.array_equal(peer.run(trace="XX.S2.21.HXZ.semd"), expected)
+    peer.switch_on("ASDF_FORMAT")
+    assert "rename XX.S2.21" in peer.refusal()
 
 
 def test_a_function_may_be_longer_than_the_run_or_binary_or_reused(peer):
