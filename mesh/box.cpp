@@ -13,7 +13,8 @@ double Box::plane(int axis, GlobalId index) const {
 }
 
 Box with_levels(Box box, const std::vector<double>& levels) {
-  const double height = box.size.z / static_cast<double>(box.elements[2]);
+  const auto count = static_cast<double>(box.elements[2]);
+  const double height = box.size.z / count;
   std::set<double> kept{box.plane(2, 0), box.plane(2, box.elements[2])};
   for (const double z : levels) {
     const auto above = kept.upper_bound(z);
@@ -23,7 +24,7 @@ Box with_levels(Box box, const std::vector<double>& levels) {
   std::vector<double> planes{*kept.begin()};
   for (const double top : kept) {
     const double bottom = planes.back();
-    const double layers = std::ceil((top - bottom) / height - level_tolerance);
+    const double layers = std::ceil((top - bottom) / box.size.z * count - level_tolerance);
     for (int layer = 1; layer <= layers; ++layer)
       planes.push_back(std::lerp(bottom, top, layer / layers));
   }

@@ -1,4 +1,4 @@
-// Where the materials apply, and their attenuation.
+// Where the materials apply.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -108,10 +108,10 @@ void require_uncut(const Cells& cells, const std::vector<Section>& sections) {
       cells.of.listed->listing().describe(cell)));
 }
 
-/// Only two may go unused: a background that the others cover, and a region that a SPECFEM3D mesh
-/// does not have.
-void check_unused(const std::vector<Section>& sections, int index, const Cells& cells,
-                  Reading& input) {
+/// A background that the others cover may go unused. So may a region that a SPECFEM3D mesh lacks,
+/// if no misspelt one could leave its elements to another material.
+void require_no_need_of(const std::vector<Section>& sections, int index, const Cells& cells) {
+  const Reading& input = cells.of;
   const Section& section = sections[index];
   const auto is_background = [](const Section& any) {
     return !any.find("z_range") && !any.find("region");
@@ -120,8 +120,11 @@ void check_unused(const std::vector<Section>& sections, int index, const Cells& 
       std::none_of(sections.begin() + index + 1, sections.end(), is_background))
     return;
   if (cells.named(section.find("region")).empty()) {
-    input.warnings.push_back(section["region"].place() + ": the mesh has no such elements.");
-    return;
+    const auto is_whole_region = [](const Section& any) {
+      return any.find("region") && !any.find("z_range");
+    };
+    if (std::ranges::all_of(sections, is_whole_region)) return;
+    section["region"].refuse("no element of materials_file has that number; correct it");
   }
   const auto [low, high] = read_z_range(section);
   const auto [bottom, top] =
@@ -212,7 +215,7 @@ void read_materials(const Section& root, Reading& input) {
   const std::set<int> used(cells.material.begin(), cells.material.end());
   for (int m = 0; m < std::ssize(materials); ++m) {
     if (!used.contains(m)) {
-      check_unused(sections, m, cells, input);
+      require_no_need_of(sections, m, cells);
       continue;
     }
     if (const auto require_fit = std::exchange(materials[m].require_fit, {}))

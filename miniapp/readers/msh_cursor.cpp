@@ -36,8 +36,9 @@ void MshCursor::expect(std::string_view wanted) {
 
 std::string_view MshCursor::rest_of_line() {
   const std::string_view rest = std::string_view(text_).substr(position_);
-  const std::string_view line = rest.substr(0, rest.find('\n'));
-  position_ = std::min(text_.size(), position_ + line.size() + 1);
+  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+  const std::size_t ending = rest.substr(line.size()).starts_with("\r\n") ? 2 : 1;
+  position_ = std::min(text_.size(), position_ + line.size() + ending);
   return line;
 }
 

@@ -89,9 +89,10 @@ Tomography::Values Tomography::limited(Values values) const {
 
 Point Tomography::in_plan(const Point& position, int utm_zone) const {
   if (!is_in_degrees || utm_zone == 0) return position;
+  const double easting = std::clamp(position.x - 5e5, -1e7, 1e7);  // Far beyond, it overflows.
   double latitude = 0;
   double longitude = 0;
-  GeographicLib::TransverseMercator::UTM().Reverse(6.0 * std::abs(utm_zone) - 183, position.x - 5e5,
+  GeographicLib::TransverseMercator::UTM().Reverse(6.0 * std::abs(utm_zone) - 183, easting,
                                                    position.y - (utm_zone < 0 ? 1e7 : 0), latitude,
                                                    longitude);
   const double middle = (grid.bounds.low.x + grid.bounds.high.x) / 2;

@@ -74,6 +74,13 @@ def test_a_face_that_is_listed_with_a_minus_stays_in_its_group(starsem, case, op
     assert starsem.difference("output", "plain") < 1e-5
 
 
+def test_a_gmsh_files_lines_may_end_in_cr(starsem, case):
+    use_gmsh(case)
+    path = case.with_name("box.msh")
+    path.write_text(path.read_text(), newline="\r")
+    assert "48 elements" in starsem("check", case).stdout
+
+
 def test_triangles_in_a_boundary_are_not_dropped(starsem, case):
     use_gmsh(case)
     geo = BOX_GEO.replace("COUNT", "4") + "Plane Surface(99) = {99};\n"

@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from meshes import use_gmsh, write_elevations
+from meshes import specfem_case, use_gmsh, write_elevations
 
 BRIEF = ["--set=time={steps=1}", "--set=snapshots.volume_every=1000", "--overwrite", "--cpus=1"]
 COLUMN = """
@@ -113,6 +113,15 @@ def test_a_background_may_be_covered_by_layers_but_not_by_another(starsem, case)
     assert "material" not in starsem("check", case).stderr
     case.write_text(case.read_text().replace("z_range = [0, 3000]", ""))
     assert "material[0]: applies to no element" in starsem.refuses("check", case)
+
+
+def test_a_specfem_mesh_may_lack_a_listed_material_but_not_a_layers_region(starsem):
+    listed = specfem_case(starsem.folder / "peer") / "MESH/nummaterial_velocity_file"
+    listed.write_text(listed.read_text() + "2 2 2000 5000 2500 9999 9999 0\n")
+    assert "material" not in starsem("check", "peer").stderr
+    layer = '{region="11", density=2000, vp=5000, vs=2500}'
+    materials = f"--set=material=[{{density=2700, vp=6000, vs=3500}}, {layer}]"
+    assert "material[1].region: no element" in starsem.refuses("check", "peer", materials)
 
 
 def test_a_range_must_end_on_the_faces_of_a_read_mesh(starsem, case):
