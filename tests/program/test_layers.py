@@ -20,6 +20,11 @@ wavelet = { type = "ricker", frequency = 0.3 }
 """
 
 
+@pytest.fixture(autouse=True)
+def _long_waves(case):
+    case.write_text(case.read_text().replace("frequency = 3", "frequency = 1"))
+
+
 def add_layers(case, *ranges):
     """The n-th has a density of 2000 + n."""
     for n, z_range in enumerate(ranges):

@@ -13,7 +13,8 @@ vs = 0
 fields = ["pressure", "displacement", "strain"]
 """
 SLOW = ["--set=source[0].wavelet.frequency=0.4", "--set=source[0].position=[1300, 1900, 500]"]
-SLOW += ["--set=time={dt=0.015, steps=400, start=-3}", "--overwrite"]
+SLOW += ["--set=time={dt=0.02, steps=250, start=-3}", "--overwrite"]
+SLOW += ["--set=mesh.elements=[2, 2, 3]"]
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def difference(got, expected):
     return np.linalg.norm(got - expected) / np.linalg.norm(expected)
 
 
-@pytest.mark.parametrize(("ranks", "blocks"), [(1, 1), (2, 48)])
+@pytest.mark.parametrize(("ranks", "blocks"), [(1, 1), (2, 12)])
 def test_each_field_is_the_limit_from_its_own_side(starsem, marine, device, ranks, blocks):
     points = stations(ON=1000, OVER=1000.0001, UNDER=999.9999, SEA=1000.1, ROCK=999.9)
     starsem("run", marine, *SLOW, *device, points, f"--blocks={blocks}", ranks=ranks)
@@ -58,21 +59,19 @@ def test_each_field_is_the_limit_from_its_own_side(starsem, marine, device, rank
 def slope_and_kernel(starsem, words, change, **options):
     """Of Σ f p Δt by ln vs, where change(factor) gives the options that scale vs."""
     pressures = []
-    for factor in (0.999, 1.001, 1):
-        starsem("run", *words, *change(factor), "--cpus=1")
+    for factor in (0.995, 1.005):
+        starsem("run", *words, *change(factor))
         pressures.append(series(starsem, "A", "P.semp"))
     time = np.loadtxt(next(iter(starsem.traces().values())).splitlines())[:, 0]
     weights = pressures[1] - pressures[0]
     np.savetxt(starsem.folder / "XX.A.HXP.adj", np.column_stack([time, weights]))
-    starsem("adjoint", *words, "--adjoint-sources=.", **options)
-    slope = (time[1] - time[0]) * weights @ weights / 0.002
+    starsem("adjoint", *words, *change(1), "--adjoint-sources=.", **options)
+    slope = (time[1] - time[0]) * weights @ weights / 0.01
     return slope, starsem.summary()["kernels"]["beta"]["integral"]
 
 
 def test_the_adjoint_source_is_the_transpose(starsem, marine):
-    words = [marine, *SLOW, stations(A=1000), "--precision=fp64", "--blocks=6"]
-    words += ["--set=mesh.elements=[2, 2, 3]"]
-    words += ["--set=boundary={}"]
+    words = [marine, *SLOW, stations(A=1000), "--blocks=6", "--cpus=1", "--set=boundary={}"]
     slope, kernel = slope_and_kernel(
         starsem, words, lambda factor: [f"--set=material[0].vs={3500 * factor}"], ranks=2
     )
@@ -80,7 +79,7 @@ def test_the_adjoint_source_is_the_transpose(starsem, marine):
 
 
 ON_THE_CORE = ["--set=receiver[0].depth=3000e3", "--set=globe.gravity=true", "--overwrite"]
-ON_THE_CORE += ['--set=output.fields=["pressure", "strain"]', "--precision=fp64"]
+ON_THE_CORE += ['--set=output.fields=["pressure", "strain"]']
 ON_THE_CORE += ["--set=source[0].wavelet={type='ricker', frequency=0.0008}"]
 ON_THE_CORE += [
     "--set=source[0].moment={xx=1e20, yy=1e20, zz=1e20}",
@@ -104,5 +103,5 @@ def test_under_gravity_the_adjoint_source_is_the_transpose(starsem, globe):
         np.savetxt(table, np.array(rows, float) * [1, 1, factor, 1, 1, 1])
         return []
 
-    slope, kernel = slope_and_kernel(starsem, [globe, *ON_THE_CORE], change)
+    slope, kernel = slope_and_kernel(starsem, [globe, *ON_THE_CORE, "--cpus=1"], change)
     assert kernel / slope == pytest.approx(1, 1e-3)

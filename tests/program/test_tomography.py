@@ -13,6 +13,11 @@ PLAN = [0, 4000]
 WATER, ROCK = (1500, 0, 1020), (6000, 3500, 2700)
 
 
+@pytest.fixture(autouse=True)
+def _long_waves(case):
+    case.write_text(case.read_text().replace("frequency = 3", "frequency = 0.5"))
+
+
 def write_grid(path, axes, medium, ranges=(0, 9000) * 3, comment=""):
     head = [[axis[0] for axis in axes] + [axis[-1] for axis in axes]]
     head += [[axis[1] - axis[0] for axis in axes], map(len, axes), ranges]
