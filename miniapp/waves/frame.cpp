@@ -2,6 +2,7 @@
 
 #include "codelets/common/element_point.hpp"
 #include "codelets/common/strain.hpp"
+#include "codelets/force_curved_fluid/formula.hpp"
 #include "mesh/quadrature.hpp"
 
 namespace starsem::waves {
@@ -33,11 +34,21 @@ std::vector<codelets::Sample<double>> Frame::samples(const Subdomain& subdomain,
       const Directions<double> d = at.derivatives(motion[order]);
       return (c / (m.jacobian * medium.density)) * scaled_gradient(m, d.xi, d.eta, d.zeta);
     };
+    Point s = gradient(0);
+    const Point rotation{0, 0, subdomain.problem.rotation};
+    if (!coriolis[block].empty()) {
+      // The opposite spin takes what was kept for the next step back to this step's ψ.
+      Pair<double> kept = coriolis[block][element * nodes.size() + point];
+      s = c * s;
+      codelets::add_coriolis(s, kept, -rotation.z * dt);
+      s = (1 / c) * s;
+    }
+    const Point velocity = gradient(1) - 2.0 * cross(rotation, s);
     const auto& gravity = subdomain.problem.gravity;
-    const double rise = gravity ? gravity(mesh::length(x)) * dot(x, gradient(0)) : 0;
+    const double rise = gravity ? gravity(mesh::length(x)) * dot(x, s) : 0;
     const double pressure = -c * (motion[2][nodes[point]] + rise);
-    all.push_back({gradient(0), gradient(1), gradient(2), isotropic(-pressure / (3 * medium.kappa)),
-                   pressure});
+    all.push_back({s, velocity, gradient(2) - 2.0 * cross(rotation, velocity),
+                   isotropic(-pressure / (3 * medium.kappa)), pressure});
   });
   return all;
 }

@@ -12,6 +12,9 @@ struct Frame {
 
   std::int64_t step;
   std::vector<PerPhase<Motion>> blocks;
+  /// Of a fluid that rotates: what ForceCurvedFluid keeps, at the points of each block's elements.
+  std::vector<std::vector<Pair<double>>> coriolis;
+  double dt;
 
   /// At the points of an element. A solid's pressure takes the moduli of the reference frequency.
   std::vector<codelets::Sample<double>> samples(const Subdomain& subdomain, std::size_t block,
