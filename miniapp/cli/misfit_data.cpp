@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "miniapp/cli/omissions.hpp"
+#include "miniapp/readers/text_file.hpp"
+#include "miniapp/waves/kernel_stride.hpp"
+#include "miniapp/waves/traveltime.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {
@@ -32,6 +36,45 @@ io::TraceFolder find_data(const Invocation& call, const io::Path& folder, const 
   return data;
 }
 
+/// A file's ending names its field, and so does its channel.
+void require_one_field(const io::TraceFolder& data) {
+  for (const io::TraceFile& file : data.files) {
+    const bool is_pressure = io::lower_case(file.path.extension().string()) == ".semp";
+    if (is_pressure == (file.component == waves::pressure_component)) continue;
+    throw InputError(
+        file.path.string() +
+        ": its channel and its ending name different fields; a pressure's file ends in "
+        "P.semp, and a displacement's in X, Y, Z, E or N and .semd");
+  }
+}
+
+void require_pressure_in_fluids(const io::TraceFolder& data, const waves::Subdomain& subdomain) {
+  for (const io::TraceFile& file : data.files) {
+    const auto site = std::ranges::find(subdomain.receivers, file.receiver, &waves::Site::index);
+    if (site == subdomain.receivers.end() || file.component == waves::pressure_component ||
+        subdomain.phase_at(site->location) == waves::Phase::solid)
+      continue;
+    throw InputError(
+        file.path.string() +
+        ": its station is in a fluid, where SPECFEM3D takes the first component as a source of the "
+        "potential. Give the misfit's derivative by the pressure in a channel that ends in P, or "
+        "by the displacement in another folder, with --adjoint-sources");
+  }
+}
+
+void require_no_aliasing(std::int64_t stride, const waves::Subdomain& subdomain,
+                         const waves::TimeAxis& axis, const waves::Measurement& measurement,
+                         double stability_limit) {
+  if (stride == 1) return;
+  const std::int64_t largest =
+      waves::largest_stride(subdomain, axis, measurement.adjoint_sources, stability_limit, stride);
+  if (largest == stride) return;
+  throw InputError(fmt::format(
+      "--kernel-every {}: the kernels would alias; use {} or less. Smoother sources and adjoint "
+      "sources allow more: filter the data, and taper their ends with a [[window]]",
+      stride, largest));
+}
+
 }  // namespace
 
 Options misfit_options() {
@@ -48,11 +91,17 @@ MisfitData::MisfitData(const Invocation& call, const io::Case& input,
     throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
   if (call.has("misfit") && !is_observed) throw InputError("--misfit needs --observed");
   if (call.choice("misfit", {"waveform", "pressure", "traveltime"}) == 2)
-    misfit_ = waves::traveltime_misfit;
+    measure_ = Measure::traveltime;
   const std::optional<std::string> named = call.text(is_observed ? "observed" : "adjoint-sources");
   if (named || !default_sources.empty()) {
     folder_ = find_data(call, named.value_or(default_sources), input);
-    if (!is_observed) misfit_ = waves::linear_misfit;
+    if (is_observed) {
+      require_one_field(folder_);
+      return;
+    }
+    measure_ = Measure::linear;
+    std::error_code missing;
+    is_specfems_ = !named || std::filesystem::equivalent(*named, default_sources, missing);
     return;
   }
   for (std::size_t receiver = 0; receiver < input.problem.receivers.size(); ++receiver) {
@@ -71,15 +120,36 @@ std::vector<waves::Trace> MisfitData::read(const waves::Subdomain& subdomain,
   std::vector<waves::Trace> traces;
   call_.world().together([&] {
     io::assign_windows(folder_, input_.windows, axis);
+    if (is_specfems_) require_pressure_in_fluids(folder_, subdomain);
     traces = io::read_traces(folder_, subdomain, axis);
   });
   const auto is_loud = [](const waves::Trace& trace) {
     return std::ranges::any_of(trace.values, [](double value) { return value != 0; });
   };
-  if (misfit_ == waves::linear_misfit &&
+  if (measure_ == Measure::linear &&
       call_.world().max(std::ranges::any_of(traces, is_loud) ? 1 : 0) == 0)
     call_.console.warn("the adjoint sources are all zero, and so the kernels will be.");
   return traces;
+}
+
+waves::Misfit MisfitData::misfit(std::vector<waves::Trace> traces,
+                                 const waves::Subdomain& subdomain, double stability_limit) const {
+  std::size_t windows = 0;
+  for (const io::TraceFile& file : folder_.files)
+    windows += std::max<std::size_t>(1, file.windows.size());
+  waves::Misfit measure =
+      measure_ == Measure::traveltime
+          ? waves::traveltime_misfit(std::move(traces), subdomain, input_.fastest_speed)
+      : measure_ == Measure::linear ? waves::linear_misfit(std::move(traces))
+                                    : waves::waveform_misfit(std::move(traces));
+  return [=, this, &subdomain, measure = std::move(measure)](
+             const std::vector<waves::Seismogram>& seismograms, const waves::TimeAxis& axis) {
+    waves::Measurement measurement = measure(seismograms, axis);
+    report_omissions(call_.console, input_, subdomain, measurement.omissions, windows);
+    require_no_aliasing(kernel_settings(call_).stride, subdomain, axis, measurement,
+                        stability_limit);
+    return measurement;
+  };
 }
 
 void MisfitData::warn_of_exact_fit(double misfit) const {

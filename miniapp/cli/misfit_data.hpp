@@ -20,18 +20,21 @@ class MisfitData {
   /// Those of this rank's receivers, with their windows. All ranks call it.
   std::vector<waves::Trace> read(const waves::Subdomain& subdomain, const waves::TimeAxis& axis);
 
-  waves::Misfit misfit(std::vector<waves::Trace> traces) const {
-    return misfit_(std::move(traces));
-  }
+  /// Of those traces. It tells what it leaves out, and refuses a --kernel-every that would alias.
+  waves::Misfit misfit(std::vector<waves::Trace> traces, const waves::Subdomain& subdomain,
+                       double stability_limit) const;
 
   /// Says so if there is nothing to drive the adjoint field.
   void warn_of_exact_fit(double misfit) const;
 
  private:
+  enum class Measure : std::uint8_t { waveform, traveltime, linear };
+
   const Invocation& call_;
   const io::Case& input_;
   io::TraceFolder folder_;
-  waves::Misfit (*misfit_)(std::vector<waves::Trace>) = waves::waveform_misfit;
+  Measure measure_ = Measure::waveform;
+  bool is_specfems_ = false;  ///< the folder is SEM/ of a SPECFEM3D case
 };
 
 }  // namespace starsem::cli

@@ -109,7 +109,9 @@ void adjoint(Invocation& call) {
     options.restart.limit =
         time_limit_of(call, simulation.body.subdomain(), waves::RunKind::adjoint);
     const waves::AdjointResult result = waves::run_adjoint(
-        simulation.body, simulation.axis, data.misfit(std::move(traces)), std::move(options));
+        simulation.body, simulation.axis,
+        data.misfit(std::move(traces), simulation.body.subdomain(), simulation.stability_limit),
+        std::move(options));
     data.warn_of_exact_fit(result.misfit);
     const io::AdjointSummary kernels = io::summarise(result);
     io::write_kernels(stage_forward_results(output, input, simulation, result.forward),

@@ -2,6 +2,7 @@
 #include "mesh/globe.hpp"
 #include "miniapp/verify/differences.hpp"
 #include "miniapp/waves/globe.hpp"
+#include "miniapp/waves/traveltime.hpp"
 
 namespace starsem::verification {
 namespace {
@@ -128,15 +129,21 @@ Findings traveltime(const runtime::Engine& engine) {
   const TimeAxis axis{0, 0.008, 280};
   std::vector<waves::Trace> data =
       traces_of(waves::run_forward(Body<double>(fp64, late), axis).seismograms, {2});
-  for (waves::Trace& trace : data) trace.windows = {{0.3, 2.1, 0.2}};
-  const waves::Misfit misfit = waves::traveltime_misfit(data);
   const Body<double> body(fp64, problem);
+  const auto misfit_in = [&](const waves::Window& window) {
+    for (waves::Trace& trace : data) trace.windows = {window};
+    return waves::traveltime_misfit(data, body.subdomain(), rock.vp());
+  };
+  const waves::Misfit misfit = misfit_in({0.3, 2.1, 0.2});
   const double value =
       total_misfit(body.subdomain(), misfit(waves::run_forward(body, axis).seismograms, axis));
+  const auto error = [&](const waves::Misfit& of) {
+    return gradient_error(fp64, problem, axis, {of}, {{Phase::solid, kernel::beta}});
+  };
   return {
       {"the measured delay with the source's", std::abs(std::sqrt(2 * value) / delay - 1), 1e-3},
-      {"the beta kernel with differences",
-       gradient_error(fp64, problem, axis, {misfit}, {{Phase::solid, kernel::beta}}), 1e-2}};
+      {"the beta kernel with differences", error(misfit), 1e-2},
+      {"the same in a window that cuts the arrival", error(misfit_in({0.3, 1.2, 0.05})), 1e-2}};
 }
 
 }  // namespace starsem::verification

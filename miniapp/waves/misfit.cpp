@@ -5,27 +5,11 @@
 #include <numeric>
 
 #include "miniapp/waves/hydrophone.hpp"
-#include "miniapp/waves/time_shift.hpp"
 
 namespace starsem::waves {
 namespace {
 
 using Series = std::vector<double>;
-
-std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxis& axis) {
-  if (windows.empty()) return {Series(axis.steps, 1)};
-  std::vector<Series> all;
-  for (const auto& [first, last, taper] : windows) {
-    Series& weights = all.emplace_back(axis.steps);
-    const double ramp = taper * (last - first);
-    for (std::int64_t n = 0; n < axis.steps; ++n) {
-      const double inside = std::min(axis.at(n) - first, last - axis.at(n));
-      if (inside >= 0)
-        weights[n] = inside >= ramp ? 1 : (1 - std::cos(std::numbers::pi * inside / ramp)) / 2;
-    }
-  }
-  return all;
-}
 
 /// Returns one window's misfit, and adds its adjoint source.
 using Measure = double (*)(const Series& synthetic, const Series& data, const Series& weights,
@@ -58,21 +42,6 @@ double measure_waveform(const Series& synthetic, const Series& data, const Serie
   return misfit;
 }
 
-/// The adjoint source is −ΔT w ṡ/(Δt Σ w ṡ²).
-double measure_traveltime(const Series& synthetic, const Series& data, const Series& weights,
-                          double dt, Series& source) {
-  Series rate(data.size());
-  double norm = 0;
-  for (std::size_t n = 1; n + 1 < data.size(); ++n) {
-    rate[n] = (synthetic[n + 1] - synthetic[n - 1]) / (2 * dt);
-    norm += dt * weights[n] * rate[n] * rate[n];
-  }
-  if (norm == 0) return 0;
-  const double delay = dt * time_shift(synthetic, data, weights);
-  for (std::size_t n = 0; n < data.size(); ++n) source[n] -= delay * weights[n] * rate[n] / norm;
-  return delay * delay / 2;
-}
-
 double measure_linear(const Series& synthetic, const Series& data, const Series& weights, double dt,
                       Series& source) {
   double misfit = 0;
@@ -93,6 +62,21 @@ Series component_of(const Seismogram& seismogram, int component) {
   return values;
 }
 
+std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxis& axis) {
+  if (windows.empty()) return {Series(axis.steps, 1)};
+  std::vector<Series> all;
+  for (const auto& [first, last, taper] : windows) {
+    Series& weights = all.emplace_back(axis.steps);
+    const double ramp = taper * (last - first);
+    for (std::int64_t n = 0; n < axis.steps; ++n) {
+      const double inside = std::min(axis.at(n) - first, last - axis.at(n));
+      if (inside >= 0)
+        weights[n] = inside >= ramp ? 1 : (1 - std::cos(std::numbers::pi * inside / ramp)) / 2;
+    }
+  }
+  return all;
+}
+
 double total_misfit(const Subdomain& subdomain, const Measurement& measurement) {
   Series all(subdomain.problem.receivers.size());
   for (std::size_t r = 0; r < measurement.misfits.size(); ++r) {
@@ -104,10 +88,6 @@ double total_misfit(const Subdomain& subdomain, const Measurement& measurement) 
 
 Misfit waveform_misfit(std::vector<Trace> observed) {
   return misfit_by(measure_waveform, std::move(observed));
-}
-
-Misfit traveltime_misfit(std::vector<Trace> observed) {
-  return misfit_by(measure_traveltime, std::move(observed));
 }
 
 Misfit linear_misfit(std::vector<Trace> adjoint_sources) {

@@ -20,9 +20,31 @@ struct Trace {
 
 std::vector<double> component_of(const Seismogram& seismogram, int component);
 
+/// One series for each window, or without any, one of ones.
+std::vector<std::vector<double>> weights_of(const std::vector<Window>& windows,
+                                            const TimeAxis& axis);
+
+/// Why a window cannot be measured.
+enum class Flaw : std::uint8_t {
+  too_early,
+  still_synthetic,
+  still_observed,
+  too_far_apart,
+  opposite,
+  unlike
+};
+
+struct Omission {
+  std::size_t receiver;  ///< position in Subdomain::receivers
+  int component;
+  std::optional<Window> window;
+  Flaw flaw;
+};
+
 struct Measurement {
   std::vector<double> misfits;  ///< of each of this rank's receivers
   std::vector<Trace> adjoint_sources;
+  std::vector<Omission> omissions{};
 };
 
 /// Adds up the receivers in the problem's order, so the ranks make no difference. All ranks call
@@ -33,9 +55,6 @@ using Misfit = std::function<Measurement(const std::vector<Seismogram>&, const T
 
 /// Ψ = ½ Δt Σ w (s − observed)², over the observed components s.
 Misfit waveform_misfit(std::vector<Trace> observed);
-
-/// Ψ = ½ Σ ΔT², with ΔT how much later s is than the observed trace, by cross-correlation.
-Misfit traveltime_misfit(std::vector<Trace> observed);
 
 /// Ψ = Δt Σ f · s, whose adjoint sources are the given f.
 Misfit linear_misfit(std::vector<Trace> adjoint_sources);

@@ -1,60 +1,72 @@
 #include "miniapp/waves/time_shift.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <unsupported/Eigen/FFT>
+#include <numeric>
+
+#include "miniapp/waves/correlation.hpp"
 
 namespace starsem::waves {
+
 namespace {
 
 using Series = std::vector<double>;
 
-/// The lag, of at most `most` either way, at which Σ a(t) b(t − lag) is largest.
-std::ptrdiff_t best_lag(Series a, Series b, std::ptrdiff_t most) {
-  const auto size = static_cast<std::ptrdiff_t>(std::bit_ceil(2 * a.size() + 2));
-  a.resize(size);
-  b.resize(size);
-  Eigen::FFT<double> fft;
-  std::vector<std::complex<double>> product;
-  std::vector<std::complex<double>> other;
-  fft.fwd(product, a);
-  fft.fwd(other, b);
-  for (std::ptrdiff_t k = 0; k < size; ++k) product[k] *= std::conj(other[k]);
-  fft.inv(a, product);
+/// Over the samples that both traces have.
+double coefficient_at(const Series& synthetic, const Series& observed, const Series& weights,
+                      std::ptrdiff_t lag) {
+  const std::ptrdiff_t size = std::ssize(synthetic);
+  double product = 0;
+  double own = 0;
+  double other = 0;
+  for (std::ptrdiff_t n = std::max<std::ptrdiff_t>(0, lag); n < std::min(size, size + lag); ++n) {
+    product += weights[n] * synthetic[n] * observed[n - lag];
+    own += weights[n] * synthetic[n] * synthetic[n];
+    other += weights[n] * observed[n - lag] * observed[n - lag];
+  }
+  return product != 0 ? product / std::sqrt(own) / std::sqrt(other) : 0;
+}
+
+/// The lag, of at most `most` either way, at which the correlation is largest in size. It is over
+/// the observed trace's norm in the window, so that a stronger arrival nearby does not win.
+std::ptrdiff_t best_lag(const Series& synthetic, const Series& observed, const Series& weights,
+                        std::ptrdiff_t most) {
+  Series windowed(synthetic.size());
+  Series squares(observed.size());
+  std::ranges::transform(synthetic, weights, windowed.begin(), std::multiplies{});
+  std::ranges::transform(observed, observed, squares.begin(), std::multiplies{});
+  const Series products = correlation(windowed, observed);
+  const Series energies = correlation(weights, squares);
+  const double rounding = 1e-14 * std::accumulate(squares.begin(), squares.end(), 0.0);
+  const auto likeness = [&](std::ptrdiff_t lag) {
+    const std::size_t i = (lag + std::ssize(products)) % std::ssize(products);
+    return energies[i] > rounding ? std::abs(products[i]) / std::sqrt(energies[i]) : 0;
+  };
   std::ptrdiff_t best = 0;
   for (std::ptrdiff_t lag = -most; lag <= most; ++lag) {
-    if (a[(lag + size) % size] > a[(best + size) % size]) best = lag;
+    if (likeness(lag) > likeness(best)) best = lag;
   }
   return best;
 }
 
 }  // namespace
 
-/// The plain correlation finds the peak. A window's edges bias it, so the correlation over the
-/// observed trace's norm within the window then refines it.
-double time_shift(const Series& synthetic, const Series& observed, const Series& weights) {
-  const std::ptrdiff_t size = std::ssize(synthetic);
-  Series windowed(size);
-  std::ranges::transform(synthetic, weights, windowed.begin(), std::multiplies{});
+/// The ends of the run pull that lag towards 0, so the coefficient then refines it.
+TimeShift time_shift(const Series& synthetic, const Series& observed, const Series& weights) {
   const auto likeness = [&](std::ptrdiff_t lag) {
-    double product = 0;
-    double norm = 0;
-    for (std::ptrdiff_t n = std::max<std::ptrdiff_t>(0, lag); n < std::min(size, size + lag); ++n) {
-      product += windowed[n] * observed[n - lag];
-      norm += weights[n] * observed[n - lag] * observed[n - lag];
-    }
-    return norm > 0 ? product / std::sqrt(norm) : 0;
+    return std::abs(coefficient_at(synthetic, observed, weights, lag));
   };
-
-  std::ptrdiff_t lag = best_lag(windowed, observed, (size - std::ranges::count(weights, 0.0)) / 2);
-  if (!(likeness(lag) > 0)) return 0;
+  const std::ptrdiff_t most = (std::ssize(weights) - std::ranges::count(weights, 0.0)) / 2;
+  std::ptrdiff_t lag = best_lag(synthetic, observed, weights, most);
   for (const int way : {-1, 1}) {
-    while (likeness(lag + way) > likeness(lag)) lag += way;
+    while (std::abs(lag) < most && likeness(lag + way) > likeness(lag)) lag += way;
   }
   const double before = likeness(lag - 1);
   const double after = likeness(lag + 1);
   const double curvature = 2 * likeness(lag) - before - after;
-  return static_cast<double>(lag) + (curvature > 0 ? (after - before) / (2 * curvature) : 0);
+  const bool is_at_edge = std::abs(lag) == most;
+  const double fraction = !is_at_edge && curvature > 0 ? (after - before) / (2 * curvature) : 0;
+  return {static_cast<double>(lag) + fraction, coefficient_at(synthetic, observed, weights, lag),
+          is_at_edge};
 }
 
 }  // namespace starsem::waves

@@ -71,7 +71,26 @@ TEST(TimeShift, FindsTheDelayOfAScaledCopyThatTheWindowCuts) {
   for (double& value : observed) value *= 1e-7;
   std::vector<double> weights(axis.steps);
   std::fill(&weights[150], &weights[270], 1);
-  EXPECT_NEAR(time_shift(synthetic, observed, weights), 36.3, 0.01);
+  EXPECT_NEAR(time_shift(synthetic, observed, weights).samples, 36.3, 0.01);
+}
+
+TEST(TimeShift, FindsTheDelayOfACopyThatTheRunCuts) {
+  const TimeAxis axis{0, 0.01, 260};
+  const TimeShift shift = time_shift(sample({.delay = 2.5, .frequency = 1}, axis),
+                                     sample({.delay = 2.563, .frequency = 1}, axis),
+                                     std::vector<double>(axis.steps, 1));
+  EXPECT_NEAR(shift.samples, -6.3, 0.02);
+}
+
+TEST(TimeShift, IsNotDrawnToAStrongerArrivalNearTheWindow) {
+  const TimeAxis axis{0, 0.01, 800};
+  const std::vector<double> strong = sample({.delay = 5, .frequency = 1}, axis);
+  std::vector<double> observed = sample({.delay = 2.1, .frequency = 1}, axis);
+  for (std::size_t n = 0; n < observed.size(); ++n) observed[n] += 100 * strong[n];
+  std::vector<double> weights(axis.steps);
+  std::fill(&weights[50], &weights[350], 1);
+  EXPECT_NEAR(time_shift(sample({.delay = 2, .frequency = 1}, axis), observed, weights).samples,
+              -10, 0.01);
 }
 
 TEST(Wavelets, TheGaussianIsTheStepsDerivative) {

@@ -1,7 +1,11 @@
 """What `starsem adjoint` measures, and over which times."""
 
+import re
+
+import h5py
 import numpy as np
 import pytest
+from meshes import CMTSOLUTION, specfem_case
 
 LONGER = ["--set", "time.steps=200", "--set", "time.start=-0.5", "--cpus", 1]
 BOTH = ["--set", 'output.fields=["displacement", "pressure"]']
@@ -17,6 +21,11 @@ def adjoint(starsem, *options):
 def residual(starsem, name):
     own, data = (np.loadtxt(starsem.folder / f / "seismograms" / name) for f in ("output", "data"))
     return own[:, 0], own[:, 1] - data[:, 1]
+
+
+def beta_kernel(starsem):
+    with h5py.File(starsem.folder / "output" / "kernels.h5") as file:
+        return np.sqrt(file["weights"][:]) * file["beta"][:]
 
 
 @pytest.fixture(autouse=True)
@@ -65,3 +74,36 @@ def test_every_third_step_gives_nearly_the_same_kernels_in_less_memory(starsem):
         assert third["kernels"][name]["norm"] / every["kernels"][name]["norm"] == pytest.approx(
             1, 1e-3
         )
+
+
+def test_a_stride_that_aliases_is_refused_with_one_that_does_not(starsem):
+    window = ["--set", "window=[{range=[-0.5, 1.49]}]"]
+    adjoint(starsem, *window)
+    exact = beta_kernel(starsem)
+    words = ["adjoint", "case.toml", "--observed", "data/seismograms", "--overwrite", *LONGER]
+    message = starsem.refuses(*words, *window, "--kernel-every", 20, ranks=2)
+    largest = int(re.search(r"would alias; use (\d+) or less", message)[1])
+    assert largest >= 6  # half the source's shortest period is 6.7 steps
+    assert "would alias" in starsem.refuses(*words, *window, "--kernel-every", largest + 1)
+    adjoint(starsem, *window, "--kernel-every", largest)
+    assert np.linalg.norm(beta_kernel(starsem) - exact) < 0.1 * np.linalg.norm(exact)
+
+
+@pytest.mark.parametrize(
+    ("name", "misfit"), [("XX.A.HXP.semd", "waveform"), ("XX.A.HXZ.semp", "pressure")]
+)
+def test_a_file_whose_channel_is_of_another_field_is_refused(starsem, name, misfit):
+    folder = starsem.folder / "data" / "seismograms"
+    (folder / "XX.A.HXP.semp").rename(folder / name)
+    words = ["adjoint", "case.toml", "--observed", folder, "--misfit", misfit, *LONGER]
+    assert "name different fields" in starsem.refuses(*words)
+
+
+def test_specfems_adjoint_source_in_a_fluid_is_not_taken_for_a_displacements(starsem):
+    folder = specfem_case(starsem.folder / "peer")
+    (folder / "MESH/nummaterial_velocity_file").write_text("1 1 1000 4000 0 9999 9999 0\n")
+    (folder / "SEM").mkdir()
+    (folder / "SEM/XX.A.HXX.adj").write_text("0 1\n")
+    blast = "Mrr: 1e20\nMtt: 1e20\nMpp: 1e20\nMrt: 0\nMrp: 0\nMtp: 0"
+    (folder / "DATA/CMTSOLUTION").write_text(CMTSOLUTION.split("Mrr")[0] + blast)
+    assert "source of the potential" in starsem.refuses("adjoint", folder)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "miniapp/cli/console.hpp"
+#include "miniapp/io/case.hpp"
+#include "miniapp/waves/misfit.hpp"
+
+namespace starsem::cli {
+
+/// Names the windows that a misfit has left out, or refuses if those are all `windows` of them. All
+/// ranks call it.
+void report_omissions(const Console& console, const io::Case& input,
+                      const waves::Subdomain& subdomain,
+                      const std::vector<waves::Omission>& omissions, std::size_t windows);
+
+}  // namespace starsem::cli
