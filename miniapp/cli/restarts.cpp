@@ -54,6 +54,14 @@ bool is_resolved_form(const io::Path& file, const io::Case& input) {
   return io::resolved_case(input, io::time_axis(input, dt)) == done.text;
 }
 
+/// The first release measured traveltimes otherwise, and kept no sums for gravity and rotation.
+/// Such an adjoint run can only start again.
+bool has_outdated_sums(const io::CheckpointLabel& label, const waves::Problem& problem) {
+  return !label.input_digest && label.command.starts_with("adjoint") &&
+         (problem.gravity || problem.rotation != 0 ||
+          label.command.find("traveltime") != std::string::npos);
+}
+
 }  // namespace
 
 Options restart_options() {
@@ -123,6 +131,7 @@ waves::Restart Restarts::plan(const waves::Subdomain& subdomain, double dt,
   };
   if (!found_) return restart;
   if (found_->data_digest != label.data_digest) refuse_to_resume(file_, other_inputs);
+  if (has_outdated_sums(*found_, subdomain.problem)) return restart;
   call_.world().together([&] { restart.from = io::read_checkpoint(file_, subdomain); });
   if (!call_.has("quiet"))
     call_.console.say(fmt::format("Resuming after {} steps\n", restart.first_step()));

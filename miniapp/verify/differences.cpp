@@ -65,6 +65,7 @@ Problem perturbed(Problem problem, const Change& change, double size) {
                ? changed(medium, change.parameter, size * change.bump(x))
                : medium;
   };
+  if (change.gravity) problem.gravity = change.gravity(size);
   return problem;
 }
 

@@ -17,6 +17,8 @@ struct Change {
   waves::Phase phase;
   waves::kernel::Index parameter;
   Bump bump = box_bump;
+  /// Problem::gravity after a change of that size, if it has another.
+  std::function<std::function<double(double)>(double)> gravity{};
 };
 
 Problem perturbed(Problem problem, const Change& change, double size);

@@ -50,17 +50,31 @@ double waveform_error(const runtime::Engine& engine, const Problem& problem, con
   return gradient_error(engine, problem, axis, misfits, changes);
 }
 
-/// PREM's cores, under a lower mantle and a thick, transversely isotropic upper one, with an ocean.
-Problem small_globe(bool is_lively) {
+/// PREM's cores, under a lower mantle and a thick, transversely isotropic upper one. The densities
+/// are linear, so that elements of degree 2 hold their changes, and in one phase take a factor.
+waves::RadialModel small_earth(Phase phase = Phase::solid, double factor = 1) {
   const waves::RadialModel earth = waves::prem(true, false);
   const auto upper = [lid = earth.back().medium](double, const Point& up) {
     return lid(6300e3, up);
   };
-  const waves::RadialModel model{earth[0], earth[1], {5600e3, earth[3].medium}, {6371e3, upper}};
+  waves::RadialModel model{earth[0], earth[1], {5600e3, earth[3].medium}, {6371e3, upper}};
+  for (waves::Stratum& stratum : model) {
+    stratum.medium = [=, own = stratum.medium, top = stratum.top](double radius, const Point& up) {
+      waves::Medium medium = own(radius, up);
+      medium.density = own(top, up).density + 6e-4 * (top - radius);
+      if (waves::phase_of(medium.kind()) == phase) medium.density *= factor;
+      return medium;
+    };
+  }
+  return model;
+}
+
+/// With an ocean.
+Problem small_globe(const waves::RadialModel& model, bool has_gravity, bool rotates) {
   Problem problem{.origin = "the check", .mesh = {}, .degree = 2, .model = {}};
-  waves::make_globe(problem, is_lively ? model : waves::without_loss(model), 2, is_lively);
+  waves::make_globe(problem, model, 2, has_gravity);
   problem.attenuation = {{2e-4, 1e-2}, 1.0 / 80};
-  problem.rotation = is_lively ? 10 * waves::earth_rotation : 0;
+  problem.rotation = rotates ? 10 * waves::earth_rotation : 0;
   problem.ocean = {{0}, [](const Point&) { return 3e7; }};
   problem.sources = {{.position = 4900e3 * mesh::compass(20, 30).zeta,
                       .moment = {1e20, -3e20, 2e20, 1e20, 2e20, -1e20},
@@ -70,7 +84,21 @@ Problem small_globe(bool is_lively) {
   return problem;
 }
 
+/// Its mean over any sphere is 1.
 double globe_bump(const Point& x) { return 1 + std::sin(dot(x, Point{3e-7, -2e-7, 4e-7})) / 2; }
+
+double globe_error(const runtime::Engine& engine, const Problem& globe,
+                   std::vector<Change> changes) {
+  for (Change& change : changes) {
+    change.bump = globe_bump;
+    if (!globe.gravity || (change.parameter != kernel::rho && change.parameter != kernel::rhop))
+      continue;
+    change.gravity = [phase = change.phase](double size) {
+      return small_globe(small_earth(phase, 1 + size), true, false).gravity;
+    };
+  }
+  return waveform_error(with_default_variants(engine), globe, {0, 7, 260}, changes, false);
+}
 
 }  // namespace
 
@@ -103,19 +131,20 @@ Findings marine_gradient(const runtime::Engine& engine) {
        1e-6}};
 }
 
-/// Gravity and rotation depend on the density in ways that its kernel leaves out.
 Findings globe_gradient(const runtime::Engine& engine) {
   using namespace kernel;
-  const auto error = [&](bool is_lively, std::vector<Change> changes) {
-    for (Change& change : changes) change.bump = globe_bump;
-    return waveform_error(with_default_variants(engine), small_globe(is_lively), {0, 7, 260},
-                          changes, false);
+  const std::vector<Change> density{{Phase::solid, rho}, {Phase::fluid, rho}};
+  const auto density_error = [&](bool has_gravity, bool rotates) {
+    return globe_error(
+        engine, small_globe(waves::without_loss(small_earth()), has_gravity, rotates), density);
   };
-  return {
-      {"moduli's, with gravity, rotation, loss and ocean",
-       error(true, changes_of(Phase::fluid, {kappa}, changes_of(Phase::solid, {kappa, mu}))), 1e-6},
-      {"the density's, in the solids and in the core",
-       error(false, {{Phase::solid, rho}, {Phase::fluid, rho}}), 1e-6}};
+  const std::vector<Change> all = changes_of(Phase::fluid, {rho, kappa, rhop},
+                                             changes_of(Phase::solid, {rho, kappa, mu, rhop}));
+  return {{"the density's, in the solids and in the core", density_error(false, false), 1e-6},
+          {"the same with gravity", density_error(true, false), 1e-6},
+          {"the same with rotation", density_error(false, true), 1e-6},
+          {"rho, kappa, mu and rhop with both, and with loss",
+           globe_error(engine, small_globe(small_earth(), true, true), all), 1e-6}};
 }
 
 /// The data are the seismograms of a source that is late by a known time.

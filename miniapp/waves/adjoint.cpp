@@ -133,7 +133,7 @@ class AdjointRun {
                           .sources = adjoint_sources_.get(),
                           .snapshot = forward != nullptr ? &adjoint_snapshot_ : nullptr,
                           .noise = adjoint_drive_.noise});
-    if (forward != nullptr) sums_.submit_step(*forward, adjoint_snapshot_);
+    if (forward != nullptr) sums_.submit_step(*forward, adjoint_snapshot_, adjoint_);
     ++steps_done_;
   }
 

@@ -24,7 +24,8 @@ template <class Real>
 KernelSums<Real>::KernelSums(const Body<Real>& body, bool wants_anisotropy)
     : body_(body),
       has_anisotropy_(wants_anisotropy || of_.kinds.has_anisotropy()),
-      blocks_(body.blocks().size()) {
+      blocks_(body.blocks().size()),
+      planet_(body) {
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     const BodyBlock<Real>& block = body.blocks()[b];
     body.submit_zeros(b, blocks_[b].inertia, 3 * block.solid.nodes());
@@ -114,7 +115,8 @@ void KernelSums<Real>::submit_solid(std::size_t b, const typename Snapshot<Real>
 }
 
 template <class Real>
-void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint) {
+void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint,
+                                   Wavefield<Real>& adjoint_field) {
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     if (!blocks_[b].inertia.empty()) submit_solid(b, forward.blocks[b], adjoint.blocks[b]);
     submit_for_runs(
@@ -129,6 +131,7 @@ void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot
                     .sums = task.modify(own.fluid_products).template as<FluidProducts<Real>>()});
         });
   }
+  planet_.submit_step(forward, adjoint, adjoint_field);
 }
 
 template <class Real>
@@ -143,7 +146,9 @@ Kernels KernelSums<Real>::download(double dt, std::int64_t stride, double forwar
     products[2] *= forward_scale / adjoint_scale;
   };
   std::vector<KernelIntegrals> integrals(blocks_.size());
+  PointValues planet = planet_.density_kernel(weight);
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    integrals[b].planet = std::move(planet[b]);
     for (std::size_t r = 0; r < blocks_[b].runs.size(); ++r) {
       const Run& run = blocks_[b].runs[r];
       std::vector<double> products = weighted(run.fluid_products, weight);
@@ -170,6 +175,7 @@ void KernelSums<Real>::exchange_with(Archive<Real> archive) {
         {.name = name, .columns = columns, .planes = planes},
         [&](std::size_t b, std::size_t r) -> auto& { return blocks_[b].runs[r].*sums; });
   };
+  planet_.exchange_with(archive);
   if (of_.kinds.has(Phase::fluid)) at_points("fluid_sums", 4, &Run::fluid_products);
   if (!of_.kinds.has(Phase::solid)) return;
   at_points("strain_sums", 2, &Run::solid_products);

@@ -2,7 +2,7 @@
 
 #include "miniapp/waves/archive.hpp"
 #include "miniapp/waves/kernels.hpp"
-#include "miniapp/waves/snapshot.hpp"
+#include "miniapp/waves/planet_sums.hpp"
 #include "starsem/operations/kernel_strain.hpp"
 #include "starsem/operations/strain.hpp"
 
@@ -15,8 +15,9 @@ class KernelSums {
   /// The kernels of anisotropy are computed in any case if the body has some.
   KernelSums(const Body<Real>& body, bool wants_anisotropy);
 
-  /// Adds the products of forward step n and adjoint step N − n.
-  void submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint);
+  /// Adds the products of forward step n and adjoint step N − n, straight after the latter.
+  void submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint,
+                   Wavefield<Real>& adjoint_field);
 
   /// Every `stride`-th step was added, of fields that were so many times too large.
   Kernels download(double dt, std::int64_t stride, double forward_scale,
@@ -52,6 +53,7 @@ class KernelSums {
   Chosen<KernelAnisotropic<Real>> anisotropic_{of_, has_anisotropy_};
   ChosenByStorage<KernelViscoelastic, Real> viscoelastic_{of_, of_.kinds.has_attenuation()};
   std::vector<Block> blocks_;
+  PlanetSums<Real> planet_;
   runtime::WaitForTasks wait_;
 };
 

@@ -48,10 +48,13 @@ std::string kernel::name(int index) {
   return text;
 }
 
-KernelValues fluid_kernels(const Medium& medium, const FluidProducts<double>& products) {
+KernelValues fluid_kernels(const Medium& medium, const FluidProducts<double>& products,
+                           bool has_gravity) {
   KernelValues k{};
   k[rho] = -products.displacement / medium.density;
   k[kappa] = -products.pressure / medium.kappa;
+  // The fluid's stiffness is then ρ in place of 1/ρ, and its mass ρ²/κ in place of 1/κ.
+  if (has_gravity) k[rho] = -k[rho] - 2 * k[kappa];
   k[hess] = products.acceleration / (medium.density * medium.density);
   k[hess_adjoint] = products.adjoint_acceleration / (medium.density * medium.density);
   add_speed_kernels(k, medium);

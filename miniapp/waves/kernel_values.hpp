@@ -35,7 +35,9 @@ std::string name(int index);
 
 using KernelValues = std::array<double, kernel::count>;
 
-KernelValues fluid_kernels(const Medium& medium, const FluidProducts<double>& products);
+/// The products are those of cχ, with Problem::fluid_weight()'s c.
+KernelValues fluid_kernels(const Medium& medium, const FluidProducts<double>& products,
+                           bool has_gravity);
 
 /// `unrelaxed` goes with products of the felt strain.
 KernelValues solid_kernels(const Medium& medium, const Moduli<double>& unrelaxed,

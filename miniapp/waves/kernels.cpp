@@ -13,6 +13,7 @@ void Kernels::add(const Kernels& other) {
   };
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     add_items(blocks_[b].inertia, other.blocks_[b].inertia, 3);
+    add_items(blocks_[b].planet, other.blocks_[b].planet, 1);
     for (std::size_t r = 0; r < blocks_[b].runs.size(); ++r) {
       KernelIntegrals::Run& run = blocks_[b].runs[r];
       add_items(run.products, other.blocks_[b].runs[r].products,
@@ -39,7 +40,8 @@ std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t elem
           const double cc = std::pow(problem.fluid_weight(medium), 2);
           points[point] = {
               position, volume,
-              fluid_kernels(medium, {cc * sums[0], cc * sums[1], cc * sums[2], cc * sums[3]})};
+              fluid_kernels(medium, {cc * sums[0], cc * sums[1], cc * sums[2], cc * sums[3]},
+                            problem.gravity != nullptr)};
           return;
         }
         const double* sums = &run.products[2 * at.index()];
@@ -55,6 +57,10 @@ std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t elem
         add_stiffness_kernels(points[point].values, medium, products);
         if (count_ > kernel::vpv) transverse.add(points[point].values, medium);
       });
+  for (std::size_t p = 0; p < points.size() && !blocks_[block].planet.empty(); ++p) {
+    for (const kernel::Index k : {kernel::rho, kernel::rhop})
+      points[p].values[k] += blocks_[block].planet[element * points.size() + p];
+  }
   return points;
 }
 

@@ -23,6 +23,7 @@ struct KernelIntegrals {
 
   std::vector<Run> runs;
   std::vector<double> inertia;  ///< the InertiaProducts of each node of the solid
+  std::vector<double> planet;   ///< what gravity and rotation add to K_ρ at each point, if anything
 };
 
 /// The kernels on this rank's elements.

@@ -56,7 +56,11 @@ runtime::PerDevice<double> element_bytes(const Hardware& hardware, const Problem
   const double wavefield = real * nodes * (vectors * components + 1) + points * memory;
   const auto share = [&](Kind of) { return problem.kind_shares[static_cast<int>(of)]; };
   const bool has_anisotropy = share(Kind::anisotropic) + share(Kind::attenuating_anisotropic) > 0;
-  const double sums = kind == Kind::fluid ? 4 : has_anisotropy ? 35 : attenuates(kind) ? 8 : 2;
+  const double sums = (kind == Kind::fluid ? 4
+                       : has_anisotropy    ? 35
+                       : attenuates(kind)  ? 8
+                                           : 2) +
+                      (problem.gravity ? 2 : 0) + (rotates ? 1 : 0);
   const double fields =
       is_adjoint ? 2 * wavefield + real * (3 * components * nodes + sums * points) : wavefield;
 
