@@ -139,7 +139,7 @@ std::optional<std::string> station_of(const Path& file) {
   const std::string station = trace.stem().stem();
   const bool is_seismogram =
       std::ranges::count(extension_of_field, trace.extension().string()) > 0 &&
-      channel.size() == 4 && std::ranges::count(station, '.') == 1 &&
+      channel.size() == 4 && station.find('.') != std::string::npos &&
       std::ranges::none_of(trace.string(), [](unsigned char c) { return std::isspace(c) != 0; });
   return is_seismogram ? std::optional(station) : std::nullopt;
 }
