@@ -7,6 +7,7 @@
 
 #include "miniapp/cli/time_limit.hpp"
 #include "miniapp/io/case_file.hpp"
+#include "miniapp/waves/hydrophone.hpp"
 
 namespace starsem::cli {
 namespace {
@@ -54,12 +55,19 @@ bool is_resolved_form(const io::Path& file, const io::Case& input) {
   return io::resolved_case(input, io::time_axis(input, dt)) == done.text;
 }
 
-/// The first release measured traveltimes otherwise, and kept no sums for gravity and rotation.
-/// Such an adjoint run can only start again.
-bool has_outdated_sums(const io::CheckpointLabel& label, const waves::Problem& problem) {
-  return !label.input_digest && label.command.starts_with("adjoint") &&
-         (problem.gravity || problem.rotation != 0 ||
-          label.command.find("traveltime") != std::string::npos);
+/// The first release measured traveltimes otherwise, kept no sums for gravity and rotation, and
+/// read a solid's pressure on the sea floor. Such a run can only start again. All ranks call it.
+bool is_outdated(const io::CheckpointLabel& label, const waves::Subdomain& subdomain,
+                 bool records_pressure) {
+  if (label.input_digest) return false;
+  const waves::Problem& problem = subdomain.problem;
+  const bool is_adjoint = label.command.starts_with("adjoint");
+  const bool is_on_floor = std::ranges::any_of(waves::find_hydrophones(subdomain),
+                                               [](const auto& found) { return found.has_value(); });
+  if (subdomain.engine.world().max(is_on_floor && (is_adjoint || records_pressure) ? 1 : 0) > 0)
+    return true;
+  return is_adjoint && (problem.gravity || problem.rotation != 0 ||
+                        label.command.find("traveltime") != std::string::npos);
 }
 
 }  // namespace
@@ -97,7 +105,8 @@ Restarts::Restarts(const Invocation& call, const io::RunLabel& run, const Output
     : call_(call),
       file_(output.folder().checkpoint()),
       label_{run.command, run.input_digest, input.text},
-      every_(call.number("checkpoint-every", 1).value_or(0)) {
+      every_(call.number("checkpoint-every", 1).value_or(0)),
+      records_pressure_(input.output.fields.contains(io::Field::pressure)) {
   label_.attempt = 1 + std::llround(call.world().max(std::random_device()()));
   if (!resumes(call)) return;
   call.world().together([&] { inspect(run); });
@@ -131,7 +140,7 @@ waves::Restart Restarts::plan(const waves::Subdomain& subdomain, double dt,
   };
   if (!found_) return restart;
   if (found_->data_digest != label.data_digest) refuse_to_resume(file_, other_inputs);
-  if (has_outdated_sums(*found_, subdomain.problem)) return restart;
+  if (is_outdated(*found_, subdomain, records_pressure_)) return restart;
   call_.world().together([&] { restart.from = io::read_checkpoint(file_, subdomain); });
   if (!call_.has("quiet"))
     call_.console.say(fmt::format("Resuming after {} steps\n", restart.first_step()));

@@ -38,6 +38,7 @@ class Restarts {
   io::Path file_;
   io::CheckpointLabel label_;
   std::int64_t every_;
+  bool records_pressure_;
   std::optional<io::CheckpointLabel> found_;
   bool is_finished_ = false;
 };
