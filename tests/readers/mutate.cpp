@@ -51,7 +51,7 @@ void read_and_build(const io::Path& path) {
   const int count = problem.mesh->element_count() > 1 ? 2 : 1;
   const std::vector blocks{mesh::make_block(*problem.mesh, 2, 0, count, problem.classifier())};
   mesh::locate(blocks, std::vector{problem.sources[0].position});
-  io::check_times(input, {input.time.start, 0.01, 10});
+  io::check_times(input, io::time_axis(input, input.is_of_noise() ? 1e3 : 0.01));
 }
 
 }  // namespace

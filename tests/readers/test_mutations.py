@@ -63,11 +63,11 @@ def test_globes_and_noise(starsem, name):
         "0 9 5 3.5 400 200\n3000 13 7 5.5 700 300\n3000 8 0 10 0 0\n6371 11 0 12 0 0\n"
     )
     (starsem.folder / "globe.toml").write_text("""mesh = { type = "globe", elements = 1 }
-        globe = { model = "planet.nd", gravity = true, attenuation = true, ocean_depth = 10 }
+        globe = { model = "planet.nd", gravity = true, attenuation = true, ocean = false }
         receiver = [{ name = "XX.A", latitude = 10, longitude = 20, depth = 5 }]
         time = { steps = 2 }
         [noise]
         reference = "XX.A"
         autocorrelation = { type = "ricker", frequency = 0.01 }
-        patch = [{ latitude = 0, longitude = 0, radius = 1e6 }]""")
+        patch = [{ latitude = 0, longitude = 0, radius = 2e6 }]""")
     mutate(starsem, starsem.folder / "globe.toml", starsem.folder / name, "noise")
