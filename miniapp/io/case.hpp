@@ -27,6 +27,7 @@ struct OutputSettings {
   std::set<Format> formats;
   std::int64_t decimation = 1;
   bool is_geographic = false;  ///< the components are then E and N, not X and Y
+  bool is_specfems = false;    ///< a channel is then named by dt, whatever the decimation
 };
 
 struct SnapshotSettings {

@@ -24,7 +24,8 @@ void read_output(const Entry& entry, Reading& input) {
   input.output = {read_fields(section),
                   {},
                   section.get("decimation", 1).integer(1, max_steps),
-                  input.utm_zone != 0 || input.radius > 0};
+                  input.utm_zone != 0 || input.radius > 0,
+                  input.specfem_folders.has_value()};
   const Entry formats = section.get("formats", toml::array{"ascii"});
   if (formats.list().empty()) formats.refuse("name a format, or leave the key out");
   for (const Entry& format : formats.list())

@@ -12,7 +12,7 @@ namespace starsem::io {
 namespace {
 
 /// Waves would reflect where the case lets them out.
-void require_absorbing_faces(const Reading& input) {
+void require_absorbing_faces(const Reading& input, const Path& mesh_folder) {
   const auto& surfaces = input.listed->listing().surfaces;
   bool has_faces = input.problem.absorbing.empty();
   for (const int boundary : input.problem.absorbing) {
@@ -29,7 +29,7 @@ void require_absorbing_faces(const Reading& input) {
   throw InputError(
       fmt::format("{}: the sides are to absorb, but no absorbing_surface_file lists a face; list "
                   "them, or switch off STACEY_ABSORBING_CONDITIONS",
-                  (*input.specfem_folders)[0].string()));
+                  mesh_folder.string()));
 }
 
 bool faces_up(const mesh::Element& element, int face) {
@@ -83,7 +83,7 @@ void require_one_phase(const Entry& source_file, const waves::Problem& problem) 
 
 void check_specfem_case(const Section& root, const Reading& input) {
   if (input.specfem_folders) {
-    require_absorbing_faces(input);
+    require_absorbing_faces(input, (*input.specfem_folders)[0]);
     require_sea_surface(input);
   }
   if (!root.find("source")) return;

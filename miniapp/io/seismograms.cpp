@@ -21,10 +21,12 @@ constexpr std::array<std::string_view, 5> extension_of_field{".semd", ".semv", "
 
 /// The band, and then the last two letters.
 std::string channel_of(Field field, int component, const OutputSettings& settings, double dt) {
+  const char band =
+      band_code(settings.is_specfems ? dt : dt * static_cast<double>(settings.decimation));
   const std::string_view axes = settings.is_geographic ? "ENZ" : "XYZ";
-  if (field == Field::pressure) return {band_code(dt), 'X', 'P'};
-  if (field != Field::strain) return {band_code(dt), 'X', axes[component]};
-  return {band_code(dt), axes[std::array{0, 1, 2, 1, 0, 0}[component]],
+  if (field == Field::pressure) return {band, 'X', 'P'};
+  if (field != Field::strain) return {band, 'X', axes[component]};
+  return {band, axes[std::array{0, 1, 2, 1, 0, 0}[component]],
           axes[std::array{0, 1, 2, 2, 2, 1}[component]]};
 }
 

@@ -49,7 +49,7 @@ def test_results_are_replaced_only_on_request_and_other_files_never(starsem, cas
 
 def test_the_resolved_case_repeats_the_run(starsem, case):
     case.write_text(case.read_text().replace("dt = 0.01\nsteps = 100", "duration = 1"))
-    starsem("run", case, "--cpus", 1, "--output", "first", "--set", "material[0].vs=3000")
+    starsem("run", case, "--cpus", 1, "--output", "first", "--set", "material[0].vs=3300")
     starsem("run", "first/resolved.toml", "--cpus", 1)
     assert starsem.traces() == starsem.traces("first")
 

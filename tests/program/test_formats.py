@@ -29,12 +29,12 @@ def test_sac_and_asdf_hold_the_decimated_text_traces(starsem, case):
         for station in ("XX.A", "XX.SHALE"):
             expected = np.loadtxt(starsem.traces("all")[f"{station}.HXZ.semd"].splitlines())[::3, 1]
             for trace in (
-                obspy.read(starsem.folder / "output" / "seismograms" / f"{station}.HXZ.semd.sac")[
+                obspy.read(starsem.folder / "output" / "seismograms" / f"{station}.BXZ.semd.sac")[
                     0
                 ],
-                asdf.waveforms[station].displacement.select(channel="HXZ")[0],
+                asdf.waveforms[station].displacement.select(channel="BXZ")[0],
             ):
-                assert trace.id == f"{station}..HXZ"
+                assert trace.id == f"{station}..BXZ"
                 assert trace.stats.delta == pytest.approx(0.03)
                 assert trace.stats.starttime - obspy.UTCDateTime(0) == pytest.approx(-0.4, abs=1e-6)
                 assert np.abs(trace.data - expected).max() < 1e-4 * np.abs(expected).max()

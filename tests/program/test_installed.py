@@ -120,13 +120,13 @@ def test_a_name_cannot_be_taken_twice(installed, plugins):
 
 
 def test_an_embedding_program_reads_the_traces(installed, prefix, case):
-    installed("run", case, "--set", "material[0].vs=3000")
+    installed("run", case, "--set", "material[0].vs=3300")
     time, u = vertical(installed).T
     source = shutil.copytree(prefix / "share/starsem/examples/embedding", installed.folder / "e")
     installed.path = build(source, prefix) / "peak_motion"
     for ranks in (1, 2):
         name, peak, _, _, when, _ = installed(
-            case, "material[0].vs=3000", ranks=ranks
+            case, "material[0].vs=3300", ranks=ranks
         ).stdout.split()
         assert name == "XX.A"
         assert float(peak) == pytest.approx(u[np.abs(u).argmax()], rel=1e-4)

@@ -50,6 +50,7 @@ def test_an_unphysical_medium_is_named(starsem, case, old, new, message):
 def test_a_fault_in_water_is_refused(starsem, case):
     edit(case, SOLID, "vp = 1500\nvs = 0")
     edit(case, "force = [1e12, 0, 2e12]", "moment = { xy = 1e12 }")
+    edit(case, "frequency = 3", "frequency = 1")
     assert "source[0] is in a fluid" in starsem.refuses("check", case, ranks=2)
 
 

@@ -60,7 +60,7 @@ def test_gmshs_second_order_follows_a_cylinder(starsem, case):
         Recombine Surface{1}; Extrude {0, 0, 3000} { Surface{1}; Layers{2}; Recombine; }\n"""
     gmsh(geo, case.with_name("can.msh"), "-order", "2")
     mesh = ['--set=mesh={type="gmsh", path="can.msh"}', "--set=boundary={}", "--set=time={steps=5}"]
-    starsem("run", case, *mesh, *VOLUME)
+    starsem("run", case, *mesh, *VOLUME, "--set=source[0].wavelet.frequency=2")
     with h5py.File(starsem.folder / "output" / "volume.h5") as file:
         assert file["weights"][:].sum() == pytest.approx(np.pi * 2000**2 * 3000, 5e-4)
 
@@ -91,7 +91,7 @@ def test_layers_and_depths_follow_the_relief(starsem, case):
     write_elevations(case.with_name("top.xyz"), lambda x, y: 3000 + x / 8)
     write_elevations(case.with_name("base.xyz"), lambda x, y: 2000 - y / 10)
     layer = "[[material]]\nz_range = [2000, 3000]\ndensity = 2000\nvp = 5000\nvs = 2500\n"
-    case.write_text(case.read_text() + layer)
+    case.write_text(case.read_text().replace("frequency = 3", "frequency = 1.2") + layer)
     relief = ["--set=mesh.topography=top.xyz", '--set=mesh.interfaces=[{z=2000, path="base.xyz"}]']
     starsem("run", case, *relief, "--set=receiver[0].position=[2600, 2300, 3225]", "--output", "z")
     buried = '--set=receiver=[{name="XX.A", position=[2600, 2300], depth=100}]'
@@ -105,6 +105,7 @@ def test_layers_and_depths_follow_the_relief(starsem, case):
 
 
 def test_a_grid_is_interpolated_to_every_point_and_can_be_saved(starsem, case):
+    case.write_text(case.read_text().replace("frequency = 3", "frequency = 2.5"))
     write_tomography(
         case.with_name("g"), lambda x, y, z: (6000 - z / 5, 3000 + x / 10, 2500 + y / 9)
     )

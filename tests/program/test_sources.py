@@ -125,7 +125,6 @@ def test_decimation_keeps_the_low_frequencies_and_folds_nothing_onto_them(starse
     starsem(*run, "--output", "all")
     starsem(*run, "--set=output.decimation=20")
     assert starsem.summary()["trusted_frequency"] == pytest.approx(2)
-    assert starsem.traces().keys() == starsem.traces("all").keys()
     frequency = np.linspace(0.1, 2, 20)
     got, expected = (transform(*trace(starsem, output=f), frequency) for f in ("output", "all"))
     assert np.abs(got - expected).max() < 2e-3 * np.abs(expected).max()

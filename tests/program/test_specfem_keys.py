@@ -91,6 +91,7 @@ def test_an_old_release_has_its_own_names_and_writes_three_fields(starsem, folde
     assert len(case["boundary"]["absorbing"]) == 6
     assert case["output"]["fields"] == ["displacement", "velocity", "acceleration"]
     assert (case["output"]["decimation"], case["time"]["steps"]) == (3, 102)
+    assert "XX.A.HXZ.semd" in starsem.traces()  # by DT, where 3 DT would make it BXZ
 
 
 def test_the_automatic_band_of_q_follows_the_mesh_and_not_the_source(starsem, folder):
