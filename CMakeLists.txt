@@ -22,7 +22,7 @@ target_link_libraries(starsem PUBLIC starsem_headers)
 
 function(starsem_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES")
-  file(GLOB sources CONFIGURE_DEPENDS ${layer_SOURCES})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer_SOURCES})
   add_library(starsem_${name} OBJECT ${sources})
   # Most of a file's time, in the compiler and in clang-tidy, goes to the headers that all of them read.
   set_target_properties(starsem_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
@@ -31,12 +31,12 @@ function(starsem_layer name)
 endfunction()
 
 starsem_layer(mesh SOURCES mesh/*.cpp USES fmt::fmt starsem::metis nanoflann::nanoflann)
-starsem_layer(codelets SOURCES codelets/*.cpp codelets/*/*.cpp USES fmt::fmt)
+starsem_layer(codelets SOURCES codelets/*.cpp USES fmt::fmt)
 # Most of these files cannot share a unit, because their registrations have the same name.
 set_target_properties(starsem_codelets PROPERTIES UNITY_BUILD_MODE GROUP)
 file(GLOB joined_codelets codelets/fd2d/*.cpp codelets/icon/*.cpp codelets/transport/*.cpp)
 set_source_files_properties(${joined_codelets} PROPERTIES UNITY_GROUP workloads)
-file(GLOB gpu_codelets CONFIGURE_DEPENDS codelets/*/*.cu)
+file(GLOB_RECURSE gpu_codelets CONFIGURE_DEPENDS codelets/*.cu)
 starsem_gpu_sources(starsem ${gpu_codelets})
 add_subdirectory(miniapp)
 add_subdirectory(jobs)

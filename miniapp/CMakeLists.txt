@@ -1,27 +1,30 @@
 set(gpu_backend $<IF:$<STREQUAL:${STARSEM_GPU},none>,absent,present>)
 starsem_layer(runtime
-  SOURCES runtime/*.cpp
+  SOURCES runtime/machine/*.cpp runtime/fields/*.cpp runtime/graph/*.cpp runtime/comm/*.cpp
   USES PkgConfig::StarPU PkgConfig::hwloc MPI::MPI_C fmt::fmt starsem::gpu_runtime)
 target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/${gpu_backend}.cpp)
-starsem_layer(waves SOURCES waves/*.cpp USES Eigen3::Eigen fmt::fmt)
-starsem_layer(compare SOURCES compare/*.cpp USES fmt::fmt)
-starsem_layer(verify SOURCES verify/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
-starsem_layer(readers
-  SOURCES readers/*.cpp
-  USES tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
 starsem_layer(io
   SOURCES io/*.cpp
-  USES Boost::headers tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
+  USES Boost::headers nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt)
+starsem_layer(case SOURCES case/*.cpp USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
-  USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)
-set_target_properties(starsem_verify starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
-starsem_layer(driver SOURCES driver/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
+  USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json fmt::fmt)
+starsem_layer(waves
+  SOURCES waves/model/*.cpp waves/domain/*.cpp waves/stepping/*.cpp waves/survey/*.cpp
+    waves/misfit/*.cpp waves/kernels/*.cpp waves/adjoint/*.cpp
+  USES Eigen3::Eigen fmt::fmt)
+starsem_layer(wave_files
+  SOURCES waves/input/*.cpp waves/output/*.cpp
+  USES tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
+starsem_layer(wave_checks SOURCES waves/checks/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
+set_target_properties(starsem_wave_checks starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
+starsem_layer(driver SOURCES driver/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt ${CMAKE_DL_LIBS})
 
 set(builtin_case_file ${PROJECT_SOURCE_DIR}/examples/layered/case.toml)
 file(READ ${builtin_case_file} builtin_case)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${builtin_case_file})
-configure_file(io/build_info.cpp.in build_info.cpp @ONLY)
+configure_file(io/files/build_info.cpp.in build_info.cpp @ONLY)
 target_sources(starsem_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -30,10 +33,11 @@ set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON 
 target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options tomlplusplus::tomlplusplus fmt::fmt)
 
 # No kernel runs through these, so they are compiled for a quick build.
-foreach(target starsem_readers starsem_io starsem_driver starsem_verify starsem_workloads starsem_cli)
+foreach(target starsem_io starsem_case starsem_workloads starsem_wave_files starsem_wave_checks
+    starsem_driver starsem_cli)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
 # These draw warnings in a unit with other files, or lend their flags to the other GPU back end's lint.
-set_source_files_properties(cli/huge_pages.cpp io/hdf5.cpp waves/wavefield.cpp runtime/gpu/present.cpp
-  runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp waves/stepping/wavefield.cpp
+  runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

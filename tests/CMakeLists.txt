@@ -16,9 +16,11 @@ target_link_libraries(faulty_plugin PRIVATE starsem)
 target_compile_options(faulty_plugin PRIVATE -O0)
 
 # The readers, and all that they call, once more with the sanitizers.
-file(GLOB reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/readers/*.cpp ../miniapp/io/case*.cpp)
-foreach(name io/files io/hdf5 io/input_files io/model_file io/overrides io/section io/series io/spelling
-    waves/attenuation waves/globe waves/medium waves/prem waves/spectrum waves/wavelet)
+file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/io/meshes/*.cpp
+  ../miniapp/io/tables/*.cpp ../miniapp/waves/model/*.cpp ../miniapp/waves/input/*.cpp)
+foreach(name io/files/files io/files/hdf5 io/files/input_files io/files/spelling io/files/text_file
+    io/traces/series case/document case/overrides case/section case/specfem_case
+    case/specfem_materials case/time)
   list(APPEND reader_sources ../miniapp/${name}.cpp)
 endforeach()
 add_executable(mutate readers/mutate.cpp ${reader_sources})

@@ -1,4 +1,4 @@
-#include "codelets/builtin.hpp"
+#include "codelets/registry/builtin.hpp"
 #include "tests/on_device.hpp"
 
 namespace starsem {

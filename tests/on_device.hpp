@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "miniapp/runtime/engine.hpp"
+#include "miniapp/runtime/machine/engine.hpp"
 
 namespace starsem {
 

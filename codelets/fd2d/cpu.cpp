@@ -1,8 +1,8 @@
-#include "codelets/common/cpu.hpp"
+#include "codelets/cpu/cpu.hpp"
 
 #include <algorithm>
 
-#include "codelets/common/pair_lanes.hpp"
+#include "codelets/cpu/pair_lanes.hpp"
 #include "codelets/fd2d/variants.hpp"
 
 namespace starsem::codelets::fd2d {

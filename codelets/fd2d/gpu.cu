@@ -1,4 +1,4 @@
-#include "codelets/common/gpu.cuh"
+#include "codelets/gpu/gpu.cuh"
 
 #ifdef STARSEM_HIP
 #include <hip/hip_fp16.h>

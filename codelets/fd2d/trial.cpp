@@ -1,4 +1,4 @@
-#include "codelets/trial.hpp"
+#include "codelets/registry/trial.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "codelets/builtin.hpp"
 #include "codelets/fd2d/points.hpp"
+#include "codelets/registry/builtin.hpp"
 
 namespace starsem::codelets::fd2d {
 

@@ -1,4 +1,4 @@
-#include "codelets/common/cpu.hpp"
+#include "codelets/cpu/cpu.hpp"
 
 #include "codelets/icon/formula.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codelets/builtin.hpp"
+#include "codelets/registry/builtin.hpp"
 #include "starsem/operations/icon.hpp"
 
 namespace starsem::codelets::icon {

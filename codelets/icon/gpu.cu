@@ -1,4 +1,4 @@
-#include "codelets/common/gpu.cuh"
+#include "codelets/gpu/gpu.cuh"
 #include "codelets/icon/formula.hpp"
 
 namespace starsem::codelets::icon {

@@ -1,6 +1,6 @@
 // The tables are those of a periodic plane of n × n rhombi. Each rhombus has one vertex, two cells
 // and three edges.
-#include "codelets/trial.hpp"
+#include "codelets/registry/trial.hpp"
 
 #include <cmath>
 

@@ -4,7 +4,7 @@
 //   p ← z + βp,  s ← w + βs,  x += αp,  r −= αs,  z = r/diag H.
 #pragma once
 
-#include "codelets/auxiliary/field_operations.hpp"
+#include "codelets/shared/fields/field_operations.hpp"
 #include "codelets/transport/nodal.hpp"
 
 namespace starsem::codelets::transport {

@@ -1,10 +1,10 @@
 // The `tensor` variants put an element in each SIMD lane, for any degree and both precisions.
-#include "codelets/common/cpu.hpp"
+#include "codelets/cpu/cpu.hpp"
 
-#include "codelets/common/simd.hpp"
-#include "codelets/force_acoustic/formula.hpp"
+#include "codelets/cpu/simd.hpp"
 #include "codelets/transport/element_packs.hpp"
 #include "codelets/transport/variants.hpp"
+#include "codelets/waves/force/acoustic/formula.hpp"
 
 namespace starsem::codelets::transport {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codelets/common/element_point.hpp"
+#include "codelets/elements/element_point.hpp"
 #include "starsem/operations/transport.hpp"
 #include "starsem/variant.hpp"
 

@@ -1,7 +1,7 @@
 // The `ordered` variants leave a term for each point in scratch memory, with a thread per point.
 // Then a thread per node adds up its points in ascending order.
-#include "codelets/common/gpu.cuh"
-#include "codelets/common/node_points.hpp"
+#include "codelets/elements/node_points.hpp"
+#include "codelets/gpu/gpu.cuh"
 #include "codelets/transport/variants.hpp"
 
 namespace starsem::codelets::transport {

@@ -1,4 +1,4 @@
-#include "codelets/trial.hpp"
+#include "codelets/registry/trial.hpp"
 
 #include "codelets/transport/conjugate_gradients.hpp"
 #include "starsem/operations/transport.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codelets/builtin.hpp"
+#include "codelets/registry/builtin.hpp"
 #include "codelets/transport/conjugate_gradients.hpp"
 #include "codelets/transport/formula.hpp"
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "codelets/builtin.hpp"
+#include "codelets/registry/builtin.hpp"
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/results.hpp"
 #include "miniapp/cli/workloads.hpp"
 #include "miniapp/driver/benchmarks.hpp"
-#include "miniapp/io/spelling.hpp"
-#include "miniapp/waves/benchmark.hpp"
+#include "miniapp/io/files/spelling.hpp"
+#include "miniapp/waves/checks/benchmark.hpp"
 #include "miniapp/workloads/case.hpp"
 #include "starsem/error.hpp"
 

@@ -3,10 +3,10 @@
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/common.hpp"
 #include "miniapp/cli/workloads.hpp"
-#include "miniapp/runtime/free_memory.hpp"
-#include "miniapp/runtime/share.hpp"
-#include "miniapp/waves/mesh_report.hpp"
-#include "miniapp/waves/share_plan.hpp"
+#include "miniapp/runtime/machine/free_memory.hpp"
+#include "miniapp/runtime/machine/share.hpp"
+#include "miniapp/waves/domain/mesh_report.hpp"
+#include "miniapp/waves/domain/share_plan.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <tuple>
 
-#include "codelets/trial.hpp"
+#include "codelets/registry/trial.hpp"
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/common.hpp"
-#include "miniapp/io/scores.hpp"
-#include "miniapp/io/spelling.hpp"
+#include "miniapp/driver/compare/scores.hpp"
+#include "miniapp/io/files/spelling.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

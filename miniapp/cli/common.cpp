@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "miniapp/io/build_info.hpp"
-#include "miniapp/io/case_checks.hpp"
-#include "miniapp/io/case_file.hpp"
+#include "miniapp/io/files/build_info.hpp"
+#include "miniapp/waves/input/case_file.hpp"
+#include "miniapp/waves/input/checks.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

@@ -1,12 +1,12 @@
 // The options and steps that several commands share.
 #pragma once
 
+#include "miniapp/case/document.hpp"
 #include "miniapp/cli/invocation.hpp"
 #include "miniapp/cli/output.hpp"
 #include "miniapp/driver/machine.hpp"
 #include "miniapp/driver/simulation.hpp"
-#include "miniapp/io/case_document.hpp"
-#include "miniapp/io/summary.hpp"
+#include "miniapp/workloads/summary.hpp"
 
 namespace starsem::cli {
 

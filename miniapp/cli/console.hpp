@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string>
 
-#include "miniapp/runtime/world.hpp"
+#include "miniapp/runtime/comm/world.hpp"
 
 namespace starsem::cli {
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "miniapp/io/spelling.hpp"
+#include "miniapp/io/files/spelling.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "miniapp/cli/console.hpp"
-#include "miniapp/runtime/pacer.hpp"
+#include "miniapp/runtime/graph/pacer.hpp"
 
 namespace starsem::cli {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "miniapp/cli/commands.hpp"
-#include "miniapp/io/build_info.hpp"
-#include "miniapp/io/spelling.hpp"
+#include "miniapp/io/files/build_info.hpp"
+#include "miniapp/io/files/spelling.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

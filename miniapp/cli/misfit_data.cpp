@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "miniapp/cli/omissions.hpp"
-#include "miniapp/readers/text_file.hpp"
-#include "miniapp/waves/kernel_stride.hpp"
-#include "miniapp/waves/traveltime.hpp"
+#include "miniapp/io/files/text_file.hpp"
+#include "miniapp/waves/misfit/kernel_stride.hpp"
+#include "miniapp/waves/misfit/traveltime.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

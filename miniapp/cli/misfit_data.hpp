@@ -2,7 +2,7 @@
 #pragma once
 
 #include "miniapp/cli/common.hpp"
-#include "miniapp/io/seismograms.hpp"
+#include "miniapp/waves/output/seismograms.hpp"
 
 namespace starsem::cli {
 

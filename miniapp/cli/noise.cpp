@@ -1,11 +1,11 @@
-#include "miniapp/waves/noise.hpp"
+#include "miniapp/waves/adjoint/noise.hpp"
 
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/misfit_data.hpp"
 #include "miniapp/cli/restarts.hpp"
 #include "miniapp/cli/results.hpp"
 #include "miniapp/cli/workloads.hpp"
-#include "miniapp/io/kernel_file.hpp"
+#include "miniapp/waves/output/kernel_file.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

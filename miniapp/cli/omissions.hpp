@@ -1,8 +1,8 @@
 #pragma once
 
 #include "miniapp/cli/console.hpp"
-#include "miniapp/io/case.hpp"
-#include "miniapp/waves/misfit.hpp"
+#include "miniapp/waves/input/case.hpp"
+#include "miniapp/waves/misfit/misfit.hpp"
 
 namespace starsem::cli {
 

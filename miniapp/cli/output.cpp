@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "miniapp/io/replacement.hpp"
-#include "miniapp/io/trace_files.hpp"
+#include "miniapp/io/files/task_trace.hpp"
+#include "miniapp/io/folder/replacement.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "miniapp/cli/invocation.hpp"
-#include "miniapp/io/output_owner.hpp"
-#include "miniapp/io/summary.hpp"
+#include "miniapp/io/folder/output_owner.hpp"
+#include "miniapp/workloads/summary.hpp"
 
 namespace starsem::cli {
 

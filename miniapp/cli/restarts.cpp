@@ -6,8 +6,8 @@
 #include <random>
 
 #include "miniapp/cli/time_limit.hpp"
-#include "miniapp/io/case_file.hpp"
-#include "miniapp/waves/hydrophone.hpp"
+#include "miniapp/waves/input/case_file.hpp"
+#include "miniapp/waves/survey/hydrophone.hpp"
 
 namespace starsem::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "miniapp/cli/common.hpp"
-#include "miniapp/io/checkpoint.hpp"
-#include "miniapp/waves/misfit.hpp"
+#include "miniapp/waves/misfit/misfit.hpp"
+#include "miniapp/waves/output/checkpoint.hpp"
 
 namespace starsem::cli {
 

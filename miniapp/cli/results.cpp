@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "miniapp/io/case_checks.hpp"
+#include "miniapp/waves/input/checks.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

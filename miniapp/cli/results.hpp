@@ -2,8 +2,8 @@
 #pragma once
 
 #include "miniapp/cli/common.hpp"
-#include "miniapp/io/case_file.hpp"
-#include "miniapp/io/seismograms.hpp"
+#include "miniapp/waves/input/case_file.hpp"
+#include "miniapp/waves/output/seismograms.hpp"
 
 namespace starsem::cli {
 

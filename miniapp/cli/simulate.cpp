@@ -7,9 +7,9 @@
 #include "miniapp/cli/results.hpp"
 #include "miniapp/cli/time_limit.hpp"
 #include "miniapp/cli/workloads.hpp"
-#include "miniapp/io/kernel_file.hpp"
-#include "miniapp/io/snapshot_files.hpp"
-#include "miniapp/runtime/stopping.hpp"
+#include "miniapp/runtime/machine/stopping.hpp"
+#include "miniapp/waves/output/kernel_file.hpp"
+#include "miniapp/waves/output/snapshot_files.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "miniapp/cli/invocation.hpp"
-#include "miniapp/waves/memory.hpp"
-#include "miniapp/waves/subdomain.hpp"
+#include "miniapp/waves/adjoint/memory.hpp"
+#include "miniapp/waves/domain/domain.hpp"
 
 namespace starsem::cli {
 

@@ -4,8 +4,8 @@
 
 #include "miniapp/cli/commands.hpp"
 #include "miniapp/cli/common.hpp"
-#include "miniapp/io/spelling.hpp"
-#include "miniapp/verify/checks.hpp"
+#include "miniapp/io/files/spelling.hpp"
+#include "miniapp/workloads/checks.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::cli {

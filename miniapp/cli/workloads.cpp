@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "codelets/builtin.hpp"
+#include "codelets/registry/builtin.hpp"
 #include "miniapp/cli/results.hpp"
-#include "miniapp/io/series.hpp"
+#include "miniapp/io/traces/series.hpp"
 #include "miniapp/workloads/benchmarks.hpp"
 #include "miniapp/workloads/case.hpp"
 #include "miniapp/workloads/field_file.hpp"

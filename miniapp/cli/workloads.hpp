@@ -1,8 +1,8 @@
 // The commands, for the workloads beside the wave solver.
 #pragma once
 
+#include "miniapp/case/document.hpp"
 #include "miniapp/cli/invocation.hpp"
-#include "miniapp/io/case_document.hpp"
 
 namespace starsem::cli {
 

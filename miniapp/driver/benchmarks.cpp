@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "miniapp/io/case_file.hpp"
-#include "miniapp/waves/benchmark.hpp"
-#include "miniapp/waves/globe.hpp"
+#include "miniapp/waves/checks/benchmark.hpp"
+#include "miniapp/waves/input/case_file.hpp"
+#include "miniapp/waves/model/globe.hpp"
 
 namespace starsem::driver {
 namespace {

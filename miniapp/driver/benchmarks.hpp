@@ -1,7 +1,7 @@
 // The cases of the benchmarks of waves. Those of the other workloads are in workloads/.
 #pragma once
 
-#include "miniapp/io/case.hpp"
+#include "miniapp/waves/input/case.hpp"
 
 namespace starsem::driver {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "codelets/builtin.hpp"
-#include "miniapp/driver/tuning.hpp"
-#include "miniapp/io/plugins.hpp"
-#include "miniapp/io/spelling.hpp"
+#include "codelets/registry/builtin.hpp"
+#include "miniapp/driver/compare/tuning.hpp"
+#include "miniapp/driver/plugins.hpp"
+#include "miniapp/io/files/spelling.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::driver {

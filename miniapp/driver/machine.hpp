@@ -1,6 +1,6 @@
 #pragma once
 
-#include "miniapp/driver/contest.hpp"
+#include "miniapp/driver/compare/contest.hpp"
 #include "starsem/settings.hpp"
 
 namespace starsem::driver {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "miniapp/waves/stability.hpp"
+#include "miniapp/waves/stepping/stability.hpp"
 
 namespace starsem::driver {
 namespace {

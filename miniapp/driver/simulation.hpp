@@ -1,8 +1,8 @@
 #pragma once
 
-#include "miniapp/io/case.hpp"
-#include "miniapp/waves/body.hpp"
-#include "miniapp/waves/memory.hpp"
+#include "miniapp/waves/adjoint/memory.hpp"
+#include "miniapp/waves/domain/body.hpp"
+#include "miniapp/waves/input/case.hpp"
 
 namespace starsem::driver {
 

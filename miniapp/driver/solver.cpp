@@ -2,9 +2,9 @@
 
 #include "miniapp/driver/machine.hpp"
 #include "miniapp/driver/simulation.hpp"
-#include "miniapp/io/case_checks.hpp"
-#include "miniapp/io/case_file.hpp"
-#include "miniapp/waves/forward.hpp"
+#include "miniapp/waves/input/case_file.hpp"
+#include "miniapp/waves/input/checks.hpp"
+#include "miniapp/waves/survey/forward.hpp"
 
 namespace starsem {
 namespace {

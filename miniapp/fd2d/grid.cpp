@@ -6,8 +6,8 @@
 #include <mutex>
 #include <numbers>
 
-#include "miniapp/io/case_checks.hpp"
-#include "miniapp/runtime/parallel.hpp"
+#include "miniapp/runtime/machine/parallel.hpp"
+#include "miniapp/waves/input/checks.hpp"
 #include "miniapp/workloads/setup.hpp"
 #include "starsem/error.hpp"
 

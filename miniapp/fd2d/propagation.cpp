@@ -2,7 +2,7 @@
 //
 //   ghosts, sources, the four outer columns ── halo ──▶ the neighbours' other field
 //      └▶ the inner columns, receivers
-#include "mesh/exchange_plans.hpp"
+#include "mesh/blocks/exchange_plans.hpp"
 #include "miniapp/fd2d/grid.hpp"
 #include "miniapp/workloads/setup.hpp"
 #include "starsem/error.hpp"

@@ -1,6 +1,6 @@
 #include "miniapp/icon/patch.hpp"
 
-#include "miniapp/runtime/parallel.hpp"
+#include "miniapp/runtime/machine/parallel.hpp"
 
 namespace starsem::icon {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/triangle_block.hpp"
+#include "mesh/blocks/triangle_block.hpp"
 #include "miniapp/icon/problem.hpp"
 
 namespace starsem::icon {

@@ -1,7 +1,7 @@
 // Vector diffusion on triangles, ∂u/∂t = ν∇²u, on independent levels.
 #pragma once
 
-#include "mesh/triangle_grid.hpp"
+#include "mesh/generators/triangle_grid.hpp"
 #include "miniapp/workloads/solver.hpp"
 
 namespace starsem::icon {

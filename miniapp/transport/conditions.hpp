@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/gll.hpp"
+#include "mesh/geometry/gll.hpp"
 #include "miniapp/transport/space.hpp"
 
 namespace starsem::transport {

@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "mesh/exchange_plans.hpp"
+#include "mesh/blocks/exchange_plans.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::transport {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "mesh/quadrature.hpp"
-#include "miniapp/runtime/parallel.hpp"
+#include "mesh/geometry/quadrature.hpp"
+#include "miniapp/runtime/machine/parallel.hpp"
 
 namespace starsem::transport {
 namespace {

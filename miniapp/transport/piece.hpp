@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/block.hpp"
+#include "mesh/blocks/block.hpp"
 #include "miniapp/transport/problem.hpp"
 
 namespace starsem::transport {

@@ -1,7 +1,7 @@
 // ρ(∂T/∂t + c·∇T) = λ∇²T + ρq in a box; or incompressible flow, in which T and c are the velocity.
 #pragma once
 
-#include "mesh/box.hpp"
+#include "mesh/generators/box.hpp"
 #include "miniapp/workloads/solver.hpp"
 
 namespace starsem::transport {

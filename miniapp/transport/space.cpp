@@ -1,6 +1,6 @@
 #include "miniapp/transport/space.hpp"
 
-#include "mesh/gll.hpp"
+#include "mesh/geometry/gll.hpp"
 
 namespace starsem::transport {
 

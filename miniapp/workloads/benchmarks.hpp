@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "mesh/box_partition.hpp"
+#include "mesh/partition/box_partition.hpp"
 
 namespace starsem::workloads {
 

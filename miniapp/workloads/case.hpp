@@ -1,8 +1,8 @@
 // The TOML form of the workloads' cases; docs/workloads.md describes it.
 #pragma once
 
-#include "miniapp/io/case_document.hpp"
-#include "miniapp/io/input_files.hpp"
+#include "miniapp/case/document.hpp"
+#include "miniapp/io/files/input_files.hpp"
 #include "miniapp/workloads/solver.hpp"
 
 namespace starsem::workloads {

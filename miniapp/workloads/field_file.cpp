@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "miniapp/io/hdf5.hpp"
-#include "miniapp/io/output_folder.hpp"
+#include "miniapp/io/files/hdf5.hpp"
+#include "miniapp/io/folder/output_folder.hpp"
 
 namespace starsem::workloads {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "miniapp/io/files.hpp"
+#include "miniapp/io/files/files.hpp"
 #include "miniapp/workloads/solver.hpp"
 
 namespace starsem::workloads {

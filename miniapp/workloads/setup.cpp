@@ -1,6 +1,6 @@
 #include "miniapp/workloads/setup.hpp"
 
-#include "miniapp/runtime/free_memory.hpp"
+#include "miniapp/runtime/machine/free_memory.hpp"
 
 namespace starsem::workloads {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "codelets/fd2d/points.hpp"
-#include "miniapp/runtime/dealing.hpp"
-#include "miniapp/runtime/halo.hpp"
+#include "miniapp/runtime/comm/dealing.hpp"
+#include "miniapp/runtime/comm/halo.hpp"
 #include "miniapp/workloads/solver.hpp"
 
 namespace starsem::workloads {

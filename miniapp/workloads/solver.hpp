@@ -1,10 +1,10 @@
 // What the workloads beside the wave solver have in common, as the commands see them.
 #pragma once
 
-#include "mesh/halo_plan.hpp"
-#include "miniapp/io/case_time.hpp"
-#include "miniapp/runtime/pacer.hpp"
-#include "miniapp/waves/wavelet.hpp"
+#include "mesh/blocks/halo_plan.hpp"
+#include "miniapp/case/time.hpp"
+#include "miniapp/runtime/graph/pacer.hpp"
+#include "miniapp/waves/model/wavelet.hpp"
 
 namespace starsem::workloads {
 

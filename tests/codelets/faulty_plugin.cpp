@@ -2,9 +2,9 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "codelets/auxiliary/field_operations.hpp"
-#include "codelets/builtin.hpp"
-#include "codelets/selection.hpp"
+#include "codelets/registry/builtin.hpp"
+#include "codelets/registry/selection.hpp"
+#include "codelets/shared/fields/field_operations.hpp"
 #include "starsem/plugin.hpp"
 
 namespace starsem {

@@ -1,4 +1,4 @@
-#include "codelets/common/node_patterns.hpp"
+#include "codelets/elements/node_patterns.hpp"
 
 #include <gmock/gmock.h>
 

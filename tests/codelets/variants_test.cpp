@@ -1,7 +1,7 @@
-#include "codelets/builtin.hpp"
-#include "codelets/makeext/formula.hpp"
-#include "miniapp/compare/trial_mesh.hpp"
-#include "miniapp/compare/trial_run.hpp"
+#include "codelets/registry/builtin.hpp"
+#include "codelets/shared/makeext/formula.hpp"
+#include "miniapp/driver/compare/trial_mesh.hpp"
+#include "miniapp/driver/compare/trial_run.hpp"
 #include "starsem/error.hpp"
 #include "tests/on_device.hpp"
 

@@ -1,11 +1,11 @@
-#include "mesh/block.hpp"
+#include "mesh/blocks/block.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "mesh/quadrature.hpp"
+#include "mesh/geometry/quadrature.hpp"
 #include "tests/mesh/turned_mesh.hpp"
 
 namespace starsem::mesh {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "mesh/locate.hpp"
-#include "mesh/quadrature.hpp"
-#include "mesh/quality.hpp"
+#include "mesh/geometry/locate.hpp"
+#include "mesh/geometry/quadrature.hpp"
+#include "mesh/geometry/quality.hpp"
 #include "tests/mesh/turned_mesh.hpp"
 
 namespace starsem::mesh {

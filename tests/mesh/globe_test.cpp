@@ -1,12 +1,12 @@
-#include "mesh/globe.hpp"
+#include "mesh/generators/globe.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <numbers>
 
-#include "mesh/locate.hpp"
-#include "mesh/quadrature.hpp"
+#include "mesh/geometry/locate.hpp"
+#include "mesh/geometry/quadrature.hpp"
 
 namespace starsem::mesh {
 namespace {

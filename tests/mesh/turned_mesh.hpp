@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/box.hpp"
+#include "mesh/generators/box.hpp"
 
 namespace starsem::mesh {
 

@@ -1,8 +1,8 @@
 // The checks of `starsem verify`, and other facts about whole simulations.
 
 #include "miniapp/transport/time_weights.hpp"
-#include "miniapp/verify/fixtures.hpp"
-#include "miniapp/waves/stability.hpp"
+#include "miniapp/waves/checks/fixtures.hpp"
+#include "miniapp/waves/stepping/stability.hpp"
 #include "starsem/error.hpp"
 #include "tests/mesh/turned_mesh.hpp"
 #include "tests/on_device.hpp"

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "codelets/auxiliary/field_operations.hpp"
-#include "miniapp/runtime/halo.hpp"
-#include "miniapp/runtime/share.hpp"
-#include "miniapp/waves/subdomain.hpp"
+#include "codelets/shared/fields/field_operations.hpp"
+#include "miniapp/runtime/comm/halo.hpp"
+#include "miniapp/runtime/machine/share.hpp"
+#include "miniapp/waves/domain/domain.hpp"
 #include "starsem/error.hpp"
 #include "tests/mesh/turned_mesh.hpp"
 #include "tests/on_device.hpp"

@@ -1,4 +1,4 @@
-#include "miniapp/runtime/time_limit.hpp"
+#include "miniapp/runtime/graph/time_limit.hpp"
 
 #include <gmock/gmock.h>
 

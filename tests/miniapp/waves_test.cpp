@@ -3,10 +3,10 @@
 #include <cmath>
 #include <map>
 
-#include "miniapp/waves/attenuation.hpp"
-#include "miniapp/waves/replay_plan.hpp"
-#include "miniapp/waves/time_shift.hpp"
-#include "miniapp/waves/wavelet.hpp"
+#include "miniapp/waves/adjoint/replay_plan.hpp"
+#include "miniapp/waves/misfit/time_shift.hpp"
+#include "miniapp/waves/model/attenuation.hpp"
+#include "miniapp/waves/model/wavelet.hpp"
 
 namespace starsem::waves {
 namespace {

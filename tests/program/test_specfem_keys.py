@@ -33,7 +33,7 @@ def resolved(starsem, folder, lines, without=()):
 
 
 def test_the_manual_lists_every_known_key():
-    table = (TESTS.parent / "miniapp/readers/par_file_keys.cpp").read_text()
+    table = (TESTS.parent / "miniapp/io/tables/par_file_keys.cpp").read_text()
     lists = (listed(heading) for heading in ("Honoured", "Harmless", "Not written", "Refused"))
     assert set(re.findall(r'"(\w+)"', table)) == set().union(*lists)
 

@@ -5,9 +5,9 @@
 #include <iostream>
 #include <random>
 
-#include "mesh/locate.hpp"
-#include "miniapp/io/case_checks.hpp"
-#include "miniapp/io/case_file.hpp"
+#include "mesh/geometry/locate.hpp"
+#include "miniapp/waves/input/case_file.hpp"
+#include "miniapp/waves/input/checks.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem {

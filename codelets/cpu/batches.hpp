@@ -1,0 +1,57 @@
+#pragma once
+
+#include "codelets/cpu/force_lanes.hpp"
+
+namespace starsem::codelets::degree4 {
+
+/// Batches that a `prepare` step has interleaved by lane: the shapes, and then `Reals` numbers for
+/// each point.
+template <int Reals>
+struct Batches {
+  static constexpr int shape_reals = sizeof(Hexahedron<float>) / sizeof(float);
+  static constexpr int element_reals = shape_reals + points * Reals;
+
+  /// item(index) gives the numbers of a point of the run.
+  template <class Item>
+  static Prepared prepare(const Elements<float>& elements, const Item& item) {
+    const int lanes = simd_lanes();
+    const std::size_t batches = (elements.size() + lanes - 1) / lanes;
+    Prepared prepared{std::vector<std::byte>(batches * lanes * element_reals * sizeof(float))};
+    std::vector<decltype(item(0))> items(lanes);
+    static_assert(sizeof items[0] == Reals * sizeof(float));
+    for (std::size_t first = 0; first < elements.size(); first += lanes) {
+      const int count = static_cast<int>(std::min<std::size_t>(lanes, elements.size() - first));
+      float* batch = reinterpret_cast<float*>(prepared.data.data()) + first * element_reals;
+      interleave(&elements.shape[first], count, lanes, batch);
+      for (int point = 0; point < points; ++point) {
+        for (int lane = 0; lane < count; ++lane)
+          items[lane] = item((first + lane) * points + point);
+        interleave(items.data(), count, lanes, batch + (shape_reals + point * Reals) * lanes);
+      }
+    }
+    return prepared;
+  }
+
+  /// Adds the force of all batches, with flux(metric, the point's numbers, derivatives, weight).
+  template <class Operation, class Flux>
+  static void add(const Operation& arguments, const Launch& launch, const Flux& flux) {
+    with_simd([&]<int Lanes>(LaneCount<Lanes>) {
+      const Operation op = arguments;  // No store can alias a copy.
+      for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
+        const auto* packs = reinterpret_cast<const Pack<Lanes>*>(
+            &launch.prepared.as<const float>()[first * element_reals]);
+        Hexahedron<Pack<Lanes>> shape;
+        std::memcpy(&shape, packs, sizeof shape);
+        add_batch<Lanes>(op, first,
+                         [&](int point, const Vec3<float>& r, const auto& du, float weight) {
+                           const Pack<Lanes>* own = packs + shape_reals + point * Reals;
+                           for (int i = 0; i < Reals; ++i)
+                             __builtin_prefetch(own + element_reals + i, 0, 2);
+                           return flux(metric(shape, r.x, r.y, r.z), own, du, weight);
+                         });
+      }
+    });
+  }
+};
+
+}  // namespace starsem::codelets::degree4

@@ -1,0 +1,93 @@
+// What the force operations share: F = −Σ_α D_αᵀ flux_α, for a flux that a law gives.
+#pragma once
+
+#include "codelets/elements/element_point.hpp"
+#include "starsem/variant.hpp"
+
+namespace starsem::codelets {
+
+/// Each force operation specialises this with
+///   Value                the unknown at a node;
+///   field(op)            all of those;
+///   sum(impulse)         the part of a node's impulse that takes the force;
+///   material(op, at)     what a point's flux needs that can be loaded early;
+///   flux(op, material, metric, derivatives, weight).
+/// In place of the last two, a law for curved elements has `is_curved`, and
+///   forcing(op, point, metric, derivatives, value, weight).
+template <class Operation>
+struct Law;
+
+template <class Operation>
+concept ForCurved = Law<Operation>::is_curved;
+
+template <class Value>
+struct Forcing {
+  Directions<Value> flux;
+  Value direct;  ///< goes straight to the point's own node
+};
+
+/// −Δt times the weighted terms at one point of a run of elements.
+template <class Operation, class Own = Law<Operation>>
+STARSEM_INLINE Forcing<typename Own::Value> forcing_at(const Operation& op, std::size_t index) {
+  const ElementPoint point(op.elements, index);
+  const auto weight = -op.dt * point.weight();
+  if constexpr (ForCurved<Operation>) {
+    return Own::forcing(op, OnePoint<decltype(op.dt)>{point.in_run()}, point.geometry(),
+                        point.derivatives(Own::field(op)),
+                        Own::field(op)[op.elements.node_of_point[index]], weight);
+  } else {
+    return {Own::flux(op, Own::material(op, point.in_run()), point.geometry(),
+                      point.derivatives(Own::field(op)), weight),
+            {}};
+  }
+}
+
+/// One point at a time.
+template <class Target, class Operation>
+void force_by_points(const Operation& op, const Launch& launch) {
+  using Value = typename Law<Operation>::Value;
+  Target::for_each(launch, op.elements.node_of_point.size,
+                   [op] STARSEM_HOST_DEVICE(std::size_t index) {
+                     const auto add = [&](LocalId node, const Value& term) {
+                       Target::accumulate(Law<Operation>::sum(op.impulse[node]), term);
+                     };
+                     const Forcing<Value> forcing = forcing_at(op, index);
+                     ElementPoint(op.elements, index).spread(forcing.flux, add);
+                     if (ForCurved<Operation>)
+                       add(op.elements.node_of_point[index], forcing.direct);
+                   });
+}
+
+template <template <class> class Operation>
+struct ForceReference {
+  template <class Target, class Real>
+  static void run(const Operation<Real>& op, const Launch& launch) {
+    force_by_points<Target>(op, launch);
+  }
+};
+
+/// The part of a law that all solids share.
+template <class Real>
+struct SolidLaw {
+  using Value = Vec3<Real>;
+
+  template <class Operation>
+  STARSEM_INLINE static View<const Value> field(const Operation& op) {
+    return op.displacement;
+  }
+  STARSEM_INLINE static Value& sum(Impulse<Real>& impulse) { return impulse.sum; }
+};
+
+/// And all fluids.
+template <class Real>
+struct FluidLaw {
+  using Value = Real;
+
+  template <class Operation>
+  STARSEM_INLINE static View<const Real> field(const Operation& op) {
+    return op.potential;
+  }
+  STARSEM_INLINE static Real& sum(Real& impulse) { return impulse; }
+};
+
+}  // namespace starsem::codelets

@@ -1,0 +1,49 @@
+#include "codelets/elements/node_patterns.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace starsem::codelets {
+namespace {
+
+bool meet(View<const LocalId> first, View<const LocalId> second, int degree) {
+  for (std::size_t row = 0; row < first.size; row += degree + 1) {
+    if (first[row + degree] != second[row]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Prepared find_node_patterns(const Elements<float>& elements) {
+  const std::size_t points = elements.basis.points_per_element();
+  const auto nodes_of = [&](LocalId element) {
+    return elements.node_of_point.slice(element * points, points);
+  };
+  const auto shift = [&](LocalId from, LocalId to) { return nodes_of(to)[0] - nodes_of(from)[0]; };
+  const auto hash = [&](LocalId element) {
+    const View<const LocalId> nodes = nodes_of(element);
+    std::size_t sum = 0;
+    for (const LocalId node : nodes) sum = 31 * sum + (node - nodes[0]);
+    return sum;
+  };
+  const auto are_alike = [&](LocalId a, LocalId b) {
+    return std::ranges::equal(nodes_of(a), nodes_of(b),
+                              [by = shift(a, b)](LocalId x, LocalId y) { return y - x == by; });
+  };
+  std::unordered_set<LocalId, decltype(hash), decltype(are_alike)> models(0, hash, are_alike);
+
+  Prepared prepared{std::vector<std::byte>(elements.size() * sizeof(NodePattern)), {0}};
+  const View<NodePattern> patterns = view_of(prepared.data).as<NodePattern>();
+  for (LocalId element = 0; element < static_cast<LocalId>(patterns.size); ++element) {
+    const LocalId model = *models.insert(element).first;
+    patterns[element] = {model, shift(model, element)};
+    if (element > 0 && meet(nodes_of(element - 1), nodes_of(element), elements.basis.degree)) {
+      patterns[element - 1].meets_next = patterns[element].meets_previous = true;
+      ++prepared.notes[0];
+    }
+  }
+  return prepared;
+}
+
+}  // namespace starsem::codelets

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "codelets/elements/gradient.hpp"
+#include "codelets/gpu/element_columns.cuh"
+#include "codelets/gpu/gpu.cuh"
+#include "codelets/registry/builtin.hpp"
+
+namespace starsem::codelets::degree4 {
+
+/// A thread per column of points (see element_columns.cuh).
+template <class Operation>
+__global__ void STARSEM_LAUNCH_BOUNDS(block_threads, 5)
+    gradient_columns(STARSEM_KERNEL_ARGUMENT Operation op) {
+  using Own = Gradient<Operation>;
+  __shared__ Lines<Vec3<float>> lines;
+  const Column column(op.elements.size());
+
+  Vec3<float> values[n];
+  Vec3<float> zeta[n];
+  for (int k = 0; k < n; ++k)
+    zeta[k] = values[k] = Own::field(op)[column.at(op.elements.node_of_point, k)];
+  Column::differentiate(lines, zeta);
+
+  if (!column.is_real()) return;
+  const ColumnShape metrics(op.elements, column);
+#pragma unroll
+  for (int k = 0; k < n; ++k) {
+    Own::commit(op, column.in_run(k),
+                Own::result(metrics.at(k), lines.get(Column::number(), k, zeta[k]), values[k]));
+  }
+}
+
+template <class Operation>
+void launch_gradient(const Operation& op, const Launch& launch) {
+  launch_columns(gradient_columns<Operation>, op, launch);
+}
+
+/// Adds `reference` and `tuned`.
+template <template <class> class Operation>
+void add_gpu_gradients(Registry& registry) {
+  add_reference<GradientReference<Operation>, Gpu>(registry);
+  registry.add({"tuned", Device::gpu, degree, degree}, launch_gradient<Operation<float>>);
+}
+
+}  // namespace starsem::codelets::degree4

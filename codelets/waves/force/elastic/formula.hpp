@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cmath>
+
+#include "codelets/elements/force.hpp"
+#include "codelets/elements/strain.hpp"
+#include "starsem/operations/force_elastic.hpp"
+
+namespace starsem::codelets {
+
+/// weight · J σ ∇ξ_α for each direction α, with σ = (κ − 2μ/3) tr ε I + 2μ ε.
+template <class T, class Real>
+STARSEM_INLINE Frame<T> elastic_flux(const Metric<T>& m, const Frame<T>& du,
+                                     const Moduli<T>& moduli, Real weight) {
+  const Sym3<T> e = scaled_engineering_strain(m, du);
+  const T scale = quotient(weight, m.jacobian);
+  const T mu = scale * moduli.mu;
+  const T two_mu = 2 * mu;
+  const T pressure = (scale * moduli.kappa - Real(1.0 / 3) * two_mu) * trace(e);
+  const Sym3<T> stress{pressure + two_mu * e.xx,
+                       pressure + two_mu * e.yy,
+                       pressure + two_mu * e.zz,
+                       mu * e.yz,
+                       mu * e.xz,
+                       mu * e.xy};
+  return flux_of(m, stress);
+}
+
+/// The cofactors over √J. As a Metric with a Jacobian of 1, they give the same flux.
+template <class T>
+Frame<T> unit_cofactors(const Metric<T>& m) {
+  const T scale = 1 / std::sqrt(m.jacobian);
+  return {scale * m.cofactor.xi, scale * m.cofactor.eta, scale * m.cofactor.zeta};
+}
+
+template <class Real>
+struct Law<ForceElastic<Real>> : SolidLaw<Real> {
+  STARSEM_INLINE static Moduli<Real> material(const ForceElastic<Real>& op, const PointInRun& at) {
+    return op.moduli[at.index()];
+  }
+  STARSEM_INLINE static Frame<Real> flux(const ForceElastic<Real>& /*op*/,
+                                         const Moduli<Real>& moduli, const Metric<Real>& m,
+                                         const Frame<Real>& du, Real weight) {
+    return elastic_flux(m, du, moduli, weight);
+  }
+};
+
+}  // namespace starsem::codelets

@@ -1,0 +1,11 @@
+#include "codelets/cpu/cpu.hpp"
+
+#include "codelets/waves/kernels/planet/formula.hpp"
+
+namespace starsem::codelets {
+namespace {
+
+const Registration registration(add_planet_kernels<Cpu>);
+
+}  // namespace
+}  // namespace starsem::codelets

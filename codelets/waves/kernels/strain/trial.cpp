@@ -1,0 +1,14 @@
+#include "codelets/registry/trial.hpp"
+
+#include "starsem/operations/strain.hpp"
+
+namespace starsem::codelets {
+namespace {
+
+const TrialRegistration registration("strain", []<class Real>(Trial<Real>& trial) {
+  trial.run(Strain<Real>{trial.elements(), trial.template input<Vec3<Real>>(trial.nodes()),
+                         trial.template output<Pair<Real>>(strain_planes * trial.plane_items())});
+});
+
+}  // namespace
+}  // namespace starsem::codelets

@@ -1,0 +1,11 @@
+#include "codelets/cpu/cpu.hpp"
+
+#include "codelets/waves/kernels/strain_products/formula.hpp"
+
+namespace starsem::codelets {
+namespace {
+
+const Registration registration(add_strain_kernels<Cpu>);
+
+}  // namespace
+}  // namespace starsem::codelets

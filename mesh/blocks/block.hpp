@@ -1,0 +1,82 @@
+#pragma once
+
+#include <compare>
+#include <functional>
+#include <map>
+#include <span>
+
+#include "mesh/geometry/mesh.hpp"
+#include "starsem/fields.hpp"
+
+namespace starsem::mesh {
+
+/// Names a shared node alike in all its blocks. Nodes that the same blocks share sort together, so
+/// that a halo is a few long stretches.
+struct SharedId {
+  std::uint64_t holders;  ///< a hash of those blocks
+  GlobalId node;
+
+  auto operator<=>(const SharedId&) const = default;
+};
+
+/// The nodes that one block holds of some field.
+struct Nodes {
+  int id = 0;  ///< of the block
+  std::size_t node_count = 0;
+  /// The nodes that other blocks have too are numbered last, in the order of these ids.
+  std::vector<SharedId> shared_ids;
+  /// For each neighbouring block, the ascending positions in `shared_ids` of the nodes in common.
+  std::map<int, std::vector<LocalId>> shared_with;
+
+  std::size_t first_shared() const { return node_count - shared_ids.size(); }
+};
+
+/// Sorts elements into up to eight kinds.
+using Classifier = std::function<std::uint8_t(const Element&)>;
+
+/// A part of the mesh with its own copy of every node that it touches.
+struct Block : Nodes {
+  int degree = 0;
+  /// First the rim, with every element that touches a shared node, and then the core; each by kind.
+  std::vector<Element> elements;
+  std::vector<std::uint8_t> kinds;
+  std::size_t rim_size = 0;
+  std::vector<LocalId> node_of_point;
+  /// Bit k is set where an element of kind k, of any block, touches the node.
+  std::vector<std::uint8_t> kinds_at_node;
+
+  std::size_t points_per_element() const { return node_of_point.size() / elements.size(); }
+  std::span<const LocalId> nodes_of(std::size_t element) const {
+    return std::span(node_of_point).subspan(element * points_per_element(), points_per_element());
+  }
+};
+
+/// The most points that the local numbers of a block can count.
+inline constexpr GlobalId max_block_points = 2'000'000'000;
+
+/// With Rim::whole a block that has neighbours is all rim, and has no core.
+enum class Rim : std::uint8_t { thin, whole };
+
+Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify = {},
+                 Rim rim = Rim::thin);
+
+/// Some of a block's nodes, with numbers of their own.
+struct NodeSubset : Nodes {
+  static constexpr LocalId absent = -1;
+
+  std::vector<LocalId> of_node;  ///< for each node of the block
+  std::vector<std::size_t> first_of_group;
+};
+
+/// Takes the nodes whose group is below `groups`. Those that are not shared come group by group,
+/// and within one the whole cubes of an element's nodes come first.
+NodeSubset select_nodes(const Block& block, std::span<const std::uint8_t> group_of_node,
+                        int groups);
+
+/// For each shared node, 1 if no lower block has it. That copy stands for it in sums over the mesh.
+std::vector<std::uint8_t> owned_shared_nodes(const Nodes& block);
+
+/// The position of every node.
+std::vector<Point> node_positions(const Block& block);
+
+}  // namespace starsem::mesh

@@ -1,0 +1,18 @@
+// A SPECFEM3D directory, as the TOML case that it stands for.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include "miniapp/io/files/files.hpp"
+
+namespace starsem::io {
+
+/// From DATA/Par_file; paths are relative to `folder`. A setting that would change the result and
+/// that StarSEM lacks throws an InputError, and one that only asks for other files adds a warning.
+toml::table translate_par_file(const Path& folder, std::vector<std::string>& warnings);
+
+/// The [[material]] entries for a mesh's nummaterial_velocity_file.
+toml::array translate_materials(const Path& mesh_folder, const Path& tomography_folder,
+                                bool attenuates);
+
+}  // namespace starsem::io

@@ -1,0 +1,67 @@
+// The little of HDF5 that StarSEM needs: tables of numbers, groups, and attributes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "miniapp/io/files/files.hpp"
+
+namespace starsem::io {
+
+/// Every failure throws an error that names the file. T is char, std::int64_t, float or double.
+class Hdf5File {
+ public:
+  enum class Mode : std::uint8_t {
+    create,  ///< with checksums on its structure; a kill while it is open leaves it unreadable
+    create_plain,  ///< without; writing to the tables that it has is then safe from that
+    modify,
+    read
+  };
+
+  Hdf5File(Path path, Mode mode);
+  ~Hdf5File();
+  Hdf5File(const Hdf5File&) = delete;
+  Hdf5File& operator=(const Hdf5File&) = delete;
+
+  /// Of the file, or of one of its tables.
+  void set_attribute(const std::string& name, std::int64_t value, const std::string& of = ".");
+  void set_real_attribute(const std::string& name, double value, const std::string& of = ".");
+  void set_text_attribute(const std::string& name, const std::string& value);
+  std::int64_t attribute(const std::string& name) const;
+  std::optional<std::int64_t> find_attribute(const std::string& name) const;
+
+  /// A table of one column has one dimension. With `rows_per_chunk`, each chunk has a checksum.
+  template <class T>
+  void create_table(const std::string& name, std::size_t rows, std::size_t columns,
+                    std::size_t rows_per_chunk = 0);
+
+  void create_group(const std::string& name);
+
+  std::vector<std::string> table_names() const;
+  /// Rows and columns.
+  std::array<std::size_t, 2> shape(const std::string& name) const;
+
+  template <class T>
+  void write_rows(const std::string& name, std::size_t first_row, std::span<const T> values);
+
+  template <class T>
+  std::vector<T> read_rows(const std::string& name, std::size_t first_row, std::size_t rows) const;
+
+  /// Reports what the destructor could not.
+  void flush();
+
+ private:
+  struct Rows;
+
+  void write_attribute(const std::string& of, const std::string& name, std::int64_t type,
+                       const void* value);
+  std::int64_t checked(std::int64_t status) const;
+
+  Path path_;
+  std::int64_t id_;
+};
+
+}  // namespace starsem::io

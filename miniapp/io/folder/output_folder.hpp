@@ -1,0 +1,31 @@
+#pragma once
+
+#include "miniapp/io/files/files.hpp"
+
+namespace starsem::io {
+
+/// The XDMF file that goes with one of HDF5.
+inline Path index_of(Path file) { return file.replace_extension(".xdmf"); }
+
+/// Where each result of a run lies.
+struct OutputFolder {
+  Path root;
+
+  Path seismograms() const { return root / "seismograms"; }
+  Path resolved_case() const { return root / "resolved.toml"; }
+  Path kernels() const { return root / "kernels.h5"; }
+  Path noise() const { return root / "noise.h5"; }
+  Path volume() const { return root / "volume.h5"; }
+  Path surface() const { return root / "surface.h5"; }
+  Path fields() const { return root / "fields.h5"; }
+  Path asdf() const { return root / "seismograms.h5"; }
+  Path timeline() const { return root / "trace.json"; }
+  Path task_graph() const { return root / "step.dot"; }
+  Path summary() const { return root / "summary.json"; }
+
+  Path checkpoint() const { return root / "checkpoint.h5"; }
+  /// Holds the lock, the list of results, and new ones until they are whole.
+  Path bookkeeping() const { return root / ".starsem"; }
+};
+
+}  // namespace starsem::io

@@ -1,0 +1,97 @@
+// No call renames several files at once. So each name, old or new, first becomes a link through one
+// switch, which points at the old results. One rename turns the switch to the new ones, and then
+// those take the places of their links. Every step can be repeated after a kill.
+#include "miniapp/io/folder/replacement.hpp"
+
+namespace starsem::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const Path& path) { return fs::exists(fs::symlink_status(path)); }
+
+struct Replacement {
+  /// In one step, whatever is there.
+  void point(const Path& link, const Path& target) const {
+    const Path draft = folder.bookkeeping() / "link";
+    fs::remove(draft);
+    fs::create_symlink(target, draft);
+    fs::rename(draft, link);
+  }
+
+  void link_through_switch(const Path& name) const {
+    const Path file = folder.root / name;
+    if (fs::is_symlink(file)) return;
+    if (fs::exists(file) && !fs::exists(kept / name)) fs::create_hard_link(file, kept / name);
+    point(file, fs::relative(folder.bookkeeping(), file.parent_path()) / turn.filename() / name);
+  }
+
+  void switch_over() const {
+    if (fs::is_symlink(turn) && fs::read_symlink(turn) == staged.root.filename()) return;
+    try {
+      fs::create_directories(OutputFolder{kept}.seismograms());
+      if (fs::exists(staged.seismograms())) fs::create_directories(folder.seismograms());
+      point(turn, kept.filename());
+      for (const ResultList* list : {&old, &fresh}) {
+        for (const auto& [name, size] : *list) link_through_switch(name);
+      }
+      point(turn, staged.root.filename());
+    } catch (const fs::filesystem_error&) {
+      // Without links, the summary's absence marks the moment in which the results are mixed.
+      if (fs::exists(staged.summary())) fs::remove(folder.summary());
+    }
+  }
+
+  void move_in(const Path& name) const {
+    if (is_there(staged.root / name)) fs::rename(staged.root / name, folder.root / name);
+  }
+
+  void run() const {
+    const OutputFolder names;
+    for (const Path& name : {names.volume(), names.surface()}) {
+      if (fresh.contains(name) && fs::exists(draft_of(folder.root / name)))
+        fs::rename(draft_of(folder.root / name), staged.root / name);
+    }
+    if (!old.empty()) switch_over();
+    if (!is_there(folder.seismograms())) move_in(names.seismograms());
+    for (const auto& [name, size] : old) {
+      if (!fresh.contains(name)) fs::remove(folder.root / name);
+    }
+    for (const auto& [name, size] : fresh) {
+      if (name != names.summary()) move_in(name);
+    }
+    move_in(names.summary());
+    fs::remove(folder.checkpoint());
+    for (const Path& file : {folder.checkpoint(), folder.volume(), folder.surface()})
+      fs::remove(draft_of(file));
+  }
+
+  OutputFolder folder;
+  ResultList old, fresh;
+  OutputFolder staged = staging_of(folder);
+  Path kept = folder.bookkeeping() / "old";
+  Path turn = folder.bookkeeping() / "switch";
+};
+
+/// Once it is there, the new results are whole, and will be put in place.
+Path next_list_of(const OutputFolder& folder) { return folder.bookkeeping() / "next"; }
+
+}  // namespace
+
+void replace_results(const OutputFolder& folder, const ResultList& fresh) {
+  write_result_list(next_list_of(folder), fresh);
+  complete_replacement(folder);
+}
+
+void complete_replacement(const OutputFolder& folder) {
+  const Replacement replacement{folder, read_result_list(list_of(folder)),
+                                read_result_list(next_list_of(folder))};
+  if (!replacement.fresh.empty()) {
+    replacement.run();
+    fs::rename(next_list_of(folder), list_of(folder));
+  }
+  for (const Path& path : {replacement.turn, replacement.kept, replacement.staged.root})
+    fs::remove_all(path);
+}
+
+}  // namespace starsem::io

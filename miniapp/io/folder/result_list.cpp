@@ -1,0 +1,97 @@
+#include "miniapp/io/folder/result_list.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "miniapp/case/document.hpp"
+#include "miniapp/io/tables/survey_files.hpp"
+#include "miniapp/waves/output/seismograms.hpp"
+#include "miniapp/workloads/summary.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::set<Path>& single_results() {
+  static const std::set<Path> names = [] {
+    const OutputFolder in;
+    std::set all{in.summary(), in.resolved_case(), in.asdf(), in.timeline(), in.task_graph()};
+    for (const Path& file : {in.kernels(), in.noise(), in.volume(), in.surface(), in.fields()})
+      all.insert({file, index_of(file)});
+    return all;
+  }();
+  return names;
+}
+
+bool is_result_name(const Path& name) {
+  return single_results().contains(name) ||
+         (name.parent_path() == OutputFolder{}.seismograms() && station_of(name));
+}
+
+/// As far as its files of stations can still be read.
+std::set<std::string> stations_of(const Path& resolved_case) {
+  std::set<std::string> stations;
+  try {
+    const toml::table document = read_document(resolved_case).table;
+    for (std::size_t r = 0; const auto receiver = document["receiver"][r]; ++r) {
+      stations.insert(receiver["name"].value_or(""));
+      if (const auto file = receiver["file"].value<std::string>()) {
+        for (const auto& station : read_station_file(*file)) stations.insert(station.name);
+      }
+    }
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): what is not recognised is kept
+  }
+  return stations;
+}
+
+}  // namespace
+
+ResultList named_as_results(const OutputFolder& folder) {
+  ResultList found;
+  const auto add = [&](const Path& name) {
+    std::error_code no_file;
+    const std::uintmax_t size = fs::file_size(folder.root / name, no_file);
+    if (is_result_name(name) && fs::exists(fs::symlink_status(folder.root / name)))
+      found[name] = size;
+  };
+  for (const Path& name : single_results()) add(name);
+  if (!fs::exists(folder.seismograms())) return found;
+  for (const Path& file : fs::directory_iterator(folder.seismograms()))
+    add(OutputFolder{}.seismograms() / file.filename());
+  return found;
+}
+
+ResultList recognised_results(const OutputFolder& folder) {
+  if (!read_run_label(folder.summary())) return {};
+  const std::set<std::string> stations = stations_of(folder.resolved_case());
+  ResultList results = named_as_results(folder);
+  std::erase_if(results, [&](const auto& result) {
+    const Path file = folder.root / result.first;
+    if (const auto station = station_of(file)) return !stations.contains(*station);
+    return file.extension() == ".h5" && file != folder.asdf() && !fs::exists(index_of(file));
+  });
+  return results;
+}
+
+ResultList read_result_list(const Path& file) {
+  ResultList results;
+  std::ifstream lines(file);
+  std::uintmax_t size = 0;
+  for (std::string name; lines >> size >> name;) {
+    if (is_result_name(name)) results[name] = size;
+  }
+  return results;
+}
+
+void write_result_list(const Path& file, const ResultList& results) {
+  std::string text;
+  for (const auto& [name, size] : results) text += fmt::format("{} {}\n", size, name.string());
+  write_text(draft_of(file), text);
+  publish_draft(file);
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+
+#include "miniapp/io/files/text_file.hpp"
+
+namespace starsem::io {
+
+/// The lines `KEY = value` of SPECFEM3D's Par_file. Keys go by today's names, in any case.
+class ParFile {
+ public:
+  /// Throws InputError for a key that has two values, and for one that is not known, unless it is
+  /// switched off and is no misspelling.
+  explicit ParFile(const Path& path);
+
+  bool has(std::string_view key) const { return lines_.contains(lower_case(key)); }
+  std::string text(std::string_view key, std::string_view fallback) const;
+  /// A key that is left out is off.
+  bool is_on(std::string_view key) const;
+  double number(std::string_view key, std::string_view fallback = "") const;
+
+  /// Such as "Par_file:7: DT".
+  std::string place(std::string_view key) const;
+  [[noreturn]] void refuse(std::string_view key, std::string_view reason) const;
+
+ private:
+  struct Line {
+    std::string value, place;
+  };
+
+  void add(const TextFile& file);
+
+  std::string name_;
+  std::map<std::string, Line> lines_;
+};
+
+}  // namespace starsem::io

@@ -1,0 +1,30 @@
+// SPECFEM3D's file of stations, and the places that its files give.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "mesh/geometry/element.hpp"
+#include "miniapp/io/files/files.hpp"
+
+namespace starsem::io {
+
+/// Where a file puts a point.
+struct Whereabouts {
+  double north, east;  ///< in degrees or in metres
+  double vertical;     ///< a depth in the file's unit, or z
+  std::string place;   ///< in the file
+};
+
+struct ListedStation {
+  std::string name;  ///< NET.STA
+  Whereabouts where;
+};
+
+/// A name that comes again gets a number, as in XX.A_02.
+std::vector<ListedStation> read_station_file(const Path& path);
+
+/// x and y on WGS84, in a zone that is negative in the south; in zone 0, they are metres already.
+mesh::Point project(const Whereabouts& where, int utm_zone);
+
+}  // namespace starsem::io

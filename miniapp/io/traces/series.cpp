@@ -1,0 +1,60 @@
+#include "miniapp/io/traces/series.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "miniapp/io/files/text_file.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+
+std::vector<waves::TimedValue> read_series(const Path& path) {
+  std::vector<waves::TimedValue> series;
+  for (TextFile file(path, max_list_bytes); file.next();) {
+    file.require_words(2, "a time and a value");
+    const std::optional<double> time = number_in(file.words()[0]);
+    if (!time)
+      file.refuse(
+          "expected a time and a value: two finite numbers with decimal points. Start a header "
+          "with '#'");
+    if (!series.empty() && *time <= series.back().time)
+      file.refuse("this time is not after the one before; sort the lines, or print more digits");
+    series.push_back({*time, file.number(1)});
+  }
+  if (series.empty()) throw InputError(path.string() + ": has no samples");
+  return series;
+}
+
+std::vector<double> read_series_on(const Path& path, const waves::TimeAxis& axis) {
+  const std::vector<waves::TimedValue> series = read_series(path);
+  std::vector<double> values;
+  for (const auto& [time, value] : series) {
+    const double expected = axis.at(std::ssize(values));
+    if (std::ssize(series) != axis.steps || std::abs(time - expected) > 0.1 * axis.dt) {
+      throw InputError(fmt::format(
+          "{}: has {} samples from {:.9g} s to {:.9g} s, but the run has {} from {:.9g} s to "
+          "{:.9g} s, evenly spaced; resample it, or set time.dt and time.steps to match, and "
+          "time.start unless the case has [noise]",
+          path.string(), series.size(), series.front().time, series.back().time, axis.steps,
+          axis.start, axis.at(axis.steps - 1)));
+    }
+    values.push_back(value);
+  }
+  return values;
+}
+
+void write_series(const Path& path, const waves::TimeAxis& axis, std::span<const double> values,
+                  int digits) {
+  // Fixed-point times show no rounding noise near zero.
+  const int decimals = std::max(0, 6 - static_cast<int>(std::floor(std::log10(axis.dt))));
+  std::string text;
+  for (std::int64_t n = 0; n < std::ssize(values); ++n) {
+    fmt::format_to(std::back_inserter(text), "{: .{}f} {: .{}e}\n", axis.at(n), decimals, values[n],
+                   digits - 1);
+  }
+  write_text(path, text);
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,20 @@
+// Text files of two columns, time and value.
+#pragma once
+
+#include <span>
+
+#include "miniapp/io/files/files.hpp"
+#include "miniapp/waves/model/wavelet.hpp"
+
+namespace starsem::io {
+
+/// Times must ascend. Blank lines and what follows a '#' are skipped.
+std::vector<waves::TimedValue> read_series(const Path& path);
+
+/// Throws InputError unless the file has a sample for each step, within a tenth of dt.
+std::vector<double> read_series_on(const Path& path, const waves::TimeAxis& axis);
+
+void write_series(const Path& path, const waves::TimeAxis& axis, std::span<const double> values,
+                  int digits);
+
+}  // namespace starsem::io

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "mesh/blocks/halo_plan.hpp"
+#include "miniapp/runtime/machine/engine.hpp"
+
+namespace starsem::runtime {
+
+inline constexpr mesh::GlobalId max_blocks_per_rank = 4096;
+
+/// The engine's number of blocks; or by default `per_worker` for each worker, unless that makes
+/// them too small to pay for their tasks. `cost` is that of the whole mesh, in elements of
+/// degree 4. Throws InputError unless the number is from `fewest` to `most`. All ranks call it.
+mesh::Dealing deal_blocks(const Engine& engine, double cost, mesh::GlobalId fewest,
+                          mesh::GlobalId most, int per_worker = 1);
+
+}  // namespace starsem::runtime

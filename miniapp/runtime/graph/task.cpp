@@ -1,0 +1,41 @@
+#include "miniapp/runtime/graph/task.hpp"
+
+#include <starpu.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace starsem::runtime {
+
+void* Task::access(const Buffer& buffer, Mode mode) {
+  if (buffer.handle() == nullptr) return nullptr;
+  const auto known = std::ranges::find(accesses_, buffer.handle(), &Access::handle);
+  if (is_running_) {
+    if (known == accesses_.end()) throw std::logic_error("a task used an undeclared array");
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
+    return reinterpret_cast<void*>(STARPU_VARIABLE_GET_PTR(interfaces_[known - accesses_.begin()]));
+  }
+  if (known == accesses_.end()) {
+    accesses_.push_back({buffer.handle(), mode});
+  } else if (known->mode != mode) {
+    known->mode = Mode::modify;
+  }
+  return nullptr;
+}
+
+std::optional<Launch> Task::launch(const Variant& variant, const Preparation& preparation) {
+  // The task may yet move to the other kind of device, so it declares what both would need.
+  PerDevice<Launch> launches;
+  for (const Device device : {Device::cpu, Device::gpu}) {
+    const Array<std::byte>& scratch = preparation.scratch[device];
+    launches[device] = {stream_,
+                        read(preparation.data[device]),
+                        view_of(preparation.notes[device]),
+                        {static_cast<std::byte*>(access(scratch, Mode::write)), scratch.size()}};
+  }
+  if (!is_running_) return std::nullopt;
+  if (main_variant_ == nullptr || name_ == variant.operation) main_variant_ = &variant;
+  return launches[device_];
+}
+
+}  // namespace starsem::runtime

@@ -1,0 +1,32 @@
+#include "miniapp/runtime/machine/idling.hpp"
+
+#include <starpu.h>
+
+#include <chrono>
+#include <thread>
+
+namespace starsem::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+thread_local Clock::time_point last_work;
+
+unsigned nap_if_idle(void* is_cramped) {
+  if (*static_cast<bool*>(is_cramped) || Clock::now() - last_work > 2ms) {
+    std::this_thread::sleep_for(20us);
+  }
+  return 1;
+}
+
+}  // namespace
+
+Idling::Idling(bool is_cramped)
+    : is_cramped_(is_cramped), hook_(starpu_idle_hook_register(nap_if_idle, &is_cramped_)) {}
+
+Idling::~Idling() { starpu_idle_hook_deregister(hook_); }
+
+void Idling::note_work() { last_work = Clock::now(); }
+
+}  // namespace starsem::runtime

@@ -1,0 +1,90 @@
+#include "miniapp/transport/problem.hpp"
+#include "miniapp/waves/input/sections.hpp"
+#include "miniapp/workloads/case_tables.hpp"
+
+namespace starsem::workloads {
+namespace {
+
+const io::Words in_space{"x", "y", "z", "t"};
+
+void read_elements(const io::Entry& entry, transport::Problem& problem) {
+  const io::Section section(entry, {"type", "origin", "size", "elements", "degree", "ripple"});
+  section.get("type", "box").choice({"box"});
+  problem.box = io::read_box(section);
+  problem.degree = static_cast<int>(section.get("degree", 4).integer(1, max_degree));
+  problem.is_rippled = section.get("ripple", false).is_true();
+}
+
+void read_faces(const io::Section& root, transport::Problem& problem) {
+  const io::Section boundary(root.get("boundary", toml::table{}), {"periodic", "dirichlet"});
+  const io::Entry periodic =
+      boundary.get("periodic", problem.is_flow ? toml::array{"x", "y", "z"} : toml::array{});
+  for (const io::Entry& axis : periodic.list())
+    problem.box.periodic[axis.choice({"x", "y", "z"})] = true;
+  if (problem.is_flow && std::ranges::count(problem.box.periodic, true) < 3)
+    periodic.refuse("a flow has no walls, and is periodic along x, y and z; leave this key out");
+  const io::Section given(boundary.get("dirichlet", toml::table{}),
+                          {mesh::box_faces.begin(), mesh::box_faces.end()});
+  for (int face = 0; face < 6; ++face) {
+    const std::optional<io::Entry> value = given.find(mesh::box_faces[face]);
+    if (value && problem.box.periodic[face / 2])
+      value->refuse("this face is periodic too; choose one");
+    if (value) problem.dirichlet[face] = read_formula(*value, in_space);
+  }
+}
+
+void read_equation(const io::Section& root, transport::Problem& problem) {
+  const char* coefficient = problem.is_flow ? "viscosity" : "conductivity";
+  const io::Section section =
+      problem.is_flow
+          ? io::Section(root["flow"], {"density", coefficient, "initial", "exact", "source"})
+          : io::Section(root["transport"],
+                        {"density", coefficient, "initial", "exact", "source", "velocity"});
+  problem.density = section.get("density", 1.0).positive();
+  problem.diffusion = section[coefficient].number();
+  if (problem.diffusion < 0) section[coefficient].refuse("must be 0 or more");
+  problem.is_exact = section.get("exact", false).is_true();
+  const auto read = [&](const char* key, bool is_vector, std::array<Formula, 3>& formulas) {
+    const std::optional<io::Entry> entry = section.find(key);
+    if (entry && is_vector) read_formulas<3>(*entry, in_space, formulas.data());
+    if (entry && !is_vector) formulas[0] = read_formula(*entry, in_space);
+  };
+  read("initial", problem.is_flow, problem.initial);
+  read("source", problem.is_flow, problem.source);
+  read("velocity", true, problem.velocity);
+}
+
+void read_stepping(const io::Section& root, transport::Problem& problem) {
+  const io::Section time(root["time"],
+                         {"steps", "duration", "dt", "start", "order", "ramp", "courant"});
+  io::read_length(time, problem.time);
+  if (const std::optional<io::Entry> dt = time.find("dt")) {
+    if (!dt->is_text()) dt->positive();
+    problem.dt = read_formula(*dt, {"t"});
+  }
+  problem.time.start = time.get("start", 0.0).number();
+  problem.order = static_cast<int>(time.get("order", 3).integer(1, 3));
+  problem.ramps = time.get("ramp", !problem.is_exact).is_true();
+  if (!problem.dt.at || time.find("courant")) problem.courant = time.get("courant", 0.4).positive();
+}
+
+}  // namespace
+
+std::unique_ptr<Problem> read_transport(const io::Entry& document, bool is_flow) {
+  const io::Section root(document,
+                         root_keys({is_flow ? "flow" : "transport", "boundary", "solver"}));
+  auto problem = std::make_unique<transport::Problem>();
+  problem->is_flow = is_flow;
+  read_elements(root["mesh"], *problem);
+  read_faces(root, *problem);
+  read_equation(root, *problem);
+  read_stepping(root, *problem);
+  const io::Section solver(root.get("solver", toml::table{}), {"tolerance", "max_iterations"});
+  problem->tolerance = solver.get("tolerance", 1e-4).positive();
+  if (problem->tolerance >= 1) solver["tolerance"].refuse("must be below 1");
+  problem->most_iterations =
+      static_cast<int>(solver.get("max_iterations", 5000).integer(1, 1'000'000));
+  return problem;
+}
+
+}  // namespace starsem::workloads

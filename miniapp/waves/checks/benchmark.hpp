@@ -1,0 +1,36 @@
+// The work that `starsem bench` times, and how its result is checked.
+#pragma once
+
+#include "mesh/generators/box.hpp"
+#include "miniapp/waves/adjoint/adjoint.hpp"
+#include "miniapp/waves/adjoint/memory.hpp"
+
+namespace starsem::waves {
+
+/// Deforms the elements of a box, and makes its medium differ at every point, so that no variant
+/// can take a short cut.
+Problem roughened(Problem problem, const mesh::Box& box);
+
+/// An initial field that is nowhere zero.
+Initial benchmark_field();
+
+/// Drives every component of every receiver.
+Misfit benchmark_misfit();
+
+/// What the force and the update of Newmark's scheme must move, with each array read or written
+/// once. Node numbers do not count, because elements can share them. All ranks call it.
+template <class Real>
+double bytes_per_step(const Body<Real>& body);
+
+/// A fingerprint covers this many steps.
+inline constexpr std::int64_t fingerprint_steps = 4;
+
+/// Norms of the whole field, or of the kernels, after the first steps of a benchmark; and last,
+/// the norm of those steps' seismograms. All ranks call it.
+template <class Real>
+std::vector<double> fingerprint(const Body<Real>& body, TimeAxis axis, RunKind kind);
+
+/// The last entry of a fingerprint. All ranks call it.
+double early_norm(const runtime::World& world, const std::vector<Seismogram>& seismograms);
+
+}  // namespace starsem::waves

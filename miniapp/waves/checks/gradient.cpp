@@ -1,0 +1,178 @@
+// The kernels against central differences of the misfit, in FP64.
+#include "mesh/generators/globe.hpp"
+#include "miniapp/waves/checks/differences.hpp"
+#include "miniapp/waves/misfit/traveltime.hpp"
+#include "miniapp/waves/model/globe.hpp"
+
+namespace starsem::verification {
+namespace {
+
+namespace kernel = waves::kernel;
+using waves::Phase;
+
+/// The largest over the changes and the misfits.
+double gradient_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
+                      const std::vector<waves::Misfit>& misfits,
+                      const std::vector<Change>& changes) {
+  const Body<double> body(engine, problem);
+  std::vector<waves::Kernels> kernels;
+  kernels.reserve(misfits.size());
+  for (const waves::Misfit& misfit : misfits)
+    kernels.push_back(waves::run_adjoint(body, axis, misfit).kernels);
+
+  double error = 0;
+  for (const Change& change : changes) {
+    const std::vector<double> slopes =
+        measured_slopes(engine, problem, axis, misfits, change,
+                        [&](const Body<double>& other) { return waves::run_forward(other, axis); });
+    for (std::size_t m = 0; m < misfits.size(); ++m) {
+      error = worse(std::abs(predicted_slope(kernels[m], change) / slopes[m] - 1), error);
+    }
+  }
+  return error;
+}
+
+std::vector<Change> changes_of(Phase phase, std::initializer_list<kernel::Index> parameters,
+                               std::vector<Change> changes = {}) {
+  for (const kernel::Index parameter : parameters) changes.push_back({phase, parameter});
+  return changes;
+}
+
+/// Against the seismograms of a model that differs by a tenth.
+double waveform_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
+                      const std::vector<Change>& changes, bool has_pressure) {
+  const Body<double> other(engine,
+                           perturbed(problem, {Phase::solid, kernel::beta, changes[0].bump}, -0.1));
+  const std::vector<waves::Seismogram> data = waves::run_forward(other, axis).seismograms;
+  std::vector misfits{waves::waveform_misfit(traces_of(data, {0, 1, 2}))};
+  if (has_pressure)
+    misfits.push_back(waves::waveform_misfit(traces_of(data, {waves::pressure_component})));
+  return gradient_error(engine, problem, axis, misfits, changes);
+}
+
+/// PREM's cores, under a lower mantle and a thick, transversely isotropic upper one. The densities
+/// are linear, so that elements of degree 2 hold their changes, and in one phase take a factor.
+waves::RadialModel small_earth(Phase phase = Phase::solid, double factor = 1) {
+  const waves::RadialModel earth = waves::prem(true, false);
+  const auto upper = [lid = earth.back().medium](double, const Point& up) {
+    return lid(6300e3, up);
+  };
+  waves::RadialModel model{earth[0], earth[1], {5600e3, earth[3].medium}, {6371e3, upper}};
+  for (waves::Stratum& stratum : model) {
+    stratum.medium = [=, own = stratum.medium, top = stratum.top](double radius, const Point& up) {
+      waves::Medium medium = own(radius, up);
+      medium.density = own(top, up).density + 6e-4 * (top - radius);
+      if (waves::phase_of(medium.kind()) == phase) medium.density *= factor;
+      return medium;
+    };
+  }
+  return model;
+}
+
+/// With an ocean.
+Problem small_globe(const waves::RadialModel& model, bool has_gravity, bool rotates) {
+  Problem problem{.origin = "the check", .mesh = {}, .degree = 2, .model = {}};
+  waves::make_globe(problem, model, 2, has_gravity);
+  problem.attenuation = {{2e-4, 1e-2}, 1.0 / 80};
+  problem.rotation = rotates ? 10 * waves::earth_rotation : 0;
+  problem.ocean = {{0}, [](const Point&) { return 3e7; }};
+  problem.sources = {{.position = 4900e3 * mesh::compass(20, 30).zeta,
+                      .moment = {1e20, -3e20, 2e20, 1e20, 2e20, -1e20},
+                      .wavelet = {.delay = 800, .frequency = 0.0015}}};
+  const mesh::Axes far = mesh::compass(-35, 170);
+  problem.receivers = {{"XX.FAR", 6371e3 * far.zeta, far}};
+  return problem;
+}
+
+/// Its mean over any sphere is 1.
+double globe_bump(const Point& x) { return 1 + std::sin(dot(x, Point{3e-7, -2e-7, 4e-7})) / 2; }
+
+double globe_error(const runtime::Engine& engine, const Problem& globe,
+                   std::vector<Change> changes) {
+  for (Change& change : changes) {
+    change.bump = globe_bump;
+    if (!globe.gravity || (change.parameter != kernel::rho && change.parameter != kernel::rhop))
+      continue;
+    change.gravity = [phase = change.phase](double size) {
+      return small_globe(small_earth(phase, 1 + size), true, false).gravity;
+    };
+  }
+  return waveform_error(with_default_variants(engine), globe, {0, 7, 260}, changes, false);
+}
+
+}  // namespace
+
+/// stormer3's accelerations are filtered, so the kernels that use them are not exact.
+Findings gradient(const runtime::Engine& engine) {
+  using namespace kernel;
+  const runtime::Engine fp64 = with_default_variants(engine);
+  const std::vector<Change> six = changes_of(Phase::solid, {rho, kappa, mu, rhop, alpha, beta});
+  const auto error = [&](Scheme scheme) {
+    return waveform_error(fp64, small_problem(scheme), small_axis, six, false);
+  };
+  return {{"six kernels with differences, under newmark", error(Scheme::newmark), 1e-6},
+          {"six kernels with differences, under stormer3", error(Scheme::stormer3), 3e-3}};
+}
+
+/// Coupling, absorbing faces, attenuation and anisotropy together, for displacement and pressure.
+Findings marine_gradient(const runtime::Engine& engine) {
+  using namespace kernel;
+  const runtime::Engine fp64 = with_default_variants(engine);
+  const auto error = [&](Scheme scheme, const std::vector<Change>& changes) {
+    return waveform_error(fp64, marine_problem(scheme), marine_axis, changes, true);
+  };
+  const std::vector<Change> basic =
+      changes_of(Phase::fluid, {rho, kappa}, changes_of(Phase::solid, {rho, kappa, mu}));
+  return {
+      {"rho, kappa and mu with differences, under newmark", error(Scheme::newmark, basic), 1e-6},
+      {"rho, kappa and mu with differences, under stormer3", error(Scheme::stormer3, basic), 3e-3},
+      {"anisotropic kernels with differences",
+       error(Scheme::newmark, changes_of(Phase::solid, {rhop, c11, vpv, vph, vsv, vsh, eta})),
+       1e-6}};
+}
+
+Findings globe_gradient(const runtime::Engine& engine) {
+  using namespace kernel;
+  const std::vector<Change> density{{Phase::solid, rho}, {Phase::fluid, rho}};
+  const auto density_error = [&](bool has_gravity, bool rotates) {
+    return globe_error(
+        engine, small_globe(waves::without_loss(small_earth()), has_gravity, rotates), density);
+  };
+  const std::vector<Change> all = changes_of(Phase::fluid, {rho, kappa, rhop},
+                                             changes_of(Phase::solid, {rho, kappa, mu, rhop}));
+  return {{"the density's, in the solids and in the core", density_error(false, false), 1e-6},
+          {"the same with gravity", density_error(true, false), 1e-6},
+          {"the same with rotation", density_error(false, true), 1e-6},
+          {"rho, kappa, mu and rhop with both, and with loss",
+           globe_error(engine, small_globe(small_earth(), true, true), all), 1e-6}};
+}
+
+/// The data are the seismograms of a source that is late by a known time.
+Findings traveltime(const runtime::Engine& engine) {
+  const runtime::Engine fp64 = with_default_variants(engine);
+  constexpr double delay = 0.027;
+  Problem problem = small_problem();
+  problem.receivers.resize(1);
+  Problem late = problem;
+  late.sources[0].wavelet.delay += delay;
+  const TimeAxis axis{0, 0.008, 280};
+  std::vector<waves::Trace> data =
+      traces_of(waves::run_forward(Body<double>(fp64, late), axis).seismograms, {2});
+  const Body<double> body(fp64, problem);
+  const auto misfit_in = [&](const waves::Window& window) {
+    for (waves::Trace& trace : data) trace.windows = {window};
+    return waves::traveltime_misfit(data, body.subdomain(), rock.vp());
+  };
+  const waves::Misfit misfit = misfit_in({0.3, 2.1, 0.2});
+  const double value =
+      total_misfit(body.subdomain(), misfit(waves::run_forward(body, axis).seismograms, axis));
+  const auto error = [&](const waves::Misfit& of) {
+    return gradient_error(fp64, problem, axis, {of}, {{Phase::solid, kernel::beta}});
+  };
+  return {
+      {"the measured delay with the source's", std::abs(std::sqrt(2 * value) / delay - 1), 1e-3},
+      {"the beta kernel with differences", error(misfit), 1e-2},
+      {"the same in a window that cuts the arrival", error(misfit_in({0.3, 1.2, 0.05})), 1e-2}};
+}
+
+}  // namespace starsem::verification

@@ -1,0 +1,120 @@
+// Properties of the time schemes that hold on any mesh and in any medium.
+#include "miniapp/waves/checks/fixtures.hpp"
+
+namespace starsem::verification {
+namespace {
+
+template <class Real>
+struct State {
+  std::vector<Real> displacement, velocity;
+};
+
+/// The parts of the balance over step n, on this rank.
+struct Balance {
+  double energy = 0;    ///< E at n + ½
+  double absorbed = 0;  ///< Δt v·Cv at n
+};
+
+/// E^{n+½} = ½ v·Mv + ½ u^{n+1}·K u^n, with v at n + ½. `impulse` is −K u^n.
+template <class Real>
+void add_block(Balance& balance, const waves::NodalConstants<Real>& block,
+               const State<Real>& before, const State<Real>& after,
+               const std::vector<Real>& impulse, double dt) {
+  const std::vector<std::uint8_t> owns_shared = block.owns_shared.download();
+  const codelets::Ownership ownership{block.nodes() - block.shared_nodes(), view_of(owns_shared)};
+  const auto vector = [](const std::vector<Real>& reals, std::size_t first) {
+    return Point{reals[first], reals[first + 1], reals[first + 2]};
+  };
+  for (std::size_t node = 0; node < block.nodes(); ++node) {
+    if (!ownership.owns(node)) continue;
+    const Point v = vector(after.velocity, 3 * node);
+    balance.energy += 0.5 * block.mass[node] * dot(v, v) -
+                      0.5 * dot(vector(after.displacement, 3 * node), vector(impulse, 4 * node));
+    if (node < block.first_tracked()) continue;
+    const Point mean = 0.5 * (vector(before.velocity, 3 * node) + v);
+    balance.absorbed += dt * dot(mean, cast<double>(block.surface(node).damping) * mean);
+  }
+}
+
+/// E^{n+½} − E^{n−½} = Δt v·(f − Cv) at step n. Returns the largest defect over the largest E.
+template <class Real>
+double energy_defect(const runtime::Engine& engine) {
+  Problem problem = small_problem();
+  problem.model = [base = problem.model](const mesh::Element& element, const Point& x) {
+    return element.id % 2 == 0 ? shale : base(element, x);
+  };
+  const waves::Source source = problem.sources[0];
+  problem.receivers = {{"XX.SOURCE", source.position}};
+  const TimeAxis axis = small_axis;
+  const Body<Real> body(engine, problem);
+  const Signal velocity =
+      signal_at(body, waves::run_forward(body, axis), axis, 0, &codelets::Sample<double>::velocity);
+  const std::vector<double> amplitude = waves::sample(source.wavelet, axis);
+
+  const waves::Sources<Real> sources(body, axis);
+  waves::Wavefield<Real> field(body, {Scheme::newmark, axis.dt, waves::Tracking::all_nodes});
+  waves::Wavefield<Real> probe(body, {Scheme::newmark, 1, waves::Tracking::all_nodes});
+  const auto state_of = [&](std::size_t b) {
+    return State<Real>{field.block(b).solid.field.download(),
+                       field.block(b).solid.velocity.download()};
+  };
+  double supplied = 0;
+  double defect = 0;
+  double largest = 0;
+  for (std::int64_t n = 0; n < axis.steps; ++n) {
+    std::vector<State<Real>> before;
+    for (std::size_t b = 0; b < body.blocks().size(); ++b) {
+      probe.block(b).solid.field.upload(before.emplace_back(state_of(b)).displacement);
+    }
+    probe.submit_recombine(1, 0, 0);
+    probe.submit_force();
+    field.submit_step({.number = n, .sources = &sources});
+    Balance own;
+    for (std::size_t b = 0; b < before.size(); ++b) {
+      add_block(own, body.blocks()[b].solid, before[b], state_of(b),
+                probe.block(b).solid.impulse.download(), axis.dt);
+    }
+    const std::vector<double> total = engine.world().sum({own.energy, own.absorbed});
+    supplied += axis.dt * amplitude[n] * dot(source.force, velocity[n]) - total[1];
+    defect = std::max(std::abs(total[0] - supplied), defect);
+    largest = std::max(total[0], largest);
+  }
+  return defect / largest;
+}
+
+/// From the differences between runs at Δt, Δt/2 and Δt/4, with free faces and a smooth source.
+double observed_order(const runtime::Engine& engine, Scheme scheme) {
+  Problem problem = small_problem(scheme);
+  problem.absorbing = {};
+  problem.sources[0].wavelet = {.delay = 0.9, .frequency = 2};
+  const Body<double> body(engine, problem);
+  constexpr int samples = 180;
+  const auto run = [&](int refinement) {
+    const TimeAxis axis{0, 0.008 / refinement, std::int64_t{samples} * refinement};
+    const Signal fine = signal_at(body, waves::run_forward(body, axis), axis, 0);
+    Signal coarse;
+    for (std::size_t n = 0; n < fine.size(); n += refinement) coarse.push_back(fine[n]);
+    return coarse;
+  };
+  const Signal middle = run(2);
+  const double coarse_error = relative_error(run(1), middle);
+  return std::log2(coarse_error / relative_error(run(4), middle));
+}
+
+}  // namespace
+
+Findings energy(const runtime::Engine& engine) {
+  return {{"energy with the work done, in FP32", energy_defect<float>(engine), 1e-4},
+          {"energy with the work done, in FP64",
+           energy_defect<double>(with_default_variants(engine)), 1e-11}};
+}
+
+Findings order(const runtime::Engine& engine) {
+  const runtime::Engine fp64 = with_default_variants(engine);
+  return {
+      {"newmark's order in time with 2", std::abs(observed_order(fp64, Scheme::newmark) - 2), 0.15},
+      {"stormer3's order in time with 3", std::abs(observed_order(fp64, Scheme::stormer3) - 3),
+       0.15}};
+}
+
+}  // namespace starsem::verification

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "mesh/geometry/quality.hpp"
+#include "miniapp/waves/domain/domain.hpp"
+
+namespace starsem::waves {
+
+struct MeshReport {
+  mesh::Quality worst;
+  /// The slowest wave of this period has five points per wavelength in the coarsest element.
+  double shortest_period;
+};
+
+/// Covers the whole mesh. All ranks call it.
+MeshReport report_mesh(const Subdomain& subdomain);
+
+/// The distinct nodes of the whole mesh. All ranks call it.
+double count_nodes(const Subdomain& subdomain);
+/// Three for each node of a solid, and one for each of a fluid.
+double count_unknowns(const Subdomain& subdomain);
+
+}  // namespace starsem::waves

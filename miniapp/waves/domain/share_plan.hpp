@@ -1,0 +1,19 @@
+// One rank's share of a run on many, worked out alone.
+#pragma once
+
+#include "miniapp/waves/model/problem.hpp"
+
+namespace starsem::waves {
+
+struct SharePlan {
+  int rank = 0;
+  std::size_t elements = 0, rim_elements = 0;
+  std::size_t neighbours = 0;  ///< ranks
+  std::size_t halo_nodes = 0;  ///< sent in each step, to all of them together
+  double seconds = 0;          ///< to build its blocks and its halo plan
+};
+
+/// Of a sample of the ranks, it takes the one that touches most elements of others.
+SharePlan plan_share(const Problem& problem, int ranks, int blocks);
+
+}  // namespace starsem::waves

@@ -1,0 +1,69 @@
+// A case, as its file describes it, and the problem that it poses.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "mesh/generators/box.hpp"
+#include "miniapp/case/time.hpp"
+#include "miniapp/io/files/input_files.hpp"
+#include "miniapp/waves/model/problem.hpp"
+#include "miniapp/waves/model/spectrum.hpp"
+#include "miniapp/waves/model/window.hpp"
+
+namespace starsem::io {
+
+inline constexpr int max_elements_per_axis = 100'000;
+inline constexpr int max_globe_side = 2048;
+
+enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure, strain };
+inline const std::vector<std::string_view> field_names{"displacement", "velocity", "acceleration",
+                                                       "pressure", "strain"};
+
+enum class Format : std::uint8_t { ascii, sac, asdf };
+
+struct OutputSettings {
+  std::set<Field> fields;
+  std::set<Format> formats;
+  std::int64_t decimation = 1;
+  bool is_geographic = false;  ///< the components are then E and N, not X and Y
+  bool is_specfems = false;    ///< a channel is then named by dt, whatever the decimation
+};
+
+struct SnapshotSettings {
+  std::int64_t volume_every = 0, surface_every = 0;  ///< steps; 0 for none
+  std::set<Field> fields;
+};
+
+/// A window of the misfit, and the traces that it is for.
+struct WindowRule {
+  waves::Window window;
+  std::optional<std::size_t> receiver;  ///< by default all
+  std::set<int> components;
+  std::string place;  ///< for messages
+};
+
+struct Case {
+  mesh::Box box;      ///< if the mesh is one
+  double radius = 0;  ///< if it is a globe
+  waves::Problem problem;
+  /// Each 1/Q of the materials, or the largest of a grid, with a material that has it.
+  std::map<double, std::string> losses;
+  /// Both from the centres of the elements, or of a sample of them.
+  double resolved_frequency = 0, fastest_speed = 0;
+  std::vector<waves::Spectrum> spectra;  ///< of the sources
+  TimeSettings time;
+  std::vector<WindowRule> windows;
+  OutputSettings output;
+  SnapshotSettings snapshots;
+  std::vector<std::string> warnings;
+  std::string text;  ///< TOML, with the overrides and defaults filled in
+  InputFiles files;
+
+  /// Its times are then lags, about 0, and its one source is the reference station.
+  bool is_of_noise() const { return !problem.noise.boundaries.empty(); }
+};
+
+waves::TimeAxis time_axis(const Case& input, double dt);
+
+}  // namespace starsem::io

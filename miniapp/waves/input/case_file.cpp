@@ -1,0 +1,114 @@
+#include "miniapp/waves/input/case_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "miniapp/io/traces/sac.hpp"
+#include "miniapp/waves/input/checks.hpp"
+#include "miniapp/waves/input/sections.hpp"
+#include "miniapp/waves/input/survey/specfem.hpp"
+
+namespace starsem::io {
+namespace {
+
+std::set<Field> read_fields(const Section& section) {
+  std::set<Field> fields;
+  for (const Entry& field : section.get("fields", toml::array{"displacement"}).list())
+    fields.insert(static_cast<Field>(field.choice(field_names)));
+  return fields;
+}
+
+void read_output(const Entry& entry, Reading& input) {
+  const Section section(entry, {"fields", "formats", "decimation"});
+  input.output = {read_fields(section),
+                  {},
+                  section.get("decimation", 1).integer(1, max_steps),
+                  input.utm_zone != 0 || input.radius > 0,
+                  input.specfem_folders.has_value()};
+  const Entry formats = section.get("formats", toml::array{"ascii"});
+  if (formats.list().empty()) formats.refuse("name a format, or leave the key out");
+  for (const Entry& format : formats.list())
+    input.output.formats.insert(static_cast<Format>(format.choice({"ascii", "sac", "asdf"})));
+  for (const auto& [name, position, axes] : input.problem.receivers) {
+    if (input.output.formats.contains(Format::asdf) && std::ranges::count(name, '.') > 1)
+      formats.refuse(fmt::format("ASDF has no dot within a station's name; rename {}", name));
+    if (!input.output.formats.contains(Format::sac) ||
+        std::max(name.find('.'), name.size() - name.find('.') - 1) <= max_sac_name)
+      continue;
+    formats.refuse(fmt::format(
+        "SAC has room for {} letters of a network and of a station, and {} has more; shorten it",
+        max_sac_name, name));
+  }
+}
+
+void read_start(const Section& time, Reading& input) {
+  const Entry start = time.get("start", input.earliest_start);
+  input.time.start = start.number();
+  if (input.time.start <= input.earliest_start) return;
+  for (const waves::Source& source : input.problem.sources)
+    require_whole(source.wavelet, source.name, start);
+}
+
+void read_snapshots(const Entry& entry, Case& input) {
+  const Section section(entry, {"volume_every", "surface_every", "fields"});
+  const auto steps = [&](std::string_view key) {
+    return section.get(key, 0).integer(0, max_steps);
+  };
+  input.snapshots = {steps("volume_every"), steps("surface_every"), read_fields(section)};
+  if (input.snapshots.volume_every + input.snapshots.surface_every == 0)
+    section.refuse("give volume_every or surface_every, in steps");
+}
+
+}  // namespace
+
+Case read_case(Document document) {
+  const Section root(document.root(),
+                     {"format", "mesh", "globe", "noise", "material", "attenuation", "ocean",
+                      "boundary", "time", "source", "receiver", "window", "output", "snapshots"});
+  Reading input;
+  const InputFiles::Watch watch(input.files);
+  input.problem.origin = document.origin.string();
+  input.folder = document.folder;
+  input.warnings = document.warnings;
+  read_mesh(root, input);
+  if (input.radius == 0) read_materials(root, input);
+  const Section time(root["time"], {"steps", "duration", "dt", "start", "scheme"});
+  read_length(time, input.time);
+  read_step(time, input.time);
+  input.problem.scheme =
+      static_cast<waves::Scheme>(time.get("scheme", "newmark").choice({"newmark", "stormer3"}));
+  const std::optional<Entry> noise = root.find("noise");
+  if (!noise) {
+    read_sources(root["source"], input);
+    read_start(time, input);
+  }
+  read_receivers(root.get("receiver", toml::array{}), input);
+  check_specfem_case(root, input);
+  if (noise) {
+    for (const auto& other : {root.find("source"), root.find("snapshots"), time.find("start")}) {
+      if (other) other->refuse("does not go with [noise]; leave one out");
+    }
+    read_noise(*noise, input);
+  }
+  for (const waves::Source& source : input.problem.sources)
+    input.spectra.push_back(waves::spectrum_of(source.wavelet));
+  read_attenuation(root, input);
+  if (const std::optional<Entry> windows = root.find("window")) read_windows(*windows, input);
+  read_output(root.get("output", toml::table{}), input);
+  if (const std::optional<Entry> snapshots = root.find("snapshots"))
+    read_snapshots(*snapshots, input);
+  input.text = document.text();
+  return std::move(static_cast<Case&>(input));
+}
+
+std::string resolved_case(const Case& input, const waves::TimeAxis& axis) {
+  Document document = parse_document(input.text, input.problem.origin);
+  toml::table& time = *document.table["time"].as_table();
+  time.erase("duration");
+  time.insert_or_assign("dt", axis.dt);
+  time.insert_or_assign("steps", axis.steps);
+  return document.text();
+}
+
+}  // namespace starsem::io

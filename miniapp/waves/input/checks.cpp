@@ -1,0 +1,116 @@
+#include "miniapp/waves/input/checks.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "miniapp/case/section.hpp"
+#include "miniapp/waves/survey/decimation.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+using waves::Spectrum;
+
+/// A mesh whose longest edge is shorter by a factor.
+std::string finer_mesh(const mesh::Box& box, double factor) {
+  if (box.size.x == 0) return fmt::format("a mesh that is {:.3g} times as fine", factor);
+  double longest = 0;
+  for (int a = 0; a < 3; ++a)
+    longest = std::max(longest, box.size[a] / static_cast<double>(box.elements[a]));
+  std::array<double, 3> counts{};
+  for (int a = 0; a < 3; ++a) {
+    counts[a] =
+        std::max(static_cast<double>(box.elements[a]), std::ceil(box.size[a] / longest * factor));
+  }
+  return fmt::format("mesh.elements = [{:.0f}]", fmt::join(counts, ", "));
+}
+
+double nyquist_frequency(const Case& input, double dt) {
+  return 1 / (2 * dt * static_cast<double>(input.output.decimation));
+}
+
+/// No source's peak can reach a receiver before it; or some time before `end`, if one can.
+double first_arrival(const Case& input, double end) {
+  double arrival = HUGE_VAL;
+  for (const waves::Source& source : input.problem.sources) {
+    const double peak = source.wavelet.type == waves::Wavelet::Type::file
+                            ? waves::onset(source.wavelet)
+                            : source.wavelet.delay;
+    for (const waves::Receiver& receiver : input.problem.receivers) {
+      arrival = std::min(
+          arrival, peak + mesh::length(receiver.position - source.position) / input.fastest_speed);
+    }
+    if (arrival <= end) break;
+  }
+  return arrival;
+}
+
+}  // namespace
+
+void require_resolved(const Spectrum& spectrum, const std::string& source, double resolved,
+                      const std::function<std::string(double)>& finer) {
+  if (spectrum.is_impulse || spectrum.median <= resolved) return;
+  throw InputError(fmt::format(
+      "{} has half of its energy above {:.3g} Hz and reaches {:.3g} Hz, but the mesh resolves only "
+      "{:.3g} Hz. Lower its frequencies, or use {}",
+      source, spectrum.median, spectrum.high, resolved, finer(spectrum.high / resolved)));
+}
+
+void require_resolved(const Case& input) {
+  for (std::size_t s = 0; s < input.spectra.size(); ++s) {
+    require_resolved(input.spectra[s], input.problem.origin + ": " + input.problem.sources[s].name,
+                     input.resolved_frequency,
+                     [&](double factor) { return finer_mesh(input.box, factor); });
+  }
+}
+
+bool needs_low_pass(const Case& input, double dt) {
+  return input.output.decimation > 1 &&
+         std::ranges::max(input.spectra, {}, &Spectrum::limit).limit > nyquist_frequency(input, dt);
+}
+
+double trusted_frequency(const Case& input, double dt) {
+  const double share = needs_low_pass(input, dt) ? waves::Decimator::passband : 1;
+  return std::min(input.resolved_frequency, share * nyquist_frequency(input, dt));
+}
+
+void require_whole(const waves::Wavelet& wavelet, const std::string& source, const Entry& start) {
+  if (!waves::has_begun(wavelet, start.number())) return;
+  start.refuse(fmt::format(
+      "{} has begun by {} s, so the run would miss a part of it. Start at {:.6g} s or leave the "
+      "key "
+      "out, or add {:.6g} s to the wavelet's delay",
+      source, start.number(), waves::onset(wavelet), start.number() - waves::onset(wavelet)));
+}
+
+std::vector<std::string> check_times(const Case& input, const waves::TimeAxis& axis) {
+  const waves::Problem& problem = input.problem;
+  if (input.is_of_noise() && waves::has_begun(problem.sources[0].wavelet, axis.start)) {
+    throw InputError(fmt::format(
+        "{}: the lags reach {:.4g} s, which cuts the autocorrelation short. Set time.duration to "
+        "{:.4g} s or more",
+        problem.origin, -axis.start, -2 * waves::onset(problem.sources[0].wavelet)));
+  }
+  std::vector<std::string> warnings;
+  const auto sharpest = std::ranges::max_element(input.spectra, {}, &Spectrum::high);
+  if (sharpest->high > input.resolved_frequency) {
+    warnings.push_back(fmt::format(
+        "{}: {} reaches {:.3g} Hz, but the mesh resolves only {:.3g} Hz. The traces hold up to "
+        "there: filter them, lengthen the source, or refine the mesh.",
+        problem.origin, problem.sources[sharpest - input.spectra.begin()].name, sharpest->high,
+        input.resolved_frequency));
+  }
+  const double end = axis.at(axis.steps - 1);
+  if (const double arrival = first_arrival(input, end); arrival > end && arrival < HUGE_VAL) {
+    warnings.push_back(
+        fmt::format("{}: the run ends at {:.4g} s, before the first arrival at any receiver, at "
+                    "{:.4g} s or later. Add steps.",
+                    problem.origin, end, arrival));
+  }
+  return warnings;
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,24 @@
+// What one material is.
+#pragma once
+
+#include "miniapp/waves/input/sections.hpp"
+
+namespace starsem::io {
+
+/// One entry of [[material]], but for where it applies.
+struct Material {
+  waves::Model model;
+  std::vector<double> losses;
+  /// If there is one, it throws InputError unless the material can serve these elements.
+  std::function<void(std::span<const mesh::Element>)> require_fit{};
+};
+
+Material read_material(const Section& section, Reading& input);
+/// Of one that has the key `grid`.
+Material read_grid(const Section& section, Reading& input);
+/// Its `z_range`, by default endless.
+std::array<double, 2> read_z_range(const Section& section);
+/// The entries of [[material]].
+std::vector<Section> material_sections(const Section& root);
+
+}  // namespace starsem::io

@@ -1,0 +1,154 @@
+// The mesh and its boundaries.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "mesh/generators/cracks.hpp"
+#include "miniapp/io/files/text_file.hpp"
+#include "miniapp/io/meshes/mesh_files.hpp"
+#include "miniapp/waves/input/sections.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+/// The list names axes, or both faces of an axis.
+std::array<bool, 3> read_periodic_axes(const Entry& list) {
+  Words names(mesh::box_faces.begin(), mesh::box_faces.end());
+  names.insert(names.end(), {"x", "y", "z"});
+  std::set<int> named;
+  for (const Entry& item : list.list()) named.insert(item.choice(names));
+
+  std::array<bool, 3> periodic{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const int low_face = 2 * axis;
+    if (named.contains(low_face) != named.contains(low_face + 1)) {
+      list.refuse(fmt::format("name both {0}min and {0}max, or the axis \"{0}\"", names[6 + axis]));
+    }
+    periodic[axis] = named.contains(low_face) || named.contains(6 + axis);
+  }
+  return periodic;
+}
+
+/// Returns a number for the condition of each boundary: 0 if it is free.
+std::vector<int> read_conditions(const Section& root, const Section& boundary, const Words& names,
+                                 Reading& input) {
+  constexpr std::array conditions{"free",  "periodic", "absorbing",
+                                  "rigid", "a wall",   "under the ocean"};
+  input.boundary_names.assign(names.begin(), names.end());
+  std::vector<int> of_boundary(names.size());
+  for (int face = 0; face < 6; ++face) {
+    if (input.box.periodic[face / 2]) of_boundary[face] = 1;
+  }
+  const auto read = [&](const Entry& list, int condition, std::set<int>& faces) {
+    for (const Entry& item : list.list()) {
+      const int face = item.choice(names);
+      if (const int before = std::exchange(of_boundary[face], condition);
+          before != 0 && before != condition) {
+        item.refuse(fmt::format("{} is {} too; choose one", item.text(), conditions[before]));
+      }
+      faces.insert(face);
+    }
+  };
+  waves::Problem& problem = input.problem;
+  read(boundary.get("absorbing", toml::array{}), 2, problem.absorbing);
+  read(boundary.get("rigid", toml::array{}), 3, problem.rigid);
+  read(boundary.get("walls", toml::array{}), 4, problem.walls);
+  if (const std::optional<Entry> entry = root.find("ocean")) {
+    const Section ocean(*entry, {"depth", "density", "faces"});
+    read(ocean.get("faces", toml::array{"zmax"}), 5, problem.ocean.boundaries);
+    const double mass = ocean["depth"].positive() * ocean.get("density", water_density).positive();
+    problem.ocean.mass_per_area = [mass](const mesh::Point& /*position*/) { return mass; };
+  }
+  return of_boundary;
+}
+
+/// A face keeps one name, so those that the noise is on count as a condition, which wins it.
+void mark_noise_faces(const Section& root, const std::vector<std::string>& names,
+                      std::vector<int>& conditions) {
+  const toml::array* faces = root.table()["noise"]["faces"].as_array();
+  if (faces == nullptr) return;
+  for (const toml::node& face : *faces) {
+    const std::size_t named =
+        std::ranges::find(names, face.value_or(std::string())) - names.begin();
+    if (named < names.size() && conditions[named] == 0) conditions[named] = -1;
+  }
+}
+
+void require_joined(const mesh::ListedMesh& mesh) {
+  const std::optional<mesh::Crack> crack = mesh::find_crack(mesh);
+  if (!crack) return;
+  const auto& [one, other, x] = *crack;
+  throw InputError(fmt::format(
+      "{} touches or overlaps element {} at ({:.9g}, {:.9g}, {:.9g}) without sharing its nodes, so "
+      "no wave would cross there. Mesh the parts together, face to face (in Gmsh, with "
+      "BooleanFragments or Coherence); or if the crack is meant, set mesh.cracks = true",
+      mesh.listing().describe(one), mesh.listing().cells[other].label, x.x, x.y, x.z));
+}
+
+void read_listed_mesh(const Section& root, const Section& section, const Section& boundary,
+                      Reading& input) {
+  const Path path = input.path_at(section, "path");
+  const bool is_gmsh = section["type"].text() == "gmsh";
+  mesh::Listing listing = is_gmsh ? read_gmsh(path) : read_specfem_mesh(path);
+  if (!is_gmsh) {
+    section.get("tomography", "DATA/tomo_files");
+    input.specfem_folders = {path, input.path_at(section, "tomography")};
+  }
+  const Entry periodic = boundary.get("periodic", toml::array{});
+  if (!periodic.list().empty()) periodic.refuse("only a box can be periodic");
+  const std::vector<std::string> names = mesh::ListedMesh::boundary_names(listing);
+  std::vector<int> conditions =
+      read_conditions(root, boundary, {names.begin(), names.end()}, input);
+  mark_noise_faces(root, names, conditions);
+  input.problem.mesh = input.listed =
+      std::make_shared<mesh::ListedMesh>(std::move(listing), conditions);
+  if (const auto cracks = section.find("cracks"); !cracks || !cracks->is_true())
+    require_joined(*input.listed);
+}
+
+}  // namespace
+
+mesh::Box read_box(const Section& section) {
+  mesh::Box box;
+  box.origin = point_of(section.get("origin", toml::array{0, 0, 0}));
+  for (int axis = 0; axis < 3; ++axis) {
+    box.size[axis] = section["size"].list(3)[axis].positive();
+    box.elements[axis] = section["elements"].list(3)[axis].integer(1, max_elements_per_axis);
+  }
+  if (mesh::length(box.origin) + mesh::length(box.size) > max_coordinate)
+    section.refuse(fmt::format("the box is not within {:g} m", max_coordinate));
+  return box;
+}
+
+void read_mesh(const Section& root, Reading& input) {
+  const Words box_keys{"type",     "degree",     "utm_zone",   "origin", "size",
+                       "elements", "topography", "interfaces", "levels"};
+  const Words gmsh_keys{"type", "degree", "utm_zone", "path", "cracks"};
+  const Words specfem_keys{"type", "degree", "utm_zone", "path", "cracks", "tomography"};
+  const Words globe_keys{"type", "degree", "elements"};
+  Words all = box_keys;
+  all.insert(all.end(), {"path", "cracks", "tomography"});
+  const int type =
+      Section(root["mesh"], all).get("type", "box").choice({"box", "gmsh", "specfem", "globe"});
+  const Section section(root["mesh"],
+                        std::array{box_keys, gmsh_keys, specfem_keys, globe_keys}[type]);
+  input.problem.degree = static_cast<int>(section.get("degree", 4).integer(1, max_degree));
+  if (type == 3) return read_globe(root, section, input);
+  if (const auto globe = root.find("globe")) globe->refuse("needs mesh.type = \"globe\"");
+  if (const std::optional<Entry> zone = section.find("utm_zone")) {
+    input.utm_zone = static_cast<int>(zone->integer(-60, 60));
+    if (input.utm_zone == 0) zone->refuse("must be from 1 to 60, or negative in the south");
+  }
+  const Section boundary(root.get("boundary", toml::table{}),
+                         {"absorbing", "rigid", "walls", "periodic"});
+  if (type != 0) return read_listed_mesh(root, section, boundary, input);
+
+  input.box = mesh::with_levels(read_box(section), read_levels(root, section));
+  input.box.periodic = read_periodic_axes(boundary.get("periodic", toml::array{}));
+  read_conditions(root, boundary, {mesh::box_faces.begin(), mesh::box_faces.end()}, input);
+  read_relief(section, input);
+  input.problem.mesh = std::make_shared<mesh::BoxMesh>(input.box, input.relief);
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,192 @@
+// A material from a tomography file, which may hold both a sea and the rock under it.
+#include "miniapp/io/tables/tomography.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "mesh/geometry/locate.hpp"
+#include "miniapp/waves/input/medium/material.hpp"
+
+namespace starsem::io {
+namespace {
+
+using mesh::Element;
+using mesh::Point;
+using waves::Medium;
+
+/// The (ξ, η, ζ) of one of an element's corners.
+Point corner_place(int corner) {
+  return {corner % 2 * 2 - 1.0, (corner & 2) - 1.0, (corner >> 2) * 2 - 1.0};
+}
+
+/// The z of the mesh's surface over a point of an element.
+using Surface = std::function<double(const Element&, const Point&)>;
+
+Surface surface_of(const Reading& input) {
+  if (!input.listed) {
+    return [relief = input.relief, top = input.box.origin.z + input.box.size.z](
+               const Element& /*element*/, const Point& x) {
+      return relief ? relief({x.x, x.y, top}).z : top;
+    };
+  }
+  auto heights = std::make_shared<const std::vector<std::optional<double>>>(
+      mesh::surface_heights(*input.listed, input.listed->listing().vertices));
+  return [listed = input.listed, heights](const Element& element, const Point& x) {
+    mesh::Corners over{};
+    for (int corner = 0; corner < 8; ++corner) {
+      const mesh::VertexId vertex = listed->listing().cells[element.id].corners[corner];
+      over[corner].z = (*heights)[vertex].value_or(listed->listing().vertices[vertex].z);
+    }
+    const Point r = mesh::reference_coordinates(element, x).value_or(Point{});
+    return position(mesh::hexahedron_through(over), r.x, r.y, r.z).z;
+  };
+}
+
+/// Each element is all water or all rock, and takes its values from the file's points of that kind.
+class GriddedModel {
+ public:
+  GriddedModel(const Section& section, const Reading& input)
+      : file_(read_tomography(input.path_at(section, "grid"))),
+        utm_zone_(input.utm_zone),
+        surface_(file_.is_by_depth ? surface_of(input) : nullptr),
+        has_q_(file_.grid.values_per_point > 3 && !section.get("lossless", false).is_true()),
+        is_fluid_(section.find("vs")),
+        favours_water_(is_fluid_ || (section.find("sea") && section["sea"].is_true())) {
+    const Grid& grid = file_.grid;
+    for (std::size_t first = 0; first < grid.values.size(); first += grid.values_per_point) {
+      Values values{};
+      std::copy_n(&grid.values[first], grid.values_per_point, values.begin());
+      (is_water(values.data()) ? has_water_ : has_rock_) = true;
+      const waves::Loss loss = medium_of(values).loss;
+      largest_ = {std::max(largest_.kappa, loss.kappa), std::max(largest_.mu, loss.mu)};
+    }
+  }
+
+  waves::Loss largest_loss() const { return largest_; }
+
+  Medium at(const Element& element, const Point& x) const {
+    if (!has_water_ || !has_rock_) return medium_of(file_.grid.at(in_grid(element, x)));
+    // Where the floor passes just inside the element, the values come from further in.
+    constexpr int steps = 16;
+    const bool in_water = is_in_water(element);
+    for (int step = 0; step < steps; ++step) {
+      const Point inner = x + (1.0 * step / steps) * (element.centre() - x);
+      if (const auto values = mean_of(in_water, element, inner)) return medium_of(*values);
+    }
+    return medium_of(mean_of(in_water, element, element.centre()).value_or(Values{}));
+  }
+
+  /// A grid may fall short by a tenth of the elements' extent, or by one spacing up to a quarter.
+  void require_cover(std::span<const Element> elements, const Entry& entry) const {
+    std::vector<Point> corners;
+    for (const Element& element : elements) {
+      for (int corner = 0; corner < 8; ++corner)
+        corners.push_back(in_grid(element, element.position(corner_place(corner))));
+    }
+    const auto [low, high] = mesh::Bounds::of(corners);
+    const auto [first, last] = file_.grid.bounds;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (file_.grid.counts[axis] == 1) continue;
+      const double extent = high[axis] - low[axis];
+      const double spacing =
+          (last[axis] - first[axis]) / static_cast<double>(file_.grid.counts[axis] - 1);
+      const double covered = std::min(high[axis], last[axis]) - std::max(low[axis], first[axis]);
+      if (extent - covered <= 1.001 * std::clamp(spacing, extent / 10, extent / 4)) continue;
+      entry.refuse(fmt::format(
+          "{} covers {} from {:.9g} to {:.9g}, but its elements reach from {:.9g} to {:.9g}. {}; "
+          "or if its nearest values are to hold beyond it, give the material extend = true",
+          entry.text(), axis_name(axis), first[axis], last[axis], low[axis], high[axis],
+          file_.is_in_degrees && utm_zone_ == 0
+              ? "Degrees need mesh.utm_zone (UTM_PROJECTION_ZONE)"
+              : "Give lengths in metres, with z up, or say '# coordinate format: lon / lat / "
+                "depth' at its head"));
+    }
+  }
+
+  /// The floor may miss the faces of elements by a cell of the grid, and a twentieth of their size.
+  void require_faces_on_floor(std::span<const Element> elements, const Entry& entry) const {
+    if (is_fluid_ || !has_water_ || !has_rock_) return;
+    for (const Element& element : elements) {
+      const bool in_water = is_in_water(element);
+      int beyond = 0;
+      for (int corner = 0; corner < 8; ++corner)
+        beyond += mean_of(in_water, element, element.position(0.9 * corner_place(corner))) ? 0 : 1;
+      if (beyond < 4) continue;
+      const Point x = element.centre();
+      entry.refuse(fmt::format(
+          "its vs is 0 in a part of the element at ({:.9g}, {:.9g}, {:.9g}), which must be all "
+          "fluid or all solid. Put faces of elements on the sea floor: in a box, with mesh.levels "
+          "or mesh.interfaces",
+          x.x, x.y, x.z));
+    }
+  }
+
+ private:
+  using Values = Tomography::Values;
+
+  std::string_view axis_name(int axis) const {
+    if (axis == 2) return file_.is_by_depth ? "depth" : "z";
+    return (file_.is_in_degrees ? Words{"longitude", "latitude"} : Words{"x", "y"})[axis];
+  }
+
+  Point in_grid(const Element& element, const Point& x) const {
+    Point place = file_.in_plan(x, utm_zone_);
+    if (surface_) place.z = surface_(element, x) - x.z;
+    return place;
+  }
+
+  bool is_water(const double* values) const {
+    return std::clamp(values[1], file_.limits.low[1], file_.limits.high[1]) == 0;
+  }
+
+  /// Interpolates among the points of water, or those of rock, if the cell has any.
+  std::optional<Values> mean_of(bool water, const Element& element, const Point& x) const {
+    Values sum{};
+    double share = 0;
+    for (const auto& [values, weight] : file_.grid.corners_at(in_grid(element, x))) {
+      if (is_water(values) != water) continue;
+      share += weight;
+      for (int v = 0; v < file_.grid.values_per_point; ++v) sum[v] += weight * values[v];
+    }
+    if (share < 1e-6) return std::nullopt;
+    for (double& value : sum) value /= share;
+    return sum;
+  }
+
+  bool is_in_water(const Element& element) const {
+    return mean_of(favours_water_, element, element.centre()).has_value() == favours_water_;
+  }
+
+  Medium medium_of(const Values& given) const {
+    const auto [vp, vs, density, loss_p, loss_s] = file_.limited(given);
+    Medium medium = Medium::from_speeds(density, vp, is_fluid_ ? 0 : vs);
+    if (has_q_ && medium.mu > 0) medium.set_wave_losses(loss_p, loss_s);
+    return medium;
+  }
+
+  Tomography file_;
+  int utm_zone_;
+  Surface surface_;
+  bool has_q_, is_fluid_;
+  bool favours_water_;  ///< for an element whose centre lies between water and rock
+  bool has_water_ = false, has_rock_ = false;
+  waves::Loss largest_;
+};
+
+}  // namespace
+
+Material read_grid(const Section& section, Reading& input) {
+  if (section.find("vs") && section["vs"].number() != 0)
+    section["vs"].refuse("beside a grid it can only be 0, which makes a fluid");
+  const auto model = std::make_shared<const GriddedModel>(section, input);
+  const bool extends = section.find("extend") && section["extend"].is_true();
+  return {[model](const Element& element, const Point& x) { return model->at(element, x); },
+          {model->largest_loss().kappa, model->largest_loss().mu},
+          [model, extends, entry = section["grid"]](std::span<const Element> elements) {
+            if (!extends) model->require_cover(elements, entry);
+            model->require_faces_on_floor(elements, entry);
+          }};
+}
+
+}  // namespace starsem::io

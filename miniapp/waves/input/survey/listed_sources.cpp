@@ -1,0 +1,213 @@
+// The sources of SPECFEM3D's files, with their wavelets and the start that it gives a run.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "mesh/geometry/gll.hpp"
+#include "mesh/geometry/locate.hpp"
+#include "mesh/geometry/quality.hpp"
+#include "miniapp/io/files/text_file.hpp"
+#include "miniapp/io/tables/source_files.hpp"
+#include "miniapp/waves/input/survey/points.hpp"
+#include "miniapp/waves/input/survey/specfem.hpp"
+#include "miniapp/waves/model/integration.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+using waves::Wavelet;
+
+enum class Function : std::uint8_t { listed, ricker, external };
+
+/// SPECFEM3D's sharpest pulse has a half duration of so many steps.
+constexpr double least_steps = 5;
+
+/// About the stable step, which is not known until the mesh is built: 0.6 of the time in which the
+/// fastest wave passes from one point to the next, in a sample of the elements.
+double likely_step(const waves::Problem& problem) {
+  const mesh::GlobalId count = problem.mesh->element_count();
+  double crossing = HUGE_VAL;
+  for (mesh::GlobalId id = 0; id < count; id += 1 + count / 100'000) {
+    const mesh::Element element = problem.mesh->element(id);
+    crossing = std::min(crossing, mesh::quality_of(element).shortest_edge /
+                                      problem.model(element, element.centre()).vp());
+  }
+  return 0.6 * crossing * (1 + mesh::gll_basis(problem.degree).point[1]) / 2;
+}
+
+/// Gives the sources of one file their wavelets.
+class ListedWavelets {
+ public:
+  ListedWavelets(const Section& section, Function function, Reading& input)
+      : section_(section),
+        input_(input),
+        function_(function),
+        has_trick_(section.find("pressure_trick") && section["pressure_trick"].is_true()) {
+    if (function != Function::external) return;
+    section.get("function_folder", ".");
+    folder_ = input.path_at(section, "function_folder");
+  }
+
+  /// `first_shift` is the earliest of the file, which is dropped. The run's start moves to where
+  /// SPECFEM3D would put it.
+  Wavelet of(const ListedSource& listed, double first_shift, bool in_fluid) {
+    const Shape shape = shape_of(listed, in_fluid);
+    const std::optional<Entry> given = section_.find("half_duration");
+    if (given && (shape == Shape::file || shape == Shape::ricker))
+      given->refuse("is for steps and Gaussians only; leave it out");
+    if (shape == Shape::file) return external(listed, has_trick_ && in_fluid);
+
+    const double shift = listed.shift - first_shift;
+    const auto start_by = [&](double time) {
+      input_.earliest_start = std::min(input_.earliest_start, time);
+    };
+    if (shape == Shape::ricker) {
+      const double frequency = frequency_of(listed);
+      start_by(1.2 * (shift - 1 / frequency));
+      return {.delay = shift, .frequency = frequency};
+    }
+    if (shape == Shape::step && in_fluid && has_trick_) {
+      section_["pressure_trick"].refuse(
+          "with a step, SPECFEM3D's traces are not the pressure; switch off "
+          "USE_TRICK_FOR_BETTER_PRESSURE");
+    }
+    const double duration = raised(given ? given->positive() : listed.duration);
+    start_by((in_fluid && shape != Shape::step ? 3 : listed.moment ? 2 : 1.5) * (shift - duration));
+    return {.type = shape, .delay = shift, .half_duration = duration};
+  }
+
+ private:
+  using Shape = Wavelet::Type;
+
+  Shape shape_of(const ListedSource& listed, bool in_fluid) const {
+    if (function_ == Function::external) return Shape::file;
+    if (function_ == Function::ricker || listed.function == 1) return Shape::ricker;
+    if (listed.moment) return in_fluid ? Shape::gaussian : Shape::step;
+    if (listed.function == 0) return Shape::gaussian;
+    if (listed.function == 2) return Shape::step;
+    throw InputError(fmt::format(
+        "{}: {}; after the depth, give 'source time function:' 0 (Gaussian), 1 (Ricker) or 2 "
+        "(step), or use an external file",
+        listed.where.place,
+        listed.function ? fmt::format("source time function {} is not supported", *listed.function)
+                        : "the force has no time function"));
+  }
+
+  /// A case without dt gets the key `least_half_duration` if 5 dt could exceed this number, so that
+  /// its resolved case, which has dt, gives the same source. No step exceeds a quarter of the
+  /// shortest period that the mesh resolves.
+  std::optional<double> least_duration(double number) {
+    if (!input_.time.dt && !section_.find("least_half_duration") &&
+        number < least_steps / (4 * input_.resolved_frequency)) {
+      section_.get("least_half_duration",
+                   waves::default_time_step(least_steps * likely_step(input_.problem)));
+    }
+    const std::optional<Entry> least = section_.find("least_half_duration");
+    return least ? std::optional(least->positive()) : std::nullopt;
+  }
+
+  double raised(double duration) {
+    return std::max(duration,
+                    least_duration(duration).value_or(least_steps * input_.time.dt.value_or(0)));
+  }
+
+  /// SPECFEM3D raises a moment's frequency as if it were a half duration.
+  double frequency_of(const ListedSource& listed) {
+    const double frequency = listed.moment && !least_duration(listed.duration)
+                                 ? raised(listed.duration)
+                                 : listed.duration;
+    if (frequency > 0) return frequency;
+    throw InputError(
+        listed.where.place +
+        ": a Ricker's frequency stands in place of the half duration; give one above 0");
+  }
+
+  /// A file's first value is that of the first step, whatever the source's time shift. REUSE names
+  /// the first source's function, delayed by the shift.
+  Wavelet external(const ListedSource& listed, bool is_second_derivative) {
+    const TimeSettings& time = input_.time;
+    if (!time.dt || time.steps == 0)
+      throw InputError(listed.where.place +
+                       ": a source time function from a file needs time.dt and time.steps");
+    if (lower_case(listed.function_file) == "reuse") {
+      if (first_.size() == 0 || listed.shift < 0) {
+        throw InputError(listed.where.place +
+                         ": REUSE delays the first source's function by the time shift, so the "
+                         "source must come later in the file, and its shift must not be negative");
+      }
+      return {.type = Shape::file,
+              .delay = *time.dt * std::round(listed.shift / *time.dt),
+              .samples = first_};
+    }
+    const Path path = (folder_ / listed.function_file).lexically_normal();
+    waves::Samples& samples = of_file_[path];
+    if (samples.size() == 0) {
+      std::vector<double> values = read_source_function(path, time.steps);
+      if (is_second_derivative) waves::integrate_twice(values, *time.dt);
+      std::vector<waves::TimedValue> series(values.size());
+      for (std::size_t n = 0; n < values.size(); ++n)
+        series[n] = {*time.dt * static_cast<double>(n), values[n]};
+      samples = waves::Samples(series, first_);
+    }
+    if (first_.size() == 0) first_ = samples;
+    return {.type = Shape::file, .samples = samples};
+  }
+
+  const Section& section_;
+  Reading& input_;
+  Function function_;
+  bool has_trick_;
+  Path folder_;  ///< of the functions' files
+  std::map<Path, waves::Samples> of_file_;
+  waves::Samples first_;
+};
+
+}  // namespace
+
+const Words source_file_keys{"file",
+                             "vertical",
+                             "convention",
+                             "function",
+                             "function_folder",
+                             "half_duration",
+                             "least_half_duration",
+                             "pressure_trick"};
+
+void read_listed_sources(const Section& section, Reading& input) {
+  const auto function = static_cast<Function>(
+      section.get("function", "listed").choice({"listed", "ricker", "external"}));
+  const std::optional<Entry> axes = section.find("convention");
+  const std::vector<ListedSource> all =
+      read_source_file(input.path_at(section, "file"),
+                       static_cast<Convention>(axes ? axes->choice({"use", "ned", "nwu"}) : 0),
+                       function == Function::external);
+  PointList list(input);
+  for (const ListedSource& listed : all) list.add(section, listed.where, 1000);
+  const std::vector<Spot> spots = list.resolve();
+  std::vector<mesh::Point> positions(spots.size());
+  std::ranges::transform(spots, positions.begin(), &Spot::position);
+  const auto kinds = mesh::kinds_at(*input.problem.mesh, input.problem.classifier(), positions);
+
+  const double first_shift = std::ranges::min(all, {}, &ListedSource::shift).shift;
+  if (const auto date = all[0].date; date && std::abs(first_shift) < 1e6)
+    input.time.date = *date + first_shift;
+  ListedWavelets wavelets(section, function, input);
+  for (std::size_t s = 0; s < all.size(); ++s) {
+    const ListedSource& listed = all[s];
+    const bool in_fluid = kinds[s] == static_cast<std::uint8_t>(waves::Kind::fluid);
+    waves::Source source{{},
+                         listed.force,
+                         listed.moment.value_or(Sym3<double>{}),
+                         wavelets.of(listed, first_shift, in_fluid),
+                         "the source of " + listed.where.place};
+    move_to(source, spots[s]);
+    if (in_fluid && !listed.moment) {  // SPECFEM3D takes it for an explosion.
+      source.moment = isotropic(listed.factor);
+      source.force = {};
+    }
+    input.problem.sources.push_back(std::move(source));
+  }
+}
+
+}  // namespace starsem::io

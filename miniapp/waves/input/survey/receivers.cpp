@@ -1,0 +1,103 @@
+// The receivers, and the windows on their traces.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "miniapp/io/files/text_file.hpp"
+#include "miniapp/waves/input/survey/points.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+constexpr std::size_t max_name_length = 64;
+
+bool is_station_name(std::string_view name) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
+  };
+  return name.size() <= max_name_length && name.find('.') != std::string_view::npos &&
+         std::ranges::all_of(name, is_plain) && name.front() != '.' && name.back() != '.';
+}
+
+}  // namespace
+
+void StationNames::add(const std::string& name, const std::string& place) {
+  if (!is_station_name(name)) {
+    throw InputError(
+        fmt::format("{}: the name becomes that of a file, so write it as NET.STA, such as "
+                    "\"XX.S1\", in at most {} letters, digits, '_' and '-'",
+                    place, max_name_length));
+  }
+  if (const auto [first, is_new] = places_.emplace(lower_case(name), place); !is_new) {
+    throw InputError(
+        fmt::format("{}: {} is used twice, also at {}; rename one", place, name, first->second));
+  }
+}
+
+void read_receivers(const Entry& list, Reading& input) {
+  std::vector<waves::Receiver>& receivers = input.problem.receivers;
+  StationNames names;
+  const auto add = [&](const std::string& name, const std::string& place) {
+    names.add(name, place);
+    receivers.push_back({name, {}});
+  };
+  PointList points(input);
+  for (const Entry& entry : list.list()) {
+    if (!Section(entry, points.keys_with({"name", "file", "vertical"})).find("file")) {
+      const Section section(entry, points.keys_with({"name"}));
+      add(section["name"].text(), section["name"].place());
+      points.add(section);
+      continue;
+    }
+    const Section section(entry, {"file", "vertical"});
+    for (const auto& [name, where] : read_station_file(input.path_at(section, "file"))) {
+      add(name, where.place);
+      points.add(section, where, 1);
+    }
+  }
+  const std::vector<Spot> spots = points.resolve();
+  for (std::size_t r = 0; r < receivers.size(); ++r)
+    receivers[r] = {receivers[r].name, spots[r].position, spots[r].axes};
+  if (receivers.empty()) {
+    input.warnings.push_back(input.problem.origin +
+                             ": there is no [[receiver]], so there will be no seismograms.");
+  }
+}
+
+int read_component(const Entry& entry, bool may_be_pressure) {
+  Words names{"X", "Y", "Z", "E", "N"};
+  if (may_be_pressure) names.emplace_back("P");
+  return std::array{0, 1, 2, 0, 1, 3}[entry.choice(names)];
+}
+
+void read_windows(const Entry& list, Reading& input) {
+  std::map<std::string, std::size_t> receivers;
+  for (const waves::Receiver& receiver : input.problem.receivers)
+    receivers.emplace(receiver.name, receivers.size());
+  for (const Entry& entry : list.list()) {
+    const Section section(entry, {"range", "taper", "receiver", "components"});
+    const std::vector<Entry> range = section["range"].list(2);
+    WindowRule rule{{range[0].number(), range[1].number(), section.get("taper", 0.1).number()},
+                    {},
+                    {},
+                    entry.place()};
+    if (rule.window.first >= rule.window.last)
+      section["range"].refuse("put the earlier time first");
+    if (rule.window.taper < 0 || rule.window.taper > 0.5)
+      section["taper"].refuse("must be from 0 to 0.5");
+    if (const std::optional<Entry> name = section.find("receiver")) {
+      if (!receivers.contains(name->text()))
+        name->refuse("the case has no receiver " + name->text());
+      rule.receiver = receivers[name->text()];
+    }
+    for (const Entry& component :
+         section.get("components", toml::array{"X", "Y", "Z", "P"}).list()) {
+      rule.components.insert(read_component(component, /*may_be_pressure=*/true));
+    }
+    input.windows.push_back(rule);
+  }
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "miniapp/io/traces/series.hpp"
+#include "miniapp/waves/input/survey/points.hpp"
+#include "miniapp/waves/input/survey/specfem.hpp"
+
+namespace starsem::io {
+namespace {
+
+using waves::Source;
+using waves::Wavelet;
+
+/// Sources that name one file share its samples, and files share their times if they can.
+class SeriesFiles {
+ public:
+  waves::Samples read(const Path& path) {
+    if (!of_path_.contains(path)) of_path_[path] = latest_ = {read_series(path), latest_};
+    return of_path_[path];
+  }
+
+ private:
+  std::map<Path, waves::Samples> of_path_;
+  waves::Samples latest_;
+};
+
+Sym3<double> read_moment(const Entry& entry) {
+  const Section moment(entry, {"xx", "yy", "zz", "yz", "xz", "xy"});
+  const auto part = [&](std::string_view key) { return moment.get(key, 0.0).number(); };
+  return {part("xx"), part("yy"), part("zz"), part("yz"), part("xz"), part("xy")};
+}
+
+Wavelet wavelet_in(const Entry& entry, const Path& folder, SeriesFiles& files) {
+  const Section any(entry, {"type", "delay", "frequency", "half_duration", "path"});
+  const int type = any["type"].choice({"ricker", "step", "gaussian", "file"});
+  const std::string_view parameter =
+      Words{"frequency", "half_duration", "half_duration", "path"}[type];
+  const Section section(entry, {"type", "delay", parameter});
+
+  Wavelet wavelet{.type = static_cast<Wavelet::Type>(type),
+                  .delay = section.get("delay", 0.0).number()};
+  if (wavelet.type == Wavelet::Type::file) {
+    wavelet.samples = files.read(path_at(folder, section, "path"));
+  } else if (wavelet.type == Wavelet::Type::ricker) {
+    wavelet.frequency = section[parameter].positive();
+  } else {
+    wavelet.half_duration = section[parameter].positive();
+  }
+  return wavelet;
+}
+
+Source read_source(const Section& section, const Path& folder, SeriesFiles& files) {
+  const bool is_force = section.has_first_of("force", "moment");
+  return {{},
+          is_force ? point_of(section["force"]) : mesh::Point{},
+          is_force ? Sym3<double>{} : read_moment(section["moment"]),
+          wavelet_in(section["wavelet"], folder, files)};
+}
+
+}  // namespace
+
+Wavelet read_wavelet(const Entry& entry, const Path& folder) {
+  SeriesFiles files;
+  return wavelet_in(entry, folder, files);
+}
+
+void read_sources(const Entry& list, Reading& input) {
+  std::vector<Source>& sources = input.problem.sources;
+  PointList points(input);
+  SeriesFiles files;
+  std::vector<std::size_t> places;
+  const std::vector<Entry> entries = list.list();
+  for (std::size_t e = 0; e < entries.size(); ++e) {
+    Words any = points.keys_with({"force", "moment", "wavelet"});
+    any.insert(any.end(), source_file_keys.begin(), source_file_keys.end());
+    if (Section(entries[e], any).find("file")) {
+      read_listed_sources(Section(entries[e], source_file_keys), input);
+      continue;
+    }
+    const Section section(entries[e], points.keys_with({"force", "moment", "wavelet"}));
+    places.push_back(sources.size());
+    sources.push_back(read_source(section, input.folder, files));
+    sources.back().name = fmt::format("source[{}]", e);
+    points.add(section);
+    input.earliest_start = std::min(input.earliest_start, waves::onset(sources.back().wavelet));
+  }
+  if (sources.empty()) list.refuse("there is none; add a [[source]]");
+  const std::vector<Spot> spots = points.resolve();
+  for (std::size_t i = 0; i < places.size(); ++i) move_to(sources[places[i]], spots[i]);
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "miniapp/waves/domain/domain.hpp"
+#include "miniapp/waves/kernels/kernel_values.hpp"
+
+namespace starsem::waves {
+
+/// The kernels at one point of an element. They are densities: δΨ = Σ volume · K · δln m, or for
+/// the 21 coefficients δΨ = Σ volume · K · δc.
+struct KernelPoint {
+  Point position;
+  double volume;
+  KernelValues values;
+};
+
+/// The time integrals of one block.
+struct KernelIntegrals {
+  struct Run {
+    std::size_t first;                ///< element
+    std::vector<double> products;     ///< the StrainProducts or FluidProducts of each point
+    std::vector<double> anisotropic;  ///< in planes, if they were summed
+  };
+
+  std::vector<Run> runs;
+  std::vector<double> inertia;  ///< the InertiaProducts of each node of the solid
+  std::vector<double> planet;   ///< what gravity and rotation add to K_ρ at each point, if anything
+};
+
+/// The kernels on this rank's elements.
+class Kernels {
+ public:
+  Kernels(const Subdomain& subdomain, int count, std::vector<KernelIntegrals> blocks)
+      : subdomain_(&subdomain), count_(count), blocks_(std::move(blocks)) {}
+
+  const Subdomain& subdomain() const { return *subdomain_; }
+  /// So many of the kernels were computed; the rest are 0.
+  int count() const { return count_; }
+
+  /// Adds those of another pair of fields, but for the Hessian of the adjoint field with itself.
+  void add(const Kernels& other);
+
+  std::vector<KernelPoint> of_element(std::size_t block, std::size_t element) const;
+
+  /// ∫ integrand dV over the whole mesh, for each kernel. All ranks call it.
+  KernelValues integrate(
+      const std::function<double(const mesh::Element&, const Point&, double)>& integrand) const;
+  KernelValues integrals() const;
+  KernelValues norms() const;
+
+ private:
+  const Subdomain* subdomain_;
+  int count_;
+  std::vector<KernelIntegrals> blocks_;
+};
+
+}  // namespace starsem::waves

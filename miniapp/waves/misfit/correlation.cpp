@@ -1,0 +1,28 @@
+#include "miniapp/waves/misfit/correlation.hpp"
+
+#include <bit>
+#include <unsupported/Eigen/FFT>
+
+namespace starsem::waves {
+
+Transform fourier(std::vector<double> series) {
+  series.resize(std::bit_ceil(2 * series.size() + 2));
+  Transform transform;
+  Eigen::FFT<double>().fwd(transform, series);
+  return transform;
+}
+
+std::vector<double> inverse_fourier(const Transform& transform) {
+  std::vector<double> series;
+  Eigen::FFT<double>().inv(series, transform);
+  return series;
+}
+
+std::vector<double> correlation(const std::vector<double>& a, const std::vector<double>& b) {
+  Transform product = fourier(a);
+  const Transform other = fourier(b);
+  for (std::size_t k = 0; k < product.size(); ++k) product[k] *= std::conj(other[k]);
+  return inverse_fourier(product);
+}
+
+}  // namespace starsem::waves

@@ -1,0 +1,134 @@
+#include "miniapp/waves/misfit/misfit.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+#include "miniapp/waves/survey/hydrophone.hpp"
+
+namespace starsem::waves {
+namespace {
+
+using Series = std::vector<double>;
+
+/// Returns one window's misfit, and adds its adjoint source.
+using Measure = double (*)(const Series& synthetic, const Series& data, const Series& weights,
+                           double dt, Series& source);
+
+Misfit misfit_by(Measure measure, std::vector<Trace> data) {
+  return [measure, data = std::move(data)](const std::vector<Seismogram>& synthetic,
+                                           const TimeAxis& axis) {
+    Measurement result{Series(synthetic.size()), {}};
+    for (const auto& [receiver, component, values, windows] : data) {
+      const Series own = component_of(synthetic[receiver], component);
+      Series source(values.size());
+      for (const Series& weights : weights_of(windows, axis)) {
+        result.misfits[receiver] += measure(own, values, weights, axis.dt, source);
+      }
+      result.adjoint_sources.push_back({receiver, component, std::move(source)});
+    }
+    return result;
+  };
+}
+
+double measure_waveform(const Series& synthetic, const Series& data, const Series& weights,
+                        double dt, Series& source) {
+  double misfit = 0;
+  for (std::size_t n = 0; n < data.size(); ++n) {
+    const double residual = synthetic[n] - data[n];
+    source[n] += weights[n] * residual;
+    misfit += dt / 2 * weights[n] * residual * residual;
+  }
+  return misfit;
+}
+
+double measure_linear(const Series& synthetic, const Series& data, const Series& weights, double dt,
+                      Series& source) {
+  double misfit = 0;
+  for (std::size_t n = 0; n < data.size(); ++n) {
+    source[n] += weights[n] * data[n];
+    misfit += dt * weights[n] * data[n] * synthetic[n];
+  }
+  return misfit;
+}
+
+}  // namespace
+
+Series component_of(const Seismogram& seismogram, int component) {
+  Series values(seismogram.size());
+  std::ranges::transform(seismogram, values.begin(), [&](const auto& sample) {
+    return component == pressure_component ? sample.pressure : sample.displacement[component];
+  });
+  return values;
+}
+
+std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxis& axis) {
+  if (windows.empty()) return {Series(axis.steps, 1)};
+  std::vector<Series> all;
+  for (const auto& [first, last, taper] : windows) {
+    Series& weights = all.emplace_back(axis.steps);
+    const double ramp = taper * (last - first);
+    for (std::int64_t n = 0; n < axis.steps; ++n) {
+      const double inside = std::min(axis.at(n) - first, last - axis.at(n));
+      if (inside >= 0)
+        weights[n] = inside >= ramp ? 1 : (1 - std::cos(std::numbers::pi * inside / ramp)) / 2;
+    }
+  }
+  return all;
+}
+
+double total_misfit(const Subdomain& subdomain, const Measurement& measurement) {
+  Series all(subdomain.problem.receivers.size());
+  for (std::size_t r = 0; r < measurement.misfits.size(); ++r) {
+    all[subdomain.receivers[r].index] = measurement.misfits[r];
+  }
+  all = subdomain.engine.world().sum(all);
+  return std::accumulate(all.begin(), all.end(), 0.0);
+}
+
+Misfit waveform_misfit(std::vector<Trace> observed) {
+  return misfit_by(measure_waveform, std::move(observed));
+}
+
+Misfit linear_misfit(std::vector<Trace> adjoint_sources) {
+  return misfit_by(measure_linear, std::move(adjoint_sources));
+}
+
+/// A displacement's transpose is a force. The pressure is −κ θ − (c′: I/3) : ε, with θ filtered by
+/// any attenuation, and each term's transpose is a moment. On an interface the fluid's nodes take
+/// it.
+std::vector<NodalSource> reversed_sources(const Subdomain& subdomain,
+                                          const std::vector<Trace>& adjoint_sources, double dt) {
+  const std::vector<std::optional<Hydrophone>> hydrophones = find_hydrophones(subdomain);
+  std::vector<PointSource> sources;
+  std::vector<NodalSource> in_fluid;
+  for (const Trace& trace : adjoint_sources) {
+    PointSource source{subdomain.receivers[trace.receiver].location,
+                       {},
+                       {},
+                       {trace.values.rbegin(), trace.values.rend()}};
+    const std::optional<Hydrophone>& hydrophone = hydrophones[trace.receiver];
+    if (trace.component == pressure_component && hydrophone) {
+      in_fluid.push_back(
+          {source.location.block, Phase::fluid, hydrophone->nodes, {}, source.amplitudes});
+      for (const double weight : hydrophone->weights)
+        in_fluid.back().loads.push_back({weight, 0, 0});
+      source.force = hydrophone->lift;
+    } else if (trace.component == pressure_component) {
+      const Medium medium = subdomain.medium_at(source.location);
+      if (medium.anisotropy)
+        sources.push_back({source.location, {}, -1 * medium.anisotropic_bulk(), source.amplitudes});
+      source.moment = isotropic(-medium.kappa);
+      subdomain.problem.attenuation.filter(source.amplitudes, medium.loss.kappa, dt);
+    } else {
+      source.force[trace.component] = 1;
+      source.force = mesh::in_space(subdomain.axes_of(trace.receiver), source.force);
+    }
+    sources.push_back(std::move(source));
+  }
+  std::vector<NodalSource> all = nodal_sources(subdomain, std::move(sources), dt);
+  std::ranges::move(in_fluid, std::back_inserter(all));
+  return all;
+}
+
+}  // namespace starsem::waves

@@ -1,0 +1,66 @@
+// What drives the adjoint field.
+#pragma once
+
+#include "miniapp/waves/model/window.hpp"
+#include "miniapp/waves/survey/recorder.hpp"
+#include "miniapp/waves/survey/sources.hpp"
+
+namespace starsem::waves {
+
+/// Follows the three components of the displacement.
+inline constexpr int pressure_component = 3;
+
+/// One component at one receiver, in forward time, with a value per step.
+struct Trace {
+  std::size_t receiver;  ///< position in Subdomain::receivers
+  int component;
+  std::vector<double> values;
+  std::vector<Window> windows{};  ///< each is one measurement; by default the whole trace is
+};
+
+std::vector<double> component_of(const Seismogram& seismogram, int component);
+
+/// One series for each window, or without any, one of ones.
+std::vector<std::vector<double>> weights_of(const std::vector<Window>& windows,
+                                            const TimeAxis& axis);
+
+/// Why a window cannot be measured.
+enum class Flaw : std::uint8_t {
+  too_early,
+  still_synthetic,
+  still_observed,
+  too_far_apart,
+  opposite,
+  unlike
+};
+
+struct Omission {
+  std::size_t receiver;  ///< position in Subdomain::receivers
+  int component;
+  std::optional<Window> window;
+  Flaw flaw;
+};
+
+struct Measurement {
+  std::vector<double> misfits;  ///< of each of this rank's receivers
+  std::vector<Trace> adjoint_sources;
+  std::vector<Omission> omissions{};
+};
+
+/// Adds up the receivers in the problem's order, so the ranks make no difference. All ranks call
+/// it.
+double total_misfit(const Subdomain& subdomain, const Measurement& measurement);
+
+using Misfit = std::function<Measurement(const std::vector<Seismogram>&, const TimeAxis&)>;
+
+/// Ψ = ½ Δt Σ w (s − observed)², over the observed components s.
+Misfit waveform_misfit(std::vector<Trace> observed);
+
+/// Ψ = Δt Σ f · s, whose adjoint sources are the given f.
+Misfit linear_misfit(std::vector<Trace> adjoint_sources);
+
+/// The transposes of the receivers, reversed in time.
+std::vector<NodalSource> reversed_sources(const Subdomain& subdomain,
+                                          const std::vector<Trace>& adjoint_sources, double dt);
+
+}  // namespace starsem::waves

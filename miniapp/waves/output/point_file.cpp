@@ -1,0 +1,182 @@
+#include "miniapp/waves/output/point_file.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "mesh/geometry/quadrature.hpp"
+
+namespace starsem::io {
+namespace {
+
+constexpr int point_format = 1;
+
+const PointFile::Columns model_columns{{"density"}, {"vp"}, {"vs"}};
+
+/// Numbers the faces block by block, and returns how many the mesh has.
+std::size_t list_faces(const waves::Subdomain& subdomain, const std::set<int>& boundaries,
+                       std::vector<ElementSlot>& own) {
+  const waves::Problem& problem = subdomain.problem;
+  std::vector<double> counts(subdomain.dealing.blocks);
+  for (const ElementSlot& slot : element_slots(subdomain.blocks)) {
+    for (int face = 0; face < 6; ++face) {
+      const int boundary = subdomain.blocks[slot.block].elements[slot.element].boundary[face];
+      const bool is_free = boundary != mesh::no_boundary && !problem.absorbing.contains(boundary) &&
+                           !problem.rigid.contains(boundary);
+      if (boundaries.empty() ? !is_free : !boundaries.contains(boundary)) continue;
+      own.push_back({std::llround(counts[subdomain.blocks[slot.block].id]++), slot.block,
+                     slot.element, face});
+    }
+  }
+  counts = subdomain.engine.world().sum(counts);
+  std::inclusive_scan(counts.begin(), counts.end(), counts.begin());
+  for (ElementSlot& slot : own) {
+    if (const int id = subdomain.blocks[slot.block].id; id > 0)
+      slot.id += std::llround(counts[id - 1]);
+  }
+  return std::llround(counts.back());
+}
+
+}  // namespace
+
+/// Viewers get each patch as small hexahedra or quadrilaterals between its points.
+PointFile::PointFile(const waves::Subdomain& subdomain, Extent extent, Path path,
+                     const std::set<int>& boundaries)
+    : subdomain_(subdomain), path_(std::move(path)) {
+  const std::size_t degree = subdomain.problem.degree;
+  const bool is_volume = extent == Extent::volume;
+  corners_ = is_volume ? 8 : 4;
+  patch_points_ = (degree + 1) * (degree + 1) * (is_volume ? degree + 1 : 1);
+  patch_cells_ = degree * degree * (is_volume ? degree : 1);
+  if (is_volume) own_ = element_slots(subdomain.blocks);
+  patches_ =
+      is_volume ? subdomain.problem.mesh->element_count() : list_faces(subdomain, boundaries, own_);
+}
+
+std::vector<int> PointFile::points_of(int face) const {
+  std::vector<int> points;
+  mesh::for_each_point(subdomain_.problem.degree, [&](int point, int i, int j, int k) {
+    if (face < 0 || std::array{i, j, k}[face / 2] == face % 2 * subdomain_.problem.degree)
+      points.push_back(point);
+  });
+  return points;
+}
+
+void PointFile::create(const Columns& columns, const std::vector<Frame>& frames) const {
+  Columns fixed{{"coordinates", 3}, {"weights"}};
+  fixed.insert(fixed.end(), model_columns.begin(), model_columns.end());
+  subdomain_.engine.world().on_root([&] {
+    const std::size_t rows = patches_ * patch_points_;
+    Hdf5File file(path_, Hdf5File::Mode::create_plain);
+    file.set_attribute("format", point_format);
+    file.set_attribute("degree", subdomain_.problem.degree);
+    file.create_table<std::int64_t>("cells", patches_ * patch_cells_, corners_);
+    for (const auto& [name, components] : fixed) file.create_table<double>(name, rows, components);
+    for (const auto& [name, components] : columns) {
+      if (frames.empty()) file.create_table<double>(name, rows, components);
+      for (const Frame& frame : frames)
+        file.create_table<float>(name + frame.suffix, rows, components);
+    }
+    file.flush();
+  });
+  write_cells();
+  write(fixed, [&](const ElementSlot& slot) {
+    const mesh::Element& element = subdomain_.blocks[slot.block].elements[slot.element];
+    std::vector<double> values;
+    mesh::for_each_volume_point(
+        subdomain_.basis, element, [&](int /*point*/, const mesh::Point& x, double volume) {
+          const waves::Medium medium = subdomain_.problem.model(element, x);
+          values.insert(values.end(),
+                        {x.x, x.y, x.z, volume, medium.density, medium.vp(), medium.vs()});
+        });
+    if (slot.face < 0) return values;
+    mesh::for_each_face_point(subdomain_.basis, element, slot.face,
+                              [&](int point, const mesh::Point& /*x*/, const mesh::Point& area) {
+                                values[7 * point + 3] = mesh::length(area);
+                              });
+    return values;
+  });
+}
+
+void PointFile::write_cells() const {
+  const std::size_t degree = subdomain_.problem.degree;
+  const std::size_t n = degree + 1;
+  subdomain_.engine.world().in_turn([&] {
+    Hdf5File file(path_, Hdf5File::Mode::modify);
+    for_each_run(own_, [&](std::span<const ElementSlot> run) {
+      std::vector<std::int64_t> cells;
+      for (std::size_t cell = 0; cell < run.size() * patch_cells_; ++cell) {
+        const std::size_t c = cell % patch_cells_;
+        const std::size_t first = (run[0].id + cell / patch_cells_) * patch_points_ + c % degree +
+                                  n * (c / degree % degree + n * (c / degree / degree));
+        for (std::size_t corner = 0; corner < corners_; ++corner) {
+          cells.push_back(static_cast<std::int64_t>(
+              first + std::array<std::size_t, 4>{0, 1, n + 1, n}[corner % 4] + corner / 4 * n * n));
+        }
+      }
+      file.write_rows<std::int64_t>("cells", run[0].id * patch_cells_, cells);
+    });
+    file.flush();
+  });
+}
+
+void PointFile::write(const Columns& columns, const Values& values,
+                      const std::string& suffix) const {
+  subdomain_.engine.world().in_turn([&] {
+    Hdf5File file(path_, Hdf5File::Mode::modify);
+    for_each_run(own_, [&](std::span<const ElementSlot> run) {
+      std::vector<std::vector<double>> tables(columns.size());
+      for (const ElementSlot& slot : run) {
+        const std::vector<double> all = values(slot);
+        for (const int point : points_of(slot.face)) {
+          const double* next = &all[point * all.size() / subdomain_.basis.points_per_element()];
+          for (std::size_t c = 0; c < columns.size(); next += columns[c++].components) {
+            tables[c].insert(tables[c].end(), next, next + columns[c].components);
+          }
+        }
+      }
+      for (std::size_t c = 0; c < columns.size(); ++c)
+        file.write_rows<double>(columns[c].name + suffix, run[0].id * patch_points_, tables[c]);
+    });
+    file.flush();
+  });
+}
+
+std::string PointFile::index(const Path& name, const Columns& columns,
+                             const std::vector<Frame>& frames) const {
+  const auto data = [&](const std::string& dataset, std::string_view type, int bytes,
+                        std::size_t rows, std::size_t width) {
+    return fmt::format(
+        R"(<DataItem Format="HDF" NumberType="{}" Precision="{}" Dimensions="{}{}">{}:/{}</DataItem>)",
+        type, bytes, rows, width > 1 ? fmt::format(" {}", width) : "", name.filename().string(),
+        dataset);
+  };
+  const std::size_t points = patches_ * patch_points_;
+  const auto attributes = [&](const Columns& some, const std::string& suffix) {
+    std::string text;
+    for (const auto& [column, components] : some) {
+      text += fmt::format(
+          "<Attribute Name=\"{}\" Center=\"Node\" AttributeType=\"{}\">{}</Attribute>\n", column,
+          components == 3 ? "Vector" : "Scalar",
+          data(column + suffix, "Float", suffix.empty() ? 8 : 4, points, components));
+    }
+    return text;
+  };
+  const std::string mesh = fmt::format(
+      "<Topology TopologyType=\"{}\" NumberOfElements=\"{}\">{}</Topology>\n<Geometry "
+      "GeometryType=\"XYZ\">{}</Geometry>\n{}",
+      corners_ == 8 ? "Hexahedron" : "Quadrilateral", patches_ * patch_cells_,
+      data("cells", "Int", 8, patches_ * patch_cells_, corners_),
+      data("coordinates", "Float", 8, points, 3), attributes(model_columns, ""));
+  std::string body = frames.empty() ? mesh + attributes(columns, "") : "";
+  for (const auto& [time, suffix] : frames)
+    body += fmt::format("<Grid><Time Value=\"{:.9g}\"/>\n{}{}</Grid>\n", time, mesh,
+                        attributes(columns, suffix));
+  return fmt::format(
+      "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\"><Domain><Grid "
+      "Name=\"{}\"{}>\n{}</Grid></Domain></Xdmf>\n",
+      name.stem().string(),
+      frames.empty() ? "" : R"( GridType="Collection" CollectionType="Temporal")", body);
+}
+
+}  // namespace starsem::io

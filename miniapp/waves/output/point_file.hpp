@@ -1,0 +1,56 @@
+#pragma once
+
+#include "miniapp/io/files/hdf5.hpp"
+#include "miniapp/waves/domain/domain.hpp"
+#include "miniapp/waves/output/element_slots.hpp"
+
+namespace starsem::io {
+
+/// An HDF5 file with a row for each point of each element, or of each free face, and an XDMF index
+/// for ParaView. All ranks make the same calls, and write in turn.
+class PointFile {
+ public:
+  enum class Extent : std::uint8_t { volume, surface };
+
+  struct Column {
+    std::string name;
+    int components = 1;
+  };
+  using Columns = std::vector<Column>;
+
+  /// The numbers of all the columns, point after point, for a whole element.
+  using Values = std::function<std::vector<double>(const ElementSlot&)>;
+
+  /// One time of a series, whose datasets' names end in the suffix.
+  struct Frame {
+    double time;
+    std::string suffix;
+  };
+
+  /// A surface is that of the `boundaries`, or by default of the free ones.
+  PointFile(const waves::Subdomain& subdomain, Extent extent, Path path,
+            const std::set<int>& boundaries = {});
+
+  bool is_empty() const { return patches_ == 0; }
+
+  /// With the mesh, the model, and room for the columns: in FP32 for each frame, or else once in
+  /// FP64.
+  void create(const Columns& columns, const std::vector<Frame>& frames = {}) const;
+  void write(const Columns& columns, const Values& values, const std::string& suffix = "") const;
+  /// For the file under its final name.
+  std::string index(const Path& name, const Columns& columns,
+                    const std::vector<Frame>& frames = {}) const;
+
+ private:
+  /// Those of an element's points that a patch has.
+  std::vector<int> points_of(int face) const;
+  void write_cells() const;
+
+  const waves::Subdomain& subdomain_;
+  Path path_;
+  std::size_t corners_, patch_points_, patch_cells_;
+  std::size_t patches_ = 0;
+  std::vector<ElementSlot> own_;
+};
+
+}  // namespace starsem::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "miniapp/io/folder/output_folder.hpp"
+#include "miniapp/waves/input/case.hpp"
+#include "miniapp/waves/output/point_file.hpp"
+#include "miniapp/waves/stepping/frame.hpp"
+
+namespace starsem::io {
+
+/// The snapshots of the volume and of the surface, each in one file. Those are drafts until the run
+/// has ended. All ranks make the same calls.
+class SnapshotFiles {
+ public:
+  /// A run that resumes after some steps goes on in the drafts that are there. Throws InputError
+  /// unless they are of its `attempt` (see CheckpointLabel), and have the frames of those steps.
+  SnapshotFiles(const OutputFolder& folder, const waves::Subdomain& subdomain,
+                const SnapshotSettings& settings, const waves::TimeAxis& axis, std::int64_t attempt,
+                std::int64_t steps_done);
+
+  waves::Movie movie() const;
+  /// Puts the frames so far on the disk, for a checkpoint to rely on.
+  void sync() const;
+  /// Where an index is among the staged results, its draft is published with them.
+  void write_indices(const OutputFolder& staged) const;
+
+ private:
+  struct Series {
+    Path path;
+    std::int64_t every;
+    PointFile file;
+    std::vector<PointFile::Frame> frames{};
+  };
+
+  void write(const waves::Frame& frame) const;
+
+  const waves::Subdomain& subdomain_;
+  std::set<Field> fields_;
+  PointFile::Columns columns_;
+  std::vector<Series> series_;
+};
+
+}  // namespace starsem::io

@@ -1,0 +1,112 @@
+#include "miniapp/waves/stepping/stability.hpp"
+
+#include <Eigen/Eigenvalues>
+#include <numbers>
+
+#include "miniapp/waves/stepping/wavefield.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::waves {
+namespace {
+
+constexpr int lanczos_steps = 40;
+
+/// SplitMix64, scaled to [−½, ½).
+double noise(std::uint64_t seed) {
+  seed = (seed + 1) * 0x9e3779b97f4a7c15;
+  seed = (seed ^ seed >> 30) * 0xbf58476d1ce4e5b9;
+  seed = (seed ^ seed >> 27) * 0x94d049bb133111eb;
+  return std::ldexp(static_cast<double>(seed ^ seed >> 31), -64) - 0.5;
+}
+
+/// Random values that give every mode about the same energy. The copies of a shared node agree.
+template <class Real>
+void randomise(const Body<Real>& body, Wavefield<Real>& field, Phase phase) {
+  for (std::size_t b = 0; b < body.blocks().size(); ++b) {
+    const mesh::Nodes& nodes = body.subdomain().nodes[phase][b];
+    std::vector<Real> values;
+    values.reserve(field.block(b)[phase].field.size());
+    for (std::size_t node = 0; node < nodes.node_count; ++node) {
+      const std::uint64_t id = node < nodes.first_shared()
+                                   ? ~((static_cast<std::uint64_t>(nodes.id) << 32) + node)
+                                   : nodes.shared_ids[node - nodes.first_shared()].node;
+      for (int c = 0; c < layouts[phase].components; ++c) {
+        values.push_back(
+            static_cast<Real>(noise(3 * id + c) / std::sqrt(body.blocks()[b][phase].mass[node])));
+      }
+    }
+    field.block(b)[phase].field.upload(values);
+  }
+}
+
+/// The Lanczos recurrence for A = M⁻¹(K + ωG) in the inner product of M, on a wavefield with Δt
+/// = 1. G joins fluid and solid by n W_s, both ways. The field holds the vector q, and after the
+/// force the impulse holds M (β q_before − A q).
+template <class Real>
+double largest_eigenvalue(const Body<Real>& body, double omega) {
+  Wavefield<Real> field(body, {.scheme = Scheme::newmark, .dt = 1, .relaxes = false, .sense = 0});
+  for (const Phase phase : phases) randomise(body, field, phase);
+  std::vector<double> diagonal;
+  std::vector<double> off_diagonal;
+  for (int step = 0; step < lanczos_steps; ++step) {
+    field.submit_force();
+    field.submit_couple_fluid(omega);
+    field.submit_couple_solid(0, omega);
+    const codelets::Products products = field.products();
+    const double alpha = -products.mixed / products.displacement;
+    const double beta_squared = products.impulse / products.displacement - alpha * alpha;
+    diagonal.push_back(alpha);
+    if (!std::isfinite(beta_squared)) return beta_squared;
+    if (beta_squared <= 1e-5 * alpha * alpha) break;  // a tiny mesh has run out of modes
+
+    const double beta = std::sqrt(beta_squared);
+    const double norm = std::sqrt(products.displacement);
+    off_diagonal.push_back(beta);
+    field.submit_recombine(-alpha / (beta * norm), -1 / (beta * norm), beta / norm);
+  }
+
+  const Eigen::Index size = std::ssize(diagonal);
+  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+  solver.computeFromTridiagonal(Eigen::VectorXd::Map(diagonal.data(), size),
+                                Eigen::VectorXd::Map(off_diagonal.data(), size - 1),
+                                Eigen::EigenvaluesOnly);
+  return solver.eigenvalues().maxCoeff();
+}
+
+/// A coupled mode has ω² M x = (K + ωG) x, with χ̇ for the fluid's part of x. So the highest ω is
+/// where ω² meets the largest eigenvalue, which is convex in ω and taken as linear between trials.
+template <class Real>
+double highest_frequency(const Body<Real>& body) {
+  double tried = 0;
+  double eigenvalue = largest_eigenvalue(body, tried);
+  double omega = std::sqrt(eigenvalue);
+  for (int trial = 0;
+       trial < 2 && body.subdomain().kinds.has_both_phases() && omega > 1.002 * tried; ++trial) {
+    const double next = largest_eigenvalue(body, omega);
+    const double slope = (next - eigenvalue) / (omega - tried);
+    tried = omega;
+    eigenvalue = next;
+    omega = slope / 2 + std::sqrt(slope * slope / 4 + eigenvalue - slope * tried);
+  }
+  return omega;
+}
+
+}  // namespace
+
+template <class Real>
+double stability_limit(const Body<Real>& body) {
+  const Problem& problem = body.problem();
+  const double largest_omega_dt = problem.scheme == Scheme::stormer3 ? std::numbers::sqrt3 : 2;
+  const double limit = largest_omega_dt / highest_frequency(body);
+  if (!std::isnormal(limit)) {
+    throw NumericalError(problem.origin +
+                         ": the stable time step cannot be computed; check that the mesh and the "
+                         "materials are in SI units, or use --precision fp64");
+  }
+  return limit;
+}
+
+template double stability_limit(const Body<float>&);
+template double stability_limit(const Body<double>&);
+
+}  // namespace starsem::waves

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "miniapp/waves/domain/body.hpp"
+
+namespace starsem::waves {
+
+/// The largest stable time step of the problem's scheme, from the highest frequency of the mesh.
+/// The estimate can be up to about a percent too large, but not too small.
+template <class Real>
+double stability_limit(const Body<Real>& body);
+
+}  // namespace starsem::waves

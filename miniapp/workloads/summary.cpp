@@ -1,0 +1,190 @@
+#include "miniapp/workloads/summary.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "codelets/registry/selection.hpp"
+#include "miniapp/io/files/build_info.hpp"
+#include "miniapp/runtime/machine/share.hpp"
+#include "miniapp/waves/domain/mesh_report.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::io {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int summary_format = 1;
+
+Json json_of(const runtime::TaskTotals& totals) {
+  return {{"variant", totals.variant}, {"count", totals.count}, {"seconds", totals.seconds}};
+}
+
+Json json_of(const runtime::TaskTable& tasks) {
+  Json table = Json::object();
+  for (const auto& [name, by_device] : tasks) {
+    const auto& [cpu, gpu] = by_device;
+    table[name] = json_of({gpu.count > 0 ? gpu.variant : cpu.variant, cpu.count + gpu.count,
+                           cpu.seconds + gpu.seconds});
+    for (const Device device : {Device::cpu, Device::gpu}) {
+      if (by_device[device].count == 0) continue;
+      table[name]["by_device"][runtime::device_kind_name(device)] = json_of(by_device[device]);
+    }
+  }
+  return table;
+}
+
+void add_rank(Summary& summary, const Json& rank) {
+  for (const std::string name : rank["devices"]) {
+    if (std::ranges::count(summary.devices, name) == 0) summary.devices.push_back(name);
+  }
+  for (const auto& [name, task] : rank["tasks"].items()) {
+    for (const auto& [key, part] : task["by_device"].items()) {
+      runtime::TaskTotals& totals = summary.tasks[name][key == "cpu" ? Device::cpu : Device::gpu];
+      totals.variant = part["variant"];
+      totals.count += part["count"].get<std::int64_t>();
+      totals.seconds += part["seconds"].get<double>();
+    }
+  }
+}
+
+void add_adjoint(Json& json, const AdjointSummary& adjoint) {
+  for (int k = 0; k < adjoint.kernels; ++k) {
+    json["kernels"][waves::kernel::name(k)] = {{"integral", adjoint.integrals[k]},
+                                               {"norm", adjoint.norms[k]}};
+  }
+  if (const auto strength = adjoint.strength)
+    json["kernels"]["strength"] = {{"integral", (*strength)[0]}, {"norm", (*strength)[1]}};
+  json["misfit"] = adjoint.misfit;
+  json["replay"] = {{"memory_bytes", adjoint.replay.bytes},
+                    {"checkpoints", adjoint.replay.plan.checkpoints},
+                    {"snapshots", adjoint.replay.plan.segment_steps},
+                    {"forward_steps", adjoint.replay.forward_steps}};
+}
+
+}  // namespace
+
+double Summary::ns_per_element_step() const {
+  return 1e9 * loop_seconds / static_cast<double>(elements) /
+         static_cast<double>(axis.steps - resumed_after);
+}
+
+double Summary::gdof_per_second() const {
+  return 1e-9 * unknowns * static_cast<double>(axis.steps - resumed_after) / loop_seconds;
+}
+
+Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
+                  const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start) {
+  Summary summary = summarise(subdomain.engine, loop, program_start);
+  summary.workload = std::move(workload);
+  summary.precision = precision;
+  summary.elements = subdomain.problem.mesh->element_count();
+  summary.unknowns = waves::count_unknowns(subdomain);
+  summary.axis = axis;
+  summary.blocks = subdomain.dealing.blocks;
+  return summary;
+}
+
+Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start) {
+  const runtime::World& world = engine.world();
+  Summary summary;
+  summary.storage = engine.storage;
+  summary.ranks = world.size();
+  summary.policy = engine.runtime.policy();
+  summary.deterministic = engine.selection.is_deterministic();
+  summary.setup_seconds =
+      world.max(std::chrono::duration<double>(loop.start - program_start).count());
+  summary.loop_seconds = world.max(loop.seconds);
+  const runtime::PerDevice<std::size_t> memory{runtime::peak_host_memory(), loop.gpu_memory};
+  for (const Device device : {Device::cpu, Device::gpu}) {
+    const auto workers = std::ranges::count(engine.workers, device, &runtime::Worker::device);
+    summary.workers[device] = static_cast<int>(world.sum(static_cast<double>(workers)));
+    summary.peak_memory[device] =
+        static_cast<std::size_t>(world.max(static_cast<double>(memory[device])));
+  }
+  const Json own{{"devices", engine.runtime.device_names()}, {"tasks", json_of(loop.tasks)}};
+  for (const std::string& rank : world.gather(own.dump())) add_rank(summary, Json::parse(rank));
+  return summary;
+}
+
+AdjointSummary summarise(const waves::AdjointResult& result) {
+  const AdjointSummary summary{result.misfit, result.kernels.count(), result.kernels.integrals(),
+                               result.kernels.norms(), result.replay};
+  if (!std::ranges::all_of(summary.norms, [](double norm) { return std::isfinite(norm); })) {
+    throw NumericalError(
+        "the kernels are not finite; scale the source down, or use --precision fp64");
+  }
+  return summary;
+}
+
+AdjointSummary summarise(const waves::AdjointResult& result,
+                         const waves::StrengthKernel& strength) {
+  AdjointSummary summary = summarise(result);
+  summary.strength = {
+      strength.integrate([](const mesh::Point&, double k) { return k; }),
+      std::sqrt(strength.integrate([](const mesh::Point&, double k) { return k * k; }))};
+  return summary;
+}
+
+std::string summary_json(const Summary& summary) {
+  Json json{{"format", summary_format},
+            {"version", version()},
+            {"workload", summary.workload},
+            {"precision", codelets::to_string(summary.precision)},
+            {"storage", summary.storage == Storage::fp16 ? "fp16" : "native"},
+            {"elements", summary.elements},
+            {"steps", summary.axis.steps},
+            {"resumed_after", summary.resumed_after},
+            {"dt", summary.axis.dt},
+            {"ranks", summary.ranks},
+            {"blocks", summary.blocks},
+            {"workers", {{"cpu", summary.workers.cpu}, {"cuda", 0}, {"hip", 0}}},
+            {"devices", summary.devices},
+            {"placement", summary.policy ? "dynamic" : "pinned"},
+            {"sched", summary.policy ? Json(*summary.policy) : Json()},
+            {"deterministic", summary.deterministic},
+            {"setup_seconds", summary.setup_seconds},
+            {"loop_seconds", summary.loop_seconds},
+            {"ns_per_element_step", summary.ns_per_element_step()},
+            {"gdof_per_second", summary.gdof_per_second()},
+            {"peak_memory_bytes",
+             {{"host", summary.peak_memory.cpu}, {"device", summary.peak_memory.gpu}}},
+            {"tasks", json_of(summary.tasks)}};
+  if (summary.workers.gpu > 0)
+    json["workers"][runtime::device_kind_name(Device::gpu)] = summary.workers.gpu;
+  if (summary.run) {
+    json["command"] = summary.run->command;
+    json["input_digest"] = summary.run->input_digest;
+  }
+  if (summary.trusted_frequency) json["trusted_frequency"] = *summary.trusted_frequency;
+  if (summary.adjoint) add_adjoint(json, *summary.adjoint);
+  for (const auto& [name, value] : summary.figures) json["figures"][name] = value;
+  if (summary.check_error) json["check_error"] = *summary.check_error;
+  return json.dump(2) + "\n";
+}
+
+/// A summary without the label's keys has others that tell as much, but for the input files.
+std::optional<RunLabel> read_run_label(const Path& file) {
+  try {
+    const Json json = Json::parse(std::ifstream(file));
+    if (!json.contains("ns_per_element_step")) return std::nullopt;
+    const std::string command =
+        command_text(json.contains("kernels") ? "adjoint" : "run",
+                     json.at("precision") == "fp64" ? Precision::fp64 : Precision::fp32,
+                     json.at("storage") == "fp16" ? Storage::fp16 : Storage::native);
+    return RunLabel{json.value("command", command), json.value("input_digest", std::int64_t{0})};
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+std::string command_text(std::string_view command, Precision precision, Storage storage) {
+  return fmt::format("{} in {}{}", command, codelets::to_string(precision),
+                     storage == Storage::fp16 ? " with --storage fp16" : "");
+}
+
+}  // namespace starsem::io

@@ -1,0 +1,72 @@
+// What a run did and how fast: summary.json, and the table that ends every run.
+#pragma once
+
+#include "miniapp/io/files/files.hpp"
+#include "miniapp/io/folder/run_label.hpp"
+#include "miniapp/runtime/graph/pacer.hpp"
+#include "miniapp/waves/adjoint/noise.hpp"
+
+namespace starsem::io {
+
+struct AdjointSummary {
+  double misfit;
+  int kernels;
+  waves::KernelValues integrals, norms;
+  waves::ReplayRecord replay;
+  std::optional<std::array<double, 2>> strength{};  ///< that kernel's integral and norm, for noise
+};
+
+/// Covers all ranks.
+struct Summary {
+  std::optional<RunLabel> run;  ///< of a case, not of a benchmark
+  std::string workload;
+  Precision precision = Precision::fp32;
+  Storage storage = Storage::native;
+  std::int64_t elements = 0;
+  double unknowns = 0;
+  waves::TimeAxis axis;
+  std::optional<double> trusted_frequency;  ///< up to which the traces hold
+  std::int64_t resumed_after = 0;           ///< steps that the times do not cover
+  int ranks = 0;
+  int blocks = 0;
+  std::optional<std::string> policy;  ///< if the blocks are not pinned
+  bool deterministic = false;
+  runtime::PerDevice<int> workers;
+  std::vector<std::string> devices;
+  double setup_seconds = 0;
+  double loop_seconds = 0;
+  runtime::PerDevice<std::size_t> peak_memory;  ///< of the rank that needs most
+  runtime::TaskTable tasks;
+  std::optional<AdjointSummary> adjoint;
+  std::optional<double> check_error;  ///< of a benchmark
+
+  /// What else a workload reports, such as its iterations.
+  std::vector<std::pair<std::string, double>> figures;
+
+  double ns_per_element_step() const;
+  double gdof_per_second() const;
+};
+
+/// All ranks call it. The set-up is counted from `program_start`.
+Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
+                  const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start);
+
+/// The same but for what describes the problem: its name, precision, size, times and blocks.
+Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop,
+                  runtime::Clock::time_point program_start);
+
+/// All ranks call it. Throws NumericalError if a kernel is not finite.
+AdjointSummary summarise(const waves::AdjointResult& result);
+AdjointSummary summarise(const waves::AdjointResult& result, const waves::StrengthKernel& strength);
+
+std::string summary_json(const Summary& summary);
+/// That of a summary.json, if the file is one.
+std::optional<RunLabel> read_run_label(const Path& file);
+
+/// For RunLabel::command.
+std::string command_text(std::string_view command, Precision precision, Storage storage);
+
+std::string summary_table(const Summary& summary);
+
+}  // namespace starsem::io

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include "miniapp/runtime/machine/free_memory.hpp"
+#include "miniapp/workloads/summary.hpp"
+
+namespace starsem::io {
+namespace {
+
+std::string kernel_rows(const AdjointSummary& adjoint) {
+  std::string text = fmt::format("\n{:<14}{:>14}{:>14}\n", "kernel", "integral", "norm");
+  for (int k = 0; k < adjoint.kernels; ++k) {
+    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", waves::kernel::name(k), adjoint.integrals[k],
+                        adjoint.norms[k]);
+  }
+  if (const auto strength = adjoint.strength)
+    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", "strength", (*strength)[0], (*strength)[1]);
+  const waves::ReplayRecord& replay = adjoint.replay;
+  return text +
+         fmt::format("Misfit {:.6e}. Replay: {} forward steps, {} checkpoints, {} per rank\n",
+                     adjoint.misfit, replay.forward_steps, replay.plan.checkpoints,
+                     runtime::bytes_text(static_cast<double>(replay.bytes)));
+}
+
+/// A share is of all the workers' time in the loop.
+std::string task_rows(const Summary& summary) {
+  const double available = summary.loop_seconds * (summary.workers.cpu + summary.workers.gpu);
+  std::string text = fmt::format("\n{:<26}{:<8}{:<12}{:>9}{:>11}{:>12}{:>8}\n", "task", "device",
+                                 "variant", "count", "seconds", "us per task", "share");
+  double idle = available;
+  for (const auto& [name, by_device] : summary.tasks) {
+    for (const Device device : {Device::cpu, Device::gpu}) {
+      const auto& [variant, count, seconds] = by_device[device];
+      if (count == 0) continue;
+      text += fmt::format("{:<26}{:<8}{:<12}{:>9}{:>11.3f}{:>12.1f}{:>7.1f}%\n", name,
+                          runtime::device_kind_name(device), variant, count, seconds,
+                          1e6 * seconds / static_cast<double>(count), 100 * seconds / available);
+      idle -= seconds;
+    }
+  }
+  return text + fmt::format("{:<55}{:>11.3f}{:>19.1f}%\n", "idle", idle, 100 * idle / available);
+}
+
+}  // namespace
+
+std::string summary_table(const Summary& summary) {
+  std::string text = summary.adjoint ? kernel_rows(*summary.adjoint) : "";
+  for (const auto& [name, value] : summary.figures)
+    text += fmt::format("{:<34}{:.6g}\n", name, value);
+  text += task_rows(summary);
+  if (summary.trusted_frequency)
+    text += fmt::format("\nThe traces hold up to {:.3g} Hz.", *summary.trusted_frequency);
+  text += fmt::format("\nSet-up {:.2f} s, time loop {:.3f} s. Peak memory per rank: {} on the host",
+                      summary.setup_seconds, summary.loop_seconds,
+                      runtime::bytes_text(static_cast<double>(summary.peak_memory.cpu)));
+  if (summary.workers.gpu > 0) {
+    text += fmt::format(", {} on GPUs",
+                        runtime::bytes_text(static_cast<double>(summary.peak_memory.gpu)));
+  }
+  return text + fmt::format("\nFigure of merit: {:.{}f} ns per element-step, {:.3g} GDOF/s\n",
+                            summary.ns_per_element_step(),
+                            summary.ns_per_element_step() < 0.5 ? 5 : 3, summary.gdof_per_second());
+}
+
+}  // namespace starsem::io
