@@ -23,7 +23,7 @@ std::string table(const std::string& heading, const Rows& rows) {
 template <class Real>
 std::string memory_text(const Simulation<Real>& simulation, waves::RunKind kind) {
   const auto [host, gpu] = waves::estimate_memory(waves::hardware_of(simulation.body.engine()),
-                                                  simulation.body.subdomain().problem,
+                                                  simulation.body.domain().problem,
                                                   precision_of<Real>, kind, simulation.axis.steps);
   return fmt::format("about {} per rank on the host{}", runtime::bytes_text(host),
                      gpu > 0 ? ", and " + runtime::bytes_text(gpu) + " on GPUs" : "");
@@ -47,13 +47,13 @@ void add_attenuation(Rows& rows, const io::Case& input) {
 
 template <class Real>
 std::string report(const io::Case& input, const Simulation<Real>& simulation) {
-  const waves::Subdomain& subdomain = simulation.body.subdomain();
-  const waves::Problem& problem = subdomain.problem;
+  const waves::Domain& domain = simulation.body.domain();
+  const waves::Problem& problem = domain.problem;
   const waves::TimeAxis& axis = simulation.axis;
-  const auto [worst, shortest_period] = waves::report_mesh(subdomain);
+  const auto [worst, shortest_period] = waves::report_mesh(domain);
   Rows rows{
       {"Mesh", fmt::format("{} elements of degree {}, {:.0f} nodes", problem.mesh->element_count(),
-                           problem.degree, waves::count_nodes(subdomain))},
+                           problem.degree, waves::count_nodes(domain))},
       {"Mesh quality", fmt::format("edges from {:.4g} to {:.4g} m, scaled Jacobian at least {:.3f}",
                                    worst.shortest_edge, worst.longest_edge, worst.scaled_jacobian)},
       {"Sources", fmt::format("{}", problem.sources.size())},

@@ -62,7 +62,7 @@ void announce(const Invocation& call, const Simulation<Real>& simulation) {
 template <class Real>
 io::Summary summarise(const Invocation& call, const Simulation<Real>& simulation,
                       std::string workload, const waves::ForwardResult& result) {
-  io::Summary summary = io::summarise(std::move(workload), simulation.body.subdomain(),
+  io::Summary summary = io::summarise(std::move(workload), simulation.body.domain(),
                                       precision_of<Real>, simulation.axis, result.loop, call.start);
   summary.resumed_after = result.resumed_after;
   return summary;

@@ -48,11 +48,11 @@ void require_one_field(const io::TraceFolder& data) {
   }
 }
 
-void require_pressure_in_fluids(const io::TraceFolder& data, const waves::Subdomain& subdomain) {
+void require_pressure_in_fluids(const io::TraceFolder& data, const waves::Domain& domain) {
   for (const io::TraceFile& file : data.files) {
-    const auto site = std::ranges::find(subdomain.receivers, file.receiver, &waves::Site::index);
-    if (site == subdomain.receivers.end() || file.component == waves::pressure_component ||
-        subdomain.phase_at(site->location) == waves::Phase::solid)
+    const auto site = std::ranges::find(domain.receivers, file.receiver, &waves::Site::index);
+    if (site == domain.receivers.end() || file.component == waves::pressure_component ||
+        domain.matter_at(site->location) == waves::Matter::solid)
       continue;
     throw InputError(
         file.path.string() +
@@ -62,12 +62,12 @@ void require_pressure_in_fluids(const io::TraceFolder& data, const waves::Subdom
   }
 }
 
-void require_no_aliasing(std::int64_t stride, const waves::Subdomain& subdomain,
+void require_no_aliasing(std::int64_t stride, const waves::Domain& domain,
                          const waves::TimeAxis& axis, const waves::Measurement& measurement,
                          double stability_limit) {
   if (stride == 1) return;
   const std::int64_t largest =
-      waves::largest_stride(subdomain, axis, measurement.adjoint_sources, stability_limit, stride);
+      waves::largest_stride(domain, axis, measurement.adjoint_sources, stability_limit, stride);
   if (largest == stride) return;
   throw InputError(fmt::format(
       "--kernel-every {}: the kernels would alias; use {} or less. Smoother sources and adjoint "
@@ -115,13 +115,13 @@ io::InputFiles MisfitData::files() const {
   return all;
 }
 
-std::vector<waves::Trace> MisfitData::read(const waves::Subdomain& subdomain,
+std::vector<waves::Trace> MisfitData::read(const waves::Domain& domain,
                                            const waves::TimeAxis& axis) {
   std::vector<waves::Trace> traces;
   call_.world().together([&] {
     io::assign_windows(folder_, input_.windows, axis);
-    if (is_specfems_) require_pressure_in_fluids(folder_, subdomain);
-    traces = io::read_traces(folder_, subdomain, axis);
+    if (is_specfems_) require_pressure_in_fluids(folder_, domain);
+    traces = io::read_traces(folder_, domain, axis);
   });
   const auto is_loud = [](const waves::Trace& trace) {
     return std::ranges::any_of(trace.values, [](double value) { return value != 0; });
@@ -132,22 +132,21 @@ std::vector<waves::Trace> MisfitData::read(const waves::Subdomain& subdomain,
   return traces;
 }
 
-waves::Misfit MisfitData::misfit(std::vector<waves::Trace> traces,
-                                 const waves::Subdomain& subdomain, double stability_limit) const {
+waves::Misfit MisfitData::misfit(std::vector<waves::Trace> traces, const waves::Domain& domain,
+                                 double stability_limit) const {
   std::size_t windows = 0;
   for (const io::TraceFile& file : folder_.files)
     windows += std::max<std::size_t>(1, file.windows.size());
   waves::Misfit measure =
       measure_ == Measure::traveltime
-          ? waves::traveltime_misfit(std::move(traces), subdomain, input_.fastest_speed)
+          ? waves::traveltime_misfit(std::move(traces), domain, input_.fastest_speed)
       : measure_ == Measure::linear ? waves::linear_misfit(std::move(traces))
                                     : waves::waveform_misfit(std::move(traces));
-  return [=, this, &subdomain, measure = std::move(measure)](
+  return [=, this, &domain, measure = std::move(measure)](
              const std::vector<waves::Seismogram>& seismograms, const waves::TimeAxis& axis) {
     waves::Measurement measurement = measure(seismograms, axis);
-    report_omissions(call_.console, input_, subdomain, measurement.omissions, windows);
-    require_no_aliasing(kernel_settings(call_).stride, subdomain, axis, measurement,
-                        stability_limit);
+    report_omissions(call_.console, input_, domain, measurement.omissions, windows);
+    require_no_aliasing(kernel_settings(call_).stride, domain, axis, measurement, stability_limit);
     return measurement;
   };
 }

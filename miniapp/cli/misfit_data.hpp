@@ -18,10 +18,10 @@ class MisfitData {
   io::InputFiles files() const;
 
   /// Those of this rank's receivers, with their windows. All ranks call it.
-  std::vector<waves::Trace> read(const waves::Subdomain& subdomain, const waves::TimeAxis& axis);
+  std::vector<waves::Trace> read(const waves::Domain& domain, const waves::TimeAxis& axis);
 
   /// Of those traces. It tells what it leaves out, and refuses a --kernel-every that would alias.
-  waves::Misfit misfit(std::vector<waves::Trace> traces, const waves::Subdomain& subdomain,
+  waves::Misfit misfit(std::vector<waves::Trace> traces, const waves::Domain& domain,
                        double stability_limit) const;
 
   /// Says so if there is nothing to drive the adjoint field.

@@ -26,8 +26,8 @@ template <class Real>
 void find_kernels(const Invocation& call, const runtime::Engine& engine, const io::Case& input,
                   const Output& output, const io::RunLabel& run, MisfitData& data) {
   const Simulation<Real> simulation(engine, input, waves::RunKind::adjoint);
-  const waves::Misfit misfit = data.misfit(data.read(simulation.body.subdomain(), simulation.axis),
-                                           simulation.body.subdomain(), simulation.stability_limit);
+  const waves::Misfit misfit = data.misfit(data.read(simulation.body.domain(), simulation.axis),
+                                           simulation.body.domain(), simulation.stability_limit);
   warn_of_times(call, input, simulation.axis);
   announce(call, simulation);
   const auto [structure, strength] =

@@ -14,7 +14,7 @@ namespace {
 
 /// Sums checksums, so that it does not matter which rank has what. They are cut to 20 bits, to keep
 /// the sum exact.
-std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<waves::Trace>& data) {
+std::int64_t digest_of(const waves::Domain& domain, const std::vector<waves::Trace>& data) {
   const auto checksum = [](std::uint64_t label, const auto& values) {
     boost::crc_32_type crc;
     crc.process_bytes(&label, sizeof label);
@@ -23,19 +23,19 @@ std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<wave
   };
   double sum = 0;
   for (const auto& [receiver, component, values, windows] : data) {
-    sum += checksum(4 * subdomain.receivers[receiver].index + component, values);
+    sum += checksum(4 * domain.receivers[receiver].index + component, values);
   }
-  const waves::Problem& problem = subdomain.problem;
-  for (const waves::Site& site : subdomain.sources) {
+  const waves::Problem& problem = domain.problem;
+  for (const waves::Site& site : domain.sources) {
     const auto& [x, force, m, wavelet, name] = problem.sources[site.index];
     sum += checksum(site.index, wavelet.samples.all()) +
            checksum(site.index, std::array{x.x, x.y, x.z, force.x, force.y, force.z, m.xx, m.yy,
                                            m.zz, m.yz, m.xz, m.xy, wavelet.delay, wavelet.frequency,
                                            wavelet.half_duration});
   }
-  for (const waves::Site& site : subdomain.receivers)
+  for (const waves::Site& site : domain.receivers)
     sum += checksum(site.index, std::array{problem.receivers[site.index].position});
-  for (const mesh::Block& block : subdomain.blocks) {
+  for (const mesh::Block& block : domain.blocks) {
     for (const mesh::Element& element : block.elements) {
       const mesh::Point x = element.centre();
       const waves::Medium medium = problem.model(element, x);
@@ -43,7 +43,7 @@ std::int64_t digest_of(const waves::Subdomain& subdomain, const std::vector<wave
                                              medium.loss.mu});
     }
   }
-  return static_cast<std::int64_t>(subdomain.engine.world().sum(sum));
+  return static_cast<std::int64_t>(domain.engine.world().sum(sum));
 }
 
 /// Reading it again fills in the defaults of any keys that have been added since.
@@ -57,14 +57,14 @@ bool is_resolved_form(const io::Path& file, const io::Case& input) {
 
 /// The first release measured traveltimes otherwise, kept no sums for gravity and rotation, and
 /// read a solid's pressure on the sea floor. Such a run can only start again. All ranks call it.
-bool is_outdated(const io::CheckpointLabel& label, const waves::Subdomain& subdomain,
+bool is_outdated(const io::CheckpointLabel& label, const waves::Domain& domain,
                  bool records_pressure) {
   if (label.input_digest) return false;
-  const waves::Problem& problem = subdomain.problem;
+  const waves::Problem& problem = domain.problem;
   const bool is_adjoint = label.command.starts_with("adjoint");
-  const bool is_on_floor = std::ranges::any_of(waves::find_hydrophones(subdomain),
+  const bool is_on_floor = std::ranges::any_of(waves::find_hydrophones(domain),
                                                [](const auto& found) { return found.has_value(); });
-  if (subdomain.engine.world().max(is_on_floor && (is_adjoint || records_pressure) ? 1 : 0) > 0)
+  if (domain.engine.world().max(is_on_floor && (is_adjoint || records_pressure) ? 1 : 0) > 0)
     return true;
   return is_adjoint && (problem.gravity || problem.rotation != 0 ||
                         label.command.find("traveltime") != std::string::npos);
@@ -128,20 +128,20 @@ void Restarts::inspect(const io::RunLabel& run) {
   require_same_run(file_, {found_->command, found_->input_digest.value_or(run.input_digest)}, run);
 }
 
-waves::Restart Restarts::plan(const waves::Subdomain& subdomain, double dt,
+waves::Restart Restarts::plan(const waves::Domain& domain, double dt,
                               const std::vector<waves::Trace>& data) const {
   io::CheckpointLabel label = label_;
   label.dt = dt;
-  label.data_digest = digest_of(subdomain, data);
+  label.data_digest = digest_of(domain, data);
   waves::Restart restart{.every = every_};
-  restart.save = [&subdomain, label, file = file_,
+  restart.save = [&domain, label, file = file_,
                   precision = settings_of(call_).precision](const waves::SavedState& state) {
-    io::write_checkpoint(file, label, subdomain, precision, state);
+    io::write_checkpoint(file, label, domain, precision, state);
   };
   if (!found_) return restart;
   if (found_->data_digest != label.data_digest) refuse_to_resume(file_, other_inputs);
-  if (is_outdated(*found_, subdomain, records_pressure_)) return restart;
-  call_.world().together([&] { restart.from = io::read_checkpoint(file_, subdomain); });
+  if (is_outdated(*found_, domain, records_pressure_)) return restart;
+  call_.world().together([&] { restart.from = io::read_checkpoint(file_, domain); });
   if (!call_.has("quiet"))
     call_.console.say(fmt::format("Resuming after {} steps\n", restart.first_step()));
   return restart;

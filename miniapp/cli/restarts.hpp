@@ -28,7 +28,7 @@ class Restarts {
   std::int64_t attempt() const { return label_.attempt; }
 
   /// `data` are the traces that the run has read on this rank. All ranks call it.
-  waves::Restart plan(const waves::Subdomain& subdomain, double dt,
+  waves::Restart plan(const waves::Domain& domain, double dt,
                       const std::vector<waves::Trace>& data = {}) const;
 
  private:

@@ -17,7 +17,7 @@ io::OutputFolder stage_forward_results(const Output& output, const io::Case& inp
     std::filesystem::create_directories(staged.seismograms());
     io::write_text(staged.resolved_case(), io::resolved_case(input, simulation.axis));
   });
-  io::write_seismograms(staged, input, simulation.body.subdomain(), result.seismograms,
+  io::write_seismograms(staged, input, simulation.body.domain(), result.seismograms,
                         simulation.axis, precision_of<Real>);
   return staged;
 }

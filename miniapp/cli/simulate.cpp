@@ -24,7 +24,7 @@ io::Path specfem_sources(const Invocation& call) {
 /// As the benchmarks are named.
 const char* workload_of(const waves::Kinds& kinds) {
   if (kinds.has_attenuation()) return "attenuation";
-  return kinds.has(waves::Phase::solid) ? "elastic" : "acoustic";
+  return kinds.has(waves::Matter::solid) ? "elastic" : "acoustic";
 }
 
 /// What a resumed run must have in common with the stopped one, beside the case.
@@ -63,20 +63,20 @@ void run(Invocation& call) {
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::forward);
     warn_of_times(call, input, simulation.axis);
     announce(call, simulation);
-    const waves::Subdomain& subdomain = simulation.body.subdomain();
-    waves::Restart restart = restarts.plan(subdomain, simulation.axis.dt);
-    const io::SnapshotFiles snapshots(output.folder(), subdomain, input.snapshots, simulation.axis,
+    const waves::Domain& domain = simulation.body.domain();
+    waves::Restart restart = restarts.plan(domain, simulation.axis.dt);
+    const io::SnapshotFiles snapshots(output.folder(), domain, input.snapshots, simulation.axis,
                                       restarts.attempt(), restart.first_step());
     restart.save = [&snapshots, save = restart.save](const waves::SavedState& state) {
       snapshots.sync();
       save(state);
     };
-    restart.limit = time_limit_of(call, subdomain, waves::RunKind::forward);
+    restart.limit = time_limit_of(call, domain, waves::RunKind::forward);
     const waves::ForwardResult result = waves::run_forward(simulation.body, simulation.axis, {},
                                                            std::move(restart), snapshots.movie());
     snapshots.write_indices(stage_forward_results(output, input, simulation, result));
     finish(call, output, input, label,
-           summarise(call, simulation, workload_of(subdomain.kinds), result), result.loop);
+           summarise(call, simulation, workload_of(domain.kinds), result), result.loop);
   });
 }
 
@@ -101,16 +101,15 @@ void adjoint(Invocation& call) {
     if (restarts.is_finished()) return;
     const Workers machine(call);
     const Simulation<Real> simulation(machine.engine(), input, waves::RunKind::adjoint);
-    std::vector<waves::Trace> traces = data.read(simulation.body.subdomain(), simulation.axis);
+    std::vector<waves::Trace> traces = data.read(simulation.body.domain(), simulation.axis);
 
     warn_of_times(call, input, simulation.axis);
     announce(call, simulation);
-    options.restart = restarts.plan(simulation.body.subdomain(), simulation.axis.dt, traces);
-    options.restart.limit =
-        time_limit_of(call, simulation.body.subdomain(), waves::RunKind::adjoint);
+    options.restart = restarts.plan(simulation.body.domain(), simulation.axis.dt, traces);
+    options.restart.limit = time_limit_of(call, simulation.body.domain(), waves::RunKind::adjoint);
     const waves::AdjointResult result = waves::run_adjoint(
         simulation.body, simulation.axis,
-        data.misfit(std::move(traces), simulation.body.subdomain(), simulation.stability_limit),
+        data.misfit(std::move(traces), simulation.body.domain(), simulation.stability_limit),
         std::move(options));
     data.warn_of_exact_fit(result.misfit);
     const io::AdjointSummary kernels = io::summarise(result);

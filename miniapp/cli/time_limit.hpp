@@ -10,8 +10,7 @@ inline constexpr Option time_limit_option{"time-limit", "[D-][H:]M:S",
                                           "stop at a checkpoint in time to end within so long"};
 
 /// What is left of --time-limit, for a loop that starts now.
-std::optional<runtime::TimeLimit> time_limit_of(const Invocation& call,
-                                                const waves::Subdomain& subdomain,
+std::optional<runtime::TimeLimit> time_limit_of(const Invocation& call, const waves::Domain& domain,
                                                 waves::RunKind kind);
 
 }  // namespace starsem::cli

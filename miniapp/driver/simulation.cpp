@@ -41,12 +41,12 @@ Simulation<Real>::Simulation(const runtime::Engine& engine, const io::Case& inpu
 
 template <class Real>
 std::string Simulation<Real>::description() const {
-  const waves::Subdomain& subdomain = body.subdomain();
+  const waves::Domain& domain = body.domain();
   const runtime::Engine& engine = body.engine();
   return fmt::format("{} in {}, {} of {} s\nOn {} of {}: {}\n",
-                     counted(subdomain.problem.mesh->element_count(), "element"),
-                     counted(subdomain.dealing.blocks, "block"), counted(axis.steps, "step"),
-                     axis.dt, counted(engine.world().size(), "rank"),
+                     counted(domain.problem.mesh->element_count(), "element"),
+                     counted(domain.dealing.blocks, "block"), counted(axis.steps, "step"), axis.dt,
+                     counted(engine.world().size(), "rank"),
                      counted(std::ssize(engine.workers), "worker"),
                      fmt::join(engine.runtime.device_names(), ", "));
 }

@@ -16,13 +16,13 @@ const runtime::World& the_world() {
   return world;
 }
 
-std::vector<Traces> traces_of(const waves::Subdomain& subdomain, const waves::ForwardResult& result,
+std::vector<Traces> traces_of(const waves::Domain& domain, const waves::ForwardResult& result,
                               std::int64_t steps) {
-  std::vector<Traces> receivers(subdomain.problem.receivers.size());
+  std::vector<Traces> receivers(domain.problem.receivers.size());
   for (std::size_t r = 0; r < receivers.size(); ++r) {
     Traces& traces = receivers[r];
-    traces.name = subdomain.problem.receivers[r].name;
-    for (const auto& sample : waves::share_seismogram(subdomain, result, r, steps)) {
+    traces.name = domain.problem.receivers[r].name;
+    for (const auto& sample : waves::share_seismogram(domain, result, r, steps)) {
       traces.displacement.push_back(sample.displacement);
       traces.velocity.push_back(sample.velocity);
       traces.acceleration.push_back(sample.acceleration);
@@ -65,7 +65,7 @@ Result Solver::run(const std::filesystem::path& case_file,
     const auto& [body, limit, axis] = simulation;
     std::ranges::copy(io::check_times(input, axis), std::back_inserter(input.warnings));
     return Result{axis.start, axis.dt,
-                  traces_of(body.subdomain(), waves::run_forward(body, axis), axis.steps),
+                  traces_of(body.domain(), waves::run_forward(body, axis), axis.steps),
                   input.warnings};
   });
 }

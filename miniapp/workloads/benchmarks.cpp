@@ -51,18 +51,18 @@ wavelet = {{ type = "ricker", frequency = 10, delay = 0.12 }})toml",
   }
 
   // Drifting vortices, about eight elements long, on elements that are no parallelepipeds.
-  const auto phase = [](char axis, mesh::GlobalId count) {
+  const auto matter = [](char axis, mesh::GlobalId count) {
     return fmt::format("(2 * pi * {} * {} / {})", axis, (count + 7) / 8, count);
   };
   text += fmt::format(
       "mesh = {{ size = [{0}, {1}, {2}], elements = [{0}, {1}, {2}], ripple = true }}\n", a, b, c);
   const std::string vortices =
       fmt::format(R"(["1 + sin{0} * cos{1} * cos{2}", "0.3 - cos{0} * sin{1} * cos{2}", 0.2])",
-                  phase('x', a), phase('y', b), phase('z', c));
+                  matter('x', a), matter('y', b), matter('z', c));
   if (workload == "flow") return text + "flow = { viscosity = 0.05, initial = " + vortices + " }";
   return text + fmt::format(R"toml(boundary.periodic = ["x", "y", "z"]
 transport = {{ conductivity = 0.05, velocity = {}, initial = "cos{} * sin{} + sin{}" }})toml",
-                            vortices, phase('x', a), phase('y', b), phase('z', c));
+                            vortices, matter('x', a), matter('y', b), matter('z', c));
 }
 
 }  // namespace starsem::workloads

@@ -75,16 +75,16 @@ double Summary::gdof_per_second() const {
   return 1e-9 * unknowns * static_cast<double>(axis.steps - resumed_after) / loop_seconds;
 }
 
-Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
+Summary summarise(std::string workload, const waves::Domain& domain, Precision precision,
                   const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
                   runtime::Clock::time_point program_start) {
-  Summary summary = summarise(subdomain.engine, loop, program_start);
+  Summary summary = summarise(domain.engine, loop, program_start);
   summary.workload = std::move(workload);
   summary.precision = precision;
-  summary.elements = subdomain.problem.mesh->element_count();
-  summary.unknowns = waves::count_unknowns(subdomain);
+  summary.elements = domain.problem.mesh->element_count();
+  summary.unknowns = waves::count_unknowns(domain);
   summary.axis = axis;
-  summary.blocks = subdomain.dealing.blocks;
+  summary.blocks = domain.dealing.blocks;
   return summary;
 }
 

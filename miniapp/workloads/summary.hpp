@@ -48,7 +48,7 @@ struct Summary {
 };
 
 /// All ranks call it. The set-up is counted from `program_start`.
-Summary summarise(std::string workload, const waves::Subdomain& subdomain, Precision precision,
+Summary summarise(std::string workload, const waves::Domain& domain, Precision precision,
                   const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
                   runtime::Clock::time_point program_start);
 

@@ -115,8 +115,8 @@ Outcome gradient_run(runtime::Engine engine, const Problem& problem, int blocks)
   const TimeAxis axis{0.3, 0.01, 40};
   const Body<double> body(engine, problem);
   std::vector<waves::Trace> observed;
-  observed.reserve(body.subdomain().receivers.size());
-  for (std::size_t r = 0; r < body.subdomain().receivers.size(); ++r) {
+  observed.reserve(body.domain().receivers.size());
+  for (std::size_t r = 0; r < body.domain().receivers.size(); ++r) {
     observed.push_back({r, 2, std::vector<double>(axis.steps)});
   }
   const waves::AdjointResult result = waves::run_adjoint(

@@ -81,10 +81,10 @@ TEST_P(RuntimeOnAnyRanks, ATaskHasEndedOnlyWhenItsWorkIsDone) {
 TEST_P(RuntimeOnAnyRanks, AHaloAddsEveryCopyOfANodeOnce) {
   engine().blocks = 7;
   const auto mesh = std::make_shared<mesh::TurnedMesh>(mesh::Box{{}, {4, 3, 2}, {4, 3, 2}, {}});
-  const waves::Subdomain part(engine(),
-                              {.mesh = mesh, .degree = 3, .model = [](const auto&, const auto&) {
-                                 return waves::Medium{1, 1, 1};
-                               }});
+  const waves::Domain part(engine(),
+                           {.mesh = mesh, .degree = 3, .model = [](const auto&, const auto&) {
+                              return waves::Medium{1, 1, 1};
+                            }});
   const Codelet<Assemble<float>> codelet(engine().selection, engine().workers, 3);
   Halo<float> halo(engine(), part.halo_plans.solid, codelet, 1, 1);
   std::vector<std::vector<float>> shared;

@@ -89,7 +89,7 @@ class AdjointRun {
                            std::int64_t all_steps) {
     ReplayStore<Real> store(body_, forward_, plan);
     runtime::Pacer pacer =
-        pacer_for(body_.subdomain(), all_steps, [&] { return submit_health_check(); });
+        pacer_for(body_.domain(), all_steps, [&] { return submit_health_check(); });
     const std::int64_t resumed_after = steps_done_;
     const auto end_step = [&](bool is_due) {
       pacer.step_submitted();
@@ -150,12 +150,12 @@ class AdjointRun {
   }
 
   void measure() {
-    const Subdomain& subdomain = body_.subdomain();
+    const Domain& domain = body_.domain();
     seismograms_ = std::move(recorder_.seismograms());
     const Measurement measurement = misfit_(seismograms_, axis_);
-    misfit_value_ = total_misfit(subdomain, measurement);
+    misfit_value_ = total_misfit(domain, measurement);
     std::vector<NodalSource> sources =
-        reversed_sources(subdomain, measurement.adjoint_sources, axis_.dt);
+        reversed_sources(domain, measurement.adjoint_sources, axis_.dt);
     adjoint_drive_.scale *= normalise(body_, sources, axis_.dt);
     adjoint_sources_ = std::make_unique<Sources<Real>>(body_, sources);
   }

@@ -25,7 +25,7 @@ ForwardResult run_drive(const Body<Real>& body, const TimeAxis& axis, const Driv
 template <class Real>
 struct Generation {
   Generation(const Body<Real>& body, const TimeAxis& axis)
-      : loads(nodal_sources(body.subdomain(), point_sources(body.subdomain(), axis), axis.dt)),
+      : loads(nodal_sources(body.domain(), point_sources(body.domain(), axis), axis.dt)),
         scale(normalise(body, loads, axis.dt)),
         sources(body, loads),
         surface(body, axis),
@@ -46,24 +46,24 @@ struct Generation {
 }  // namespace
 
 double StrengthKernel::at(std::size_t block, std::size_t element, int point) const {
-  const LocalId node = subdomain->blocks[block].nodes_of(element)[point];
-  return at_nodes[block][subdomain->nodes.solid[block].of_node[node]];
+  const LocalId node = domain->blocks[block].nodes_of(element)[point];
+  return at_nodes[block][domain->nodes.solid[block].of_node[node]];
 }
 
 double StrengthKernel::integrate(
     const std::function<double(const Point&, double)>& integrand) const {
-  std::vector<double> of_block(subdomain->dealing.blocks);
+  std::vector<double> of_block(domain->dealing.blocks);
   for (std::size_t b = 0; b < at_nodes.size(); ++b) {
-    const mesh::Block& block = subdomain->blocks[b];
+    const mesh::Block& block = domain->blocks[b];
     for (std::size_t e = 0; e < block.elements.size(); ++e) {
-      for_each_surface_point(
-          *subdomain, block.elements[e], one_of(subdomain->problem.noise.boundaries),
-          [&](int point, const Point& x, const Point& area) {
-            of_block[block.id] += mesh::length(area) * integrand(x, at(b, e, point));
-          });
+      for_each_surface_point(*domain, block.elements[e], one_of(domain->problem.noise.boundaries),
+                             [&](int point, const Point& x, const Point& area) {
+                               of_block[block.id] +=
+                                   mesh::length(area) * integrand(x, at(b, e, point));
+                             });
     }
   }
-  of_block = subdomain->engine.world().sum(of_block);
+  of_block = domain->engine.world().sum(of_block);
   return std::accumulate(of_block.begin(), of_block.end(), 0.0);
 }
 
@@ -85,7 +85,7 @@ NoiseResult run_noise(const Body<Real>& body, const TimeAxis& axis, const Misfit
   AdjointResult result =
       run_adjoint<Real>(body, axis, misfit, options, generation.replay(generation.scale),
                         {.noise = {&surface, NoiseRole::correlates}});
-  StrengthKernel strength{&body.subdomain(), {}};
+  StrengthKernel strength{&body.domain(), {}};
   for (std::size_t b = 0; b < body.blocks().size(); ++b) {
     strength.at_nodes.push_back(
         surface.products(b, axis.dt / (generation.scale * result.adjoint_scale)));

@@ -7,7 +7,7 @@ namespace starsem::waves {
 
 /// A density on the noise's faces: δΨ = ∫ K δσ dS.
 struct StrengthKernel {
-  const Subdomain* subdomain;
+  const Domain* domain;
   std::vector<std::vector<double>> at_nodes;  ///< of each block's solid
 
   double at(std::size_t block, std::size_t element, int point) const;

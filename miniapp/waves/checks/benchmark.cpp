@@ -7,8 +7,8 @@ namespace {
 
 /// A smooth wave between −1 and 1 with a period of 4, far cheaper than a sine.
 double undulation(double x) {
-  const double phase = x - 4 * std::floor(x / 4) - 2;
-  return phase * (2 - std::abs(phase));
+  const double cycle = x - 4 * std::floor(x / 4) - 2;
+  return cycle * (2 - std::abs(cycle));
 }
 
 }  // namespace
@@ -65,10 +65,10 @@ double bytes_per_step(const Body<Real>& body) {
       reals +=
           2 * (planes + range + (rotates && run.kind == Kind::fluid ? 2 * run.plane_items() : 0));
     }
-    for (const Phase phase : phases) {
-      const auto [components, stride] = layouts[phase];
-      const NodalConstants<Real>& own = block[phase];
-      const bool is_solid = phase == Phase::solid;
+    for (const Matter matter : matters) {
+      const auto [components, stride] = layouts[matter];
+      const NodalConstants<Real>& own = block[matter];
+      const bool is_solid = matter == Matter::solid;
       reals +=
           own.nodes() * (3 * components + 3 * stride + (is_solid ? 0 : 1)) +
           (rotates && is_solid ? own.nodes() : own.surfaces.size()) * (2 * components + stride) +

@@ -14,7 +14,7 @@ double box_bump(const Point& x);
 
 /// The parameter behind a kernel; `c11` stands for all 21 coefficients.
 struct Change {
-  waves::Phase phase;
+  waves::Matter matter;
   waves::kernel::Index parameter;
   Bump bump = box_bump;
   /// Problem::gravity after a change of that size, if it has another.

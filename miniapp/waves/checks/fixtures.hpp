@@ -44,7 +44,7 @@ Signal signal_at(const Body<Real>& body, const waves::ForwardResult& result, con
                  std::size_t receiver,
                  Quantity quantity = &codelets::Sample<double>::displacement) {
   Signal signal;
-  for (const auto& sample : share_seismogram(body.subdomain(), result, receiver, axis.steps)) {
+  for (const auto& sample : share_seismogram(body.domain(), result, receiver, axis.steps)) {
     signal.push_back(sample.*quantity);
   }
   return signal;
@@ -53,7 +53,7 @@ Signal signal_at(const Body<Real>& body, const waves::ForwardResult& result, con
 template <class Real>
 std::vector<double> pressure_at(const Body<Real>& body, const waves::ForwardResult& result,
                                 const TimeAxis& axis, std::size_t receiver) {
-  return waves::component_of(share_seismogram(body.subdomain(), result, receiver, axis.steps),
+  return waves::component_of(share_seismogram(body.domain(), result, receiver, axis.steps),
                              waves::pressure_component);
 }
 

@@ -69,10 +69,10 @@ std::vector<std::vector<double>> weights_of(const Body<float>& body,
     const waves::NodalConstants<float>& solid = body.blocks()[b].solid;
     const std::vector<std::uint8_t> owns = solid.owns_shared.download();
     const codelets::Ownership ownership{solid.nodes() - owns.size(), view_of(owns)};
-    const std::vector<Point> positions = mesh::node_positions(body.subdomain().blocks[b]);
+    const std::vector<Point> positions = mesh::node_positions(body.domain().blocks[b]);
     const View<Point> weights = view_of(all.emplace_back(3 * solid.nodes())).as<Point>();
     for (std::size_t i = 0; i < positions.size(); ++i) {
-      const LocalId node = body.subdomain().nodes.solid[b].of_node[i];
+      const LocalId node = body.domain().nodes.solid[b].of_node[i];
       if (node == mesh::NodeSubset::absent || !ownership.owns(node)) continue;
       weights[node] =
           double{solid.mass[node]} * oscillation.pattern((1 / planet_radius) * positions[i]);

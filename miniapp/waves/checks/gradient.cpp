@@ -8,7 +8,7 @@ namespace starsem::verification {
 namespace {
 
 namespace kernel = waves::kernel;
-using waves::Phase;
+using waves::Matter;
 
 /// The largest over the changes and the misfits.
 double gradient_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
@@ -32,17 +32,17 @@ double gradient_error(const runtime::Engine& engine, const Problem& problem, con
   return error;
 }
 
-std::vector<Change> changes_of(Phase phase, std::initializer_list<kernel::Index> parameters,
+std::vector<Change> changes_of(Matter matter, std::initializer_list<kernel::Index> parameters,
                                std::vector<Change> changes = {}) {
-  for (const kernel::Index parameter : parameters) changes.push_back({phase, parameter});
+  for (const kernel::Index parameter : parameters) changes.push_back({matter, parameter});
   return changes;
 }
 
 /// Against the seismograms of a model that differs by a tenth.
 double waveform_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
                       const std::vector<Change>& changes, bool has_pressure) {
-  const Body<double> other(engine,
-                           perturbed(problem, {Phase::solid, kernel::beta, changes[0].bump}, -0.1));
+  const Body<double> other(
+      engine, perturbed(problem, {Matter::solid, kernel::beta, changes[0].bump}, -0.1));
   const std::vector<waves::Seismogram> data = waves::run_forward(other, axis).seismograms;
   std::vector misfits{waves::waveform_misfit(traces_of(data, {0, 1, 2}))};
   if (has_pressure)
@@ -51,8 +51,8 @@ double waveform_error(const runtime::Engine& engine, const Problem& problem, con
 }
 
 /// PREM's cores, under a lower mantle and a thick, transversely isotropic upper one. The densities
-/// are linear, so that elements of degree 2 hold their changes, and in one phase take a factor.
-waves::RadialModel small_earth(Phase phase = Phase::solid, double factor = 1) {
+/// are linear, so that elements of degree 2 hold their changes, and in one matter take a factor.
+waves::RadialModel small_earth(Matter matter = Matter::solid, double factor = 1) {
   const waves::RadialModel earth = waves::prem(true, false);
   const auto upper = [lid = earth.back().medium](double, const Point& up) {
     return lid(6300e3, up);
@@ -62,7 +62,7 @@ waves::RadialModel small_earth(Phase phase = Phase::solid, double factor = 1) {
     stratum.medium = [=, own = stratum.medium, top = stratum.top](double radius, const Point& up) {
       waves::Medium medium = own(radius, up);
       medium.density = own(top, up).density + 6e-4 * (top - radius);
-      if (waves::phase_of(medium.kind()) == phase) medium.density *= factor;
+      if (waves::matter_of(medium.kind()) == matter) medium.density *= factor;
       return medium;
     };
   }
@@ -93,8 +93,8 @@ double globe_error(const runtime::Engine& engine, const Problem& globe,
     change.bump = globe_bump;
     if (!globe.gravity || (change.parameter != kernel::rho && change.parameter != kernel::rhop))
       continue;
-    change.gravity = [phase = change.phase](double size) {
-      return small_globe(small_earth(phase, 1 + size), true, false).gravity;
+    change.gravity = [matter = change.matter](double size) {
+      return small_globe(small_earth(matter, 1 + size), true, false).gravity;
     };
   }
   return waveform_error(with_default_variants(engine), globe, {0, 7, 260}, changes, false);
@@ -106,7 +106,7 @@ double globe_error(const runtime::Engine& engine, const Problem& globe,
 Findings gradient(const runtime::Engine& engine) {
   using namespace kernel;
   const runtime::Engine fp64 = with_default_variants(engine);
-  const std::vector<Change> six = changes_of(Phase::solid, {rho, kappa, mu, rhop, alpha, beta});
+  const std::vector<Change> six = changes_of(Matter::solid, {rho, kappa, mu, rhop, alpha, beta});
   const auto error = [&](Scheme scheme) {
     return waveform_error(fp64, small_problem(scheme), small_axis, six, false);
   };
@@ -122,24 +122,24 @@ Findings marine_gradient(const runtime::Engine& engine) {
     return waveform_error(fp64, marine_problem(scheme), marine_axis, changes, true);
   };
   const std::vector<Change> basic =
-      changes_of(Phase::fluid, {rho, kappa}, changes_of(Phase::solid, {rho, kappa, mu}));
+      changes_of(Matter::fluid, {rho, kappa}, changes_of(Matter::solid, {rho, kappa, mu}));
   return {
       {"rho, kappa and mu with differences, under newmark", error(Scheme::newmark, basic), 1e-6},
       {"rho, kappa and mu with differences, under stormer3", error(Scheme::stormer3, basic), 3e-3},
       {"anisotropic kernels with differences",
-       error(Scheme::newmark, changes_of(Phase::solid, {rhop, c11, vpv, vph, vsv, vsh, eta})),
+       error(Scheme::newmark, changes_of(Matter::solid, {rhop, c11, vpv, vph, vsv, vsh, eta})),
        1e-6}};
 }
 
 Findings globe_gradient(const runtime::Engine& engine) {
   using namespace kernel;
-  const std::vector<Change> density{{Phase::solid, rho}, {Phase::fluid, rho}};
+  const std::vector<Change> density{{Matter::solid, rho}, {Matter::fluid, rho}};
   const auto density_error = [&](bool has_gravity, bool rotates) {
     return globe_error(
         engine, small_globe(waves::without_loss(small_earth()), has_gravity, rotates), density);
   };
-  const std::vector<Change> all = changes_of(Phase::fluid, {rho, kappa, rhop},
-                                             changes_of(Phase::solid, {rho, kappa, mu, rhop}));
+  const std::vector<Change> all = changes_of(Matter::fluid, {rho, kappa, rhop},
+                                             changes_of(Matter::solid, {rho, kappa, mu, rhop}));
   return {{"the density's, in the solids and in the core", density_error(false, false), 1e-6},
           {"the same with gravity", density_error(true, false), 1e-6},
           {"the same with rotation", density_error(false, true), 1e-6},
@@ -161,13 +161,13 @@ Findings traveltime(const runtime::Engine& engine) {
   const Body<double> body(fp64, problem);
   const auto misfit_in = [&](const waves::Window& window) {
     for (waves::Trace& trace : data) trace.windows = {window};
-    return waves::traveltime_misfit(data, body.subdomain(), rock.vp());
+    return waves::traveltime_misfit(data, body.domain(), rock.vp());
   };
   const waves::Misfit misfit = misfit_in({0.3, 2.1, 0.2});
   const double value =
-      total_misfit(body.subdomain(), misfit(waves::run_forward(body, axis).seismograms, axis));
+      total_misfit(body.domain(), misfit(waves::run_forward(body, axis).seismograms, axis));
   const auto error = [&](const waves::Misfit& of) {
-    return gradient_error(fp64, problem, axis, {of}, {{Phase::solid, kernel::beta}});
+    return gradient_error(fp64, problem, axis, {of}, {{Matter::solid, kernel::beta}});
   };
   return {
       {"the measured delay with the source's", std::abs(std::sqrt(2 * value) / delay - 1), 1e-3},

@@ -11,11 +11,11 @@ namespace {
 namespace kernel = waves::kernel;
 
 /// Drives the first receiver's z with a wavelet.
-waves::Misfit driven_by(const waves::Wavelet& wavelet, double factor,
-                        const waves::Subdomain& subdomain, const TimeAxis& axis) {
+waves::Misfit driven_by(const waves::Wavelet& wavelet, double factor, const waves::Domain& domain,
+                        const TimeAxis& axis) {
   std::vector<waves::Trace> sources;
-  for (std::size_t r = 0; r < subdomain.receivers.size(); ++r) {
-    if (subdomain.receivers[r].index != 0) continue;
+  for (std::size_t r = 0; r < domain.receivers.size(); ++r) {
+    if (domain.receivers[r].index != 0) continue;
     sources.push_back({r, 2, sample(wavelet, axis)});
     for (double& value : sources.back().values) value *= factor;
   }
@@ -27,21 +27,21 @@ const waves::Wavelet late_pulse{.delay = 0.8, .frequency = 3};
 /// The kernels at the centre of an element, on all ranks.
 std::vector<double> kernels_at_centre(const waves::Kernels& kernels, std::size_t receiver) {
   std::vector<double> values(kernel::count);
-  for (const auto& [index, location] : kernels.subdomain().receivers) {
+  for (const auto& [index, location] : kernels.domain().receivers) {
     if (index != receiver) continue;
     const auto points = kernels.of_element(location.block, location.element);
     std::ranges::copy(points[points.size() / 2].values, values.begin());
   }
-  return kernels.subdomain().engine.world().sum(values);
+  return kernels.domain().engine.world().sum(values);
 }
 
 /// The largest over the kernels, each relative to its largest value.
 double difference(const waves::Kernels& got, const waves::Kernels& expected) {
-  const waves::Subdomain& subdomain = got.subdomain();
+  const waves::Domain& domain = got.domain();
   waves::KernelValues gap{};
   waves::KernelValues size{};
-  for (std::size_t b = 0; b < subdomain.blocks.size(); ++b) {
-    for (std::size_t e = 0; e < subdomain.blocks[b].elements.size(); ++e) {
+  for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
+    for (std::size_t e = 0; e < domain.blocks[b].elements.size(); ++e) {
       const auto points = got.of_element(b, e);
       const auto expected_points = expected.of_element(b, e);
       for (std::size_t i = 0; i < points.size() * kernel::count; ++i) {
@@ -52,7 +52,7 @@ double difference(const waves::Kernels& got, const waves::Kernels& expected) {
       }
     }
   }
-  const runtime::World& world = subdomain.engine.world();
+  const runtime::World& world = domain.engine.world();
   double largest = 0;
   for (int k = 0; k < got.count(); ++k) largest = worse(gap[k] / world.max(size[k]), largest);
   return world.max(largest);
@@ -63,7 +63,7 @@ double replay_error(const runtime::Engine& engine, const Problem& problem) {
   const TimeAxis axis{0.2, 0.008, 100};
   const auto kernels = [&](std::int64_t segment_steps, std::int64_t checkpoints) {
     const waves::ReplayPlan plan{axis.steps, segment_steps, checkpoints};
-    return waves::run_adjoint(body, axis, driven_by(late_pulse, 1, body.subdomain(), axis),
+    return waves::run_adjoint(body, axis, driven_by(late_pulse, 1, body.domain(), axis),
                               {.plan = plan})
         .kernels;
   };
@@ -79,7 +79,7 @@ double hessian_error(const runtime::Engine& engine, Problem problem, mesh::Globa
   problem.receivers[1].position = problem.mesh->element(element).shape.centre;
   const Body<double> body(engine, problem);
   const waves::AdjointResult result =
-      waves::run_adjoint(body, axis, driven_by(late_pulse, 3, body.subdomain(), axis));
+      waves::run_adjoint(body, axis, driven_by(late_pulse, 3, body.domain(), axis));
 
   problem.sources = {
       {.position = problem.receivers[0].position, .force = {0, 0, 1}, .wavelet = late_pulse}};
@@ -105,14 +105,14 @@ double hessian_error(const runtime::Engine& engine, Problem problem, mesh::Globa
 double strain_error(const Body<double>& body, const waves::Initial& field,
                     const Sym3<double>& expected) {
   waves::Wavefield<double> state(body, {.scheme = Scheme::newmark, .dt = 1, .initial = field});
-  const waves::Chosen<Strain<double>> codelet(body.subdomain());
+  const waves::Chosen<Strain<double>> codelet(body.domain());
   const std::array split{trace(expected),
                          expected.xx - trace(expected) / 3,
                          expected.yy - trace(expected) / 3,
                          expected.yz,
                          expected.xz,
                          expected.xy};
-  const int points = body.subdomain().basis.points_per_element();
+  const int points = body.domain().basis.points_per_element();
   double error = 0;
   for (std::size_t b = 0; b < body.blocks().size(); ++b) {
     for (const waves::ElementRun<double>& run : body.blocks()[b].runs) {
@@ -160,12 +160,12 @@ Findings strain(const runtime::Engine& engine) {
   }};
   const Sym3<double> expected{1, -0.5, 0.3, 0.4, -0.3, 0.3};
   const Sym3<double> gap =
-      share_seismogram(body.subdomain(), waves::run_forward(body, {0, 0.001, 1}, linear), 0, 1)[0]
+      share_seismogram(body.domain(), waves::run_forward(body, {0, 0.001, 1}, linear), 0, 1)[0]
           .strain +
       -1 * expected;
 
   const waves::Kernels kernels =
-      waves::run_adjoint(body, small_axis, driven_by(late_pulse, 1, body.subdomain(), small_axis),
+      waves::run_adjoint(body, small_axis, driven_by(late_pulse, 1, body.domain(), small_axis),
                          {.wants_anisotropy = true})
           .kernels;
   const std::vector<double> k = kernels_at_centre(kernels, 1);
@@ -193,8 +193,7 @@ Findings storage(const runtime::Engine& engine) {
   in_halves.storage = Storage::fp16;
   const Body<float> whole(engine, problem);
   const Body<float> halves(in_halves, problem);
-  const waves::Misfit misfit =
-      driven_by({.delay = 4, .frequency = 1.5}, 1, whole.subdomain(), axis);
+  const waves::Misfit misfit = driven_by({.delay = 4, .frequency = 1.5}, 1, whole.domain(), axis);
   const waves::AdjointResult expected = waves::run_adjoint(whole, axis, misfit, {.stride = 4});
   const waves::AdjointResult got = waves::run_adjoint(halves, axis, misfit, {.stride = 4});
   const double error = relative_error(signal_at(halves, got.forward, axis, 0),

@@ -28,13 +28,13 @@ Findings noise(const runtime::Engine& engine) {
   Problem other = problem;
   other.noise.strength = [](const Point& x) { return 1 + std::cos(x.y / 500); };
   const double exact = waves::total_misfit(
-      body.subdomain(), misfit(correlate(Body<double>(fp64, other)).seismograms, axis));
+      body.domain(), misfit(correlate(Body<double>(fp64, other)).seismograms, axis));
   const double predicted = result.strength.integrate(
       [&](const Point& x, double kernel) { return kernel * other.noise.strength(x); });
 
   double error = 0;
   for (const auto parameter : {waves::kernel::rho, waves::kernel::kappa, waves::kernel::mu}) {
-    const Change change{waves::Phase::solid, parameter};
+    const Change change{waves::Matter::solid, parameter};
     const double slope = measured_slopes(fp64, problem, axis, {misfit}, change, correlate)[0];
     error = worse(error, std::abs(predicted_slope(result.structure.kernels, change) / slope - 1));
   }

@@ -19,20 +19,19 @@ Sym3<double> damping_of(const Medium& medium, const Point& area) {
 
 /// Adds what an element's faces give to its nodes.
 template <class Real>
-void add_faces(const Subdomain& subdomain, std::size_t b, std::size_t e,
-               NodalConstants<Real>& own) {
-  const Problem& problem = subdomain.problem;
-  const mesh::Block& block = subdomain.blocks[b];
+void add_faces(const Domain& domain, std::size_t b, std::size_t e, NodalConstants<Real>& own) {
+  const Problem& problem = domain.problem;
+  const mesh::Block& block = domain.blocks[b];
   const mesh::Element& element = block.elements[e];
-  const Phase phase = phase_of(subdomain.kind_of(b, e));
+  const Matter matter = matter_of(domain.kind_of(b, e));
   const auto node_of = [&](int point) {
-    return subdomain.nodes[phase][b].of_node[block.nodes_of(e)[point]];
+    return domain.nodes[matter][b].of_node[block.nodes_of(e)[point]];
   };
   const auto sums = [&](int point) -> SurfaceSums<Real>& {
     return own.surfaces[node_of(point) - own.first_tracked()];
   };
 
-  for_each_surface_point(subdomain, element, one_of(problem.absorbing),
+  for_each_surface_point(domain, element, one_of(problem.absorbing),
                          [&](int point, const Point& x, const Point& area) {
                            sums(point).damping =
                                sums(point).damping +
@@ -41,18 +40,18 @@ void add_faces(const Subdomain& subdomain, std::size_t b, std::size_t e,
   // A free face has χ = 0, and a rigid one u = 0. The other two conditions need no term.
   const auto holds_fixed = [&](int boundary) {
     const bool is_rigid = problem.rigid.contains(boundary);
-    return phase == Phase::solid
+    return matter == Matter::solid
                ? is_rigid
                : boundary != mesh::no_boundary && !is_rigid && !problem.walls.contains(boundary) &&
                      !problem.absorbing.contains(boundary);
   };
-  for_each_surface_point(subdomain, element, holds_fixed,
+  for_each_surface_point(domain, element, holds_fixed,
                          [&](int point, const Point& /*x*/, const Point& /*area*/) {
                            own.mass[node_of(point)] = std::numeric_limits<Real>::infinity();
                          });
 
-  if (phase == Phase::solid) {
-    for_each_surface_point(subdomain, element, one_of(problem.ocean.boundaries),
+  if (matter == Matter::solid) {
+    for_each_surface_point(domain, element, one_of(problem.ocean.boundaries),
                            [&](int point, const Point& x, const Point& area) {
                              sums(point).area += cast<Real>(area);
                              sums(point).ocean_mass += static_cast<Real>(
@@ -62,12 +61,12 @@ void add_faces(const Subdomain& subdomain, std::size_t b, std::size_t e,
   }
   // Faces between two fluid elements cancel, which leaves those that face a solid.
   const auto touches_solid = [&](LocalId node) {
-    return Kinds{block.kinds_at_node[node]}.has(Phase::solid);
+    return Kinds{block.kinds_at_node[node]}.has(Matter::solid);
   };
   if (std::ranges::none_of(block.nodes_of(e), touches_solid)) return;
   const auto is_inner = [](int boundary) { return boundary == mesh::no_boundary; };
   for_each_surface_point(
-      subdomain, element, is_inner, [&](int point, const Point& x, const Point& area) {
+      domain, element, is_inner, [&](int point, const Point& x, const Point& area) {
         if (!touches_solid(block.nodes_of(e)[point])) return;
         sums(point).area += cast<Real>(problem.fluid_weight(problem.model(element, x)) * area);
       });
@@ -77,16 +76,14 @@ void add_faces(const Subdomain& subdomain, std::size_t b, std::size_t e,
 
 template <class Real>
 Body<Real>::Body(const runtime::Engine& engine, Problem problem)
-    : subdomain_(engine, std::move(problem)),
-      codelets_{subdomain_},
-      blocks_(subdomain_.blocks.size()) {
+    : domain_(engine, std::move(problem)), codelets_{domain_}, blocks_(domain_.blocks.size()) {
   engine.world().together([&] {
     for (std::size_t b = 0; b < blocks_.size(); ++b) discretise(b);
   });
-  for (const Phase phase : phases) {
-    if (subdomain_.kinds.has(phase)) assemble_shared_nodes(phase);
+  for (const Matter matter : matters) {
+    if (domain_.kinds.has(matter)) assemble_shared_nodes(matter);
   }
-  for (std::size_t b = 0; b < blocks_.size() && subdomain_.kinds.has_both_phases(); ++b)
+  for (std::size_t b = 0; b < blocks_.size() && domain_.kinds.has_both_matters(); ++b)
     find_contacts(b);
 }
 
@@ -94,35 +91,35 @@ template <class Real>
 void Body<Real>::discretise(std::size_t b) {
   BodyBlock<Real>& block = blocks_[b];
   block.place = engine().place_of(b);
-  PerPhase<std::vector<double>> mass;
-  for (const Phase phase : phases) mass[phase].resize(subdomain_.nodes[phase][b].node_count);
+  PerMatter<std::vector<double>> mass;
+  for (const Matter matter : matters) mass[matter].resize(domain_.nodes[matter][b].node_count);
   block.runs = make_runs(codelets_, b, mass);
 
-  for (const Phase phase : phases) {
-    const mesh::NodeSubset& nodes = subdomain_.nodes[phase][b];
-    block[phase].mass.assign(mass[phase].begin(), mass[phase].end());
-    block[phase].surfaces.resize(nodes.node_count - nodes.first_of_group[node_group::tracked]);
+  for (const Matter matter : matters) {
+    const mesh::NodeSubset& nodes = domain_.nodes[matter][b];
+    block[matter].mass.assign(mass[matter].begin(), mass[matter].end());
+    block[matter].surfaces.resize(nodes.node_count - nodes.first_of_group[node_group::tracked]);
     if (!problem().absorbing.empty())
-      block[phase].damped = nodes.node_count - nodes.first_of_group[node_group::absorbing];
-    block[phase].owns_shared = Array<std::uint8_t>(mesh::owned_shared_nodes(nodes));
+      block[matter].damped = nodes.node_count - nodes.first_of_group[node_group::absorbing];
+    block[matter].owns_shared = Array<std::uint8_t>(mesh::owned_shared_nodes(nodes));
   }
-  for (std::size_t e = 0; e < subdomain_.blocks[b].elements.size(); ++e) {
-    add_faces(subdomain_, b, e, block[phase_of(subdomain_.kind_of(b, e))]);
+  for (std::size_t e = 0; e < domain_.blocks[b].elements.size(); ++e) {
+    add_faces(domain_, b, e, block[matter_of(domain_.kind_of(b, e))]);
   }
 }
 
 template <class Real>
-void Body<Real>::assemble_shared_nodes(Phase phase) {
+void Body<Real>::assemble_shared_nodes(Matter matter) {
   constexpr int sum_reals = sizeof(SurfaceSums<Real>) / sizeof(Real);
   constexpr int at_once = 4;
-  runtime::Halo<Real> halo(engine(), subdomain_.halo_plans[phase], codelets_.assemble, at_once,
+  runtime::Halo<Real> halo(engine(), domain_.halo_plans[matter], codelets_.assemble, at_once,
                            at_once);
   std::vector<std::vector<Real>> shared(blocks_.size());
   // The reals of a node are its surface sums, and then its mass.
   for (int first = 0; first <= sum_reals; first += at_once) {
     const auto for_each_real = [&](const auto& visit) {
       for (std::size_t b = 0; b < blocks_.size(); ++b) {
-        NodalConstants<Real>& own = blocks_[b][phase];
+        NodalConstants<Real>& own = blocks_[b][matter];
         const auto sums = view_of(own.surfaces).last(own.shared_nodes()).template as<Real>();
         const auto mass = view_of(own.mass).last(own.shared_nodes());
         shared[b].resize(at_once * mass.size);
@@ -144,11 +141,11 @@ template <class Real>
 void Body<Real>::find_contacts(std::size_t b) {
   std::vector<codelets::Contact<Real>> contacts;
   const auto& gravity = problem().gravity;
-  const auto x = gravity ? mesh::node_positions(subdomain_.blocks[b]) : std::vector<Point>{};
-  for (std::size_t node = 0; node < subdomain_.blocks[b].node_count; ++node) {
-    if (!Kinds{subdomain_.blocks[b].kinds_at_node[node]}.has_both_phases()) continue;
-    const LocalId fluid = subdomain_.nodes.fluid[b].of_node[node];
-    contacts.push_back({subdomain_.nodes.solid[b].of_node[node], fluid,
+  const auto x = gravity ? mesh::node_positions(domain_.blocks[b]) : std::vector<Point>{};
+  for (std::size_t node = 0; node < domain_.blocks[b].node_count; ++node) {
+    if (!Kinds{domain_.blocks[b].kinds_at_node[node]}.has_both_matters()) continue;
+    const LocalId fluid = domain_.nodes.fluid[b].of_node[node];
+    contacts.push_back({domain_.nodes.solid[b].of_node[node], fluid,
                         blocks_[b].fluid.surface(fluid).area,
                         cast<Real>(gravity ? gravity(mesh::length(x[node])) * x[node] : Point{})});
   }

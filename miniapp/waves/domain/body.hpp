@@ -13,7 +13,7 @@ struct SurfaceSums {
   Real ocean_mass;
 };
 
-/// One phase of one block. All is assembled.
+/// One matter of one block. All is assembled.
 template <class Real>
 struct NodalConstants {
   std::vector<Real> mass;                   ///< infinite where a node is held fixed
@@ -30,7 +30,7 @@ struct NodalConstants {
 };
 
 template <class Real>
-struct BodyBlock : PerPhase<NodalConstants<Real>> {
+struct BodyBlock : PerMatter<NodalConstants<Real>> {
   runtime::Place place{};
   std::vector<ElementRun<Real>> runs;
   Array<codelets::Contact<Real>> contacts;
@@ -43,9 +43,9 @@ class Body {
  public:
   Body(const runtime::Engine& engine, Problem problem);
 
-  const runtime::Engine& engine() const { return subdomain_.engine; }
-  const Subdomain& subdomain() const { return subdomain_; }
-  const Problem& problem() const { return subdomain_.problem; }
+  const runtime::Engine& engine() const { return domain_.engine; }
+  const Domain& domain() const { return domain_; }
+  const Problem& problem() const { return domain_.problem; }
   const Codelets<Real>& codelets() const { return codelets_; }
   const std::vector<BodyBlock<Real>>& blocks() const { return blocks_; }
   bool stores_halves() const { return engine().storage == Storage::fp16; }
@@ -70,10 +70,10 @@ class Body {
 
  private:
   void discretise(std::size_t b);
-  void assemble_shared_nodes(Phase phase);
+  void assemble_shared_nodes(Matter matter);
   void find_contacts(std::size_t b);
 
-  Subdomain subdomain_;
+  Domain domain_;
   Codelets<Real> codelets_;
   std::vector<BodyBlock<Real>> blocks_;
   runtime::WaitForTasks wait_;

@@ -20,21 +20,21 @@ using runtime::Task;
 /// An operation with its variants. None is chosen, nor tuned, for one that is not needed.
 template <class Operation>
 struct Chosen : runtime::Codelet<Operation> {
-  explicit Chosen(const Subdomain& subdomain, bool is_needed = true)
-      : runtime::Codelet<Operation>(subdomain.engine.selection,
-                                    std::span(subdomain.engine.workers)
-                                        .first(is_needed ? subdomain.engine.workers.size() : 0),
-                                    subdomain.problem.degree, subdomain.problem.stores_metrics()) {}
+  explicit Chosen(const Domain& domain, bool is_needed = true)
+      : runtime::Codelet<Operation>(
+            domain.engine.selection,
+            std::span(domain.engine.workers).first(is_needed ? domain.engine.workers.size() : 0),
+            domain.problem.degree, domain.problem.stores_metrics()) {}
 };
 
 /// An operation that has a form for each storage.
 template <template <class, class> class Operation, class Real>
 class ChosenByStorage {
  public:
-  ChosenByStorage(const Subdomain& subdomain, bool is_needed)
-      : in_halves_(subdomain.engine.storage == Storage::fp16),
-        native_(subdomain, is_needed && !in_halves_),
-        halves_(subdomain, is_needed && in_halves_) {}
+  ChosenByStorage(const Domain& domain, bool is_needed)
+      : in_halves_(domain.engine.storage == Storage::fp16),
+        native_(domain, is_needed && !in_halves_),
+        halves_(domain, is_needed && in_halves_) {}
 
   /// Calls body(codelet, Stored{}) with the one in use.
   template <class Function>
@@ -51,9 +51,9 @@ class ChosenByStorage {
 /// The operations of the time step.
 template <class Real>
 struct Codelets {
-  const Subdomain& of;
-  bool has_solid = of.kinds.has(Phase::solid);
-  bool has_fluid = of.kinds.has(Phase::fluid);
+  const Domain& of;
+  bool has_solid = of.kinds.has(Matter::solid);
+  bool has_fluid = of.kinds.has(Matter::fluid);
   bool extrapolates = of.problem.scheme == Scheme::stormer3;
   bool in_halves = of.engine.storage == Storage::fp16;
 

@@ -44,19 +44,19 @@ std::string outside_message(const Problem& problem, const std::vector<std::strin
 }
 
 /// Gives each point to the element of lowest precedence that holds it, whichever rank has that.
-void place_points(Subdomain& subdomain) {
-  const Problem& problem = subdomain.problem;
+void place_points(Domain& domain) {
+  const Problem& problem = domain.problem;
   std::vector<Point> points;
   points.reserve(problem.sources.size() + problem.receivers.size());
   for (const Source& source : problem.sources) points.push_back(source.position);
   for (const Receiver& receiver : problem.receivers) points.push_back(receiver.position);
 
   constexpr GlobalId nowhere = std::numeric_limits<GlobalId>::max();
-  const auto found = mesh::locate(subdomain.blocks, points);
+  const auto found = mesh::locate(domain.blocks, points);
   std::vector<GlobalId> holder(points.size());
   std::ranges::transform(found, holder.begin(),
                          [](const auto& place) { return place ? place->precedence : nowhere; });
-  holder = subdomain.engine.world().min(holder);
+  holder = domain.engine.world().min(holder);
 
   std::vector<std::string> lost;
   for (std::size_t p = 0; p < points.size(); ++p) {
@@ -67,78 +67,78 @@ void place_points(Subdomain& subdomain) {
           is_source ? problem.sources[index].name : "receiver " + problem.receivers[index].name,
           points[p], problem.mesh->bounds()));
     } else if (const auto& place = found[p]; place && place->precedence == holder[p]) {
-      (is_source ? subdomain.sources : subdomain.receivers).push_back({index, *place});
+      (is_source ? domain.sources : domain.receivers).push_back({index, *place});
     }
   }
   if (!lost.empty()) throw InputError(outside_message(problem, lost));
 }
 
 /// A fluid takes no shear.
-void require_isotropic_moments(const Subdomain& subdomain) {
-  for (const auto& [index, location] : subdomain.sources) {
-    const Sym3<double>& moment = subdomain.problem.sources[index].moment;
+void require_isotropic_moments(const Domain& domain) {
+  for (const auto& [index, location] : domain.sources) {
+    const Sym3<double>& moment = domain.problem.sources[index].moment;
     const Sym3<double> shear = moment + isotropic(-trace(moment) / 3);
-    if (subdomain.phase_at(location) == Phase::solid ||
+    if (domain.matter_at(location) == Matter::solid ||
         dot(shear, shear) <= 1e-12 * dot(moment, moment))
       continue;
     throw InputError(fmt::format(
         "{}: {} is in a fluid, where a moment must be isotropic; give xx = yy = zz and no "
         "other part, or move it into a solid",
-        subdomain.problem.origin, subdomain.problem.sources[index].name));
+        domain.problem.origin, domain.problem.sources[index].name));
   }
 }
 
 /// They would miss the parts of the motion and the pressure that gravity and rotation add.
-void keep_sites_out_of_fluids(const Subdomain& subdomain) {
-  const Problem& problem = subdomain.problem;
+void keep_sites_out_of_fluids(const Domain& domain) {
+  const Problem& problem = domain.problem;
   const auto require_solid = [&](const Site& site, const std::string& name) {
-    if (subdomain.phase_at(site.location) == Phase::solid) return;
+    if (domain.matter_at(site.location) == Matter::solid) return;
     throw InputError(fmt::format(
         "{}: {} is in a fluid, which under gravity or rotation can hold none; change its depth",
         problem.origin, name));
   };
-  for (const Site& site : subdomain.sources) require_solid(site, problem.sources[site.index].name);
-  for (const Site& site : subdomain.receivers)
+  for (const Site& site : domain.sources) require_solid(site, problem.sources[site.index].name);
+  for (const Site& site : domain.receivers)
     require_solid(site, "receiver " + problem.receivers[site.index].name);
 }
 
-Kinds kinds_in_mesh(const Subdomain& subdomain) {
+Kinds kinds_in_mesh(const Domain& domain) {
   std::vector<std::int64_t> lacks(8, 1);
-  for (const mesh::Block& block : subdomain.blocks) {
+  for (const mesh::Block& block : domain.blocks) {
     for (const std::uint8_t kind : block.kinds) lacks[kind] = 0;
   }
-  lacks = subdomain.engine.world().min(lacks);
+  lacks = domain.engine.world().min(lacks);
   Kinds kinds;
   for (std::size_t kind = 0; kind < lacks.size(); ++kind)
     kinds.bits |= (lacks[kind] == 0 ? 1U : 0U) << kind;
   return kinds;
 }
 
-mesh::NodeSubset order_nodes(const Subdomain& subdomain, std::size_t b, Phase phase) {
-  const mesh::Block& block = subdomain.blocks[b];
+mesh::NodeSubset order_nodes(const Domain& domain, std::size_t b, Matter matter) {
+  const mesh::Block& block = domain.blocks[b];
   std::vector<std::uint8_t> group(block.node_count);
   for (std::size_t node = 0; node < group.size(); ++node) {
     const Kinds kinds{block.kinds_at_node[node]};
-    const bool loads_solid = phase == Phase::fluid && kinds.has(Phase::solid);
-    group[node] = !kinds.has(phase) ? node_group::count
-                  : loads_solid     ? node_group::tracked
-                                    : node_group::plain;
+    const bool loads_solid = matter == Matter::fluid && kinds.has(Matter::solid);
+    group[node] = !kinds.has(matter) ? node_group::count
+                  : loads_solid      ? node_group::tracked
+                                     : node_group::plain;
   }
-  for (const auto& [index, location] : subdomain.receivers) {
-    if (location.block != b || subdomain.phase_at(location) != phase) continue;
+  for (const auto& [index, location] : domain.receivers) {
+    if (location.block != b || domain.matter_at(location) != matter) continue;
     for (const LocalId node : block.nodes_of(location.element)) group[node] = node_group::tracked;
   }
   const auto mark = [&](const std::set<int>& boundaries, node_group::Index index) {
     for (std::size_t e = 0; e < block.elements.size(); ++e) {
-      if (phase_of(subdomain.kind_of(b, e)) != phase) continue;
-      for_each_surface_point(subdomain, block.elements[e], one_of(boundaries),
+      if (matter_of(domain.kind_of(b, e)) != matter) continue;
+      for_each_surface_point(domain, block.elements[e], one_of(boundaries),
                              [&](int point, const Point& /*position*/, const Point& /*area*/) {
                                group[block.nodes_of(e)[point]] = index;
                              });
     }
   };
-  mark(subdomain.problem.ocean.boundaries, node_group::tracked);
-  mark(subdomain.problem.absorbing, node_group::absorbing);
+  mark(domain.problem.ocean.boundaries, node_group::tracked);
+  mark(domain.problem.absorbing, node_group::absorbing);
   return mesh::select_nodes(block, group, node_group::count);
 }
 
@@ -152,7 +152,7 @@ std::array<GlobalId, 2> block_limits(const Problem& problem, int ranks) {
           std::min(elements, ranks * runtime::max_blocks_per_rank)};
 }
 
-Subdomain::Subdomain(const runtime::Engine& where, Problem what)
+Domain::Domain(const runtime::Engine& where, Problem what)
     : engine(where),
       problem(std::move(what)),
       basis(mesh::gll_basis(problem.degree)),
@@ -170,42 +170,42 @@ Subdomain::Subdomain(const runtime::Engine& where, Problem what)
     if (problem.gravity || problem.rotation != 0) keep_sites_out_of_fluids(*this);
     require_isotropic_moments(*this);
   });
-  for (const Phase phase : phases) {
+  for (const Matter matter : matters) {
     for (std::size_t b = 0; b < blocks.size(); ++b) {
-      nodes[phase].push_back(kinds.has(phase) ? order_nodes(*this, b, phase)
-                                              : mesh::NodeSubset{{}, {}, {0, 0, 0}});
+      nodes[matter].push_back(kinds.has(matter) ? order_nodes(*this, b, matter)
+                                                : mesh::NodeSubset{{}, {}, {0, 0, 0}});
     }
-    if (kinds.has(phase)) halo_plans[phase] = mesh::plan_halo(nodes[phase], dealing);
+    if (kinds.has(matter)) halo_plans[matter] = mesh::plan_halo(nodes[matter], dealing);
   }
 }
 
-Medium Subdomain::medium_at(const mesh::Location& location) const {
+Medium Domain::medium_at(const mesh::Location& location) const {
   const mesh::Element& element = element_at(location);
   const Point& r = location.reference;
   return problem.model(element, element.position(r));
 }
 
-bool Subdomain::needs(Force force) const {
+bool Domain::needs(Force force) const {
   for (int kind = 0; kind <= static_cast<int>(Kind::fluid); ++kind) {
     if (kinds.has(Kind(kind)) && problem.force_of(Kind(kind)) == force) return true;
   }
   return false;
 }
 
-std::vector<LocalId> Subdomain::nodes_of(std::size_t block, std::size_t element) const {
+std::vector<LocalId> Domain::nodes_of(std::size_t block, std::size_t element) const {
   const std::span<const LocalId> own = blocks[block].nodes_of(element);
-  const std::vector<LocalId>& renumbered = nodes[phase_of(kind_of(block, element))][block].of_node;
-  std::vector<LocalId> in_phase(own.size());
-  std::ranges::transform(own, in_phase.begin(), [&](LocalId node) { return renumbered[node]; });
-  return in_phase;
+  const std::vector<LocalId>& renumbered = nodes[matter_of(kind_of(block, element))][block].of_node;
+  std::vector<LocalId> in_matter(own.size());
+  std::ranges::transform(own, in_matter.begin(), [&](LocalId node) { return renumbered[node]; });
+  return in_matter;
 }
 
-void for_each_surface_point(const Subdomain& subdomain, const mesh::Element& element,
+void for_each_surface_point(const Domain& domain, const mesh::Element& element,
                             const std::function<bool(int)>& is_chosen,
                             const std::function<void(int, const Point&, const Point&)>& visit) {
   for (int face = 0; face < 6; ++face) {
     if (is_chosen(element.boundary[face]))
-      mesh::for_each_face_point(subdomain.basis, element, face, visit);
+      mesh::for_each_face_point(domain.basis, element, face, visit);
   }
 }
 

@@ -114,10 +114,10 @@ Draft<Real> blank_draft(const Problem& problem, const ElementRun<Real>& run, std
 }
 
 template <class Stored, class Real>
-Draft<Real> draft_run(const Subdomain& subdomain, std::size_t b, const ElementRun<Real>& run,
+Draft<Real> draft_run(const Domain& domain, std::size_t b, const ElementRun<Real>& run,
                       std::size_t count) {
-  const Problem& problem = subdomain.problem;
-  const int points = subdomain.basis.points_per_element();
+  const Problem& problem = domain.problem;
+  const int points = domain.basis.points_per_element();
   Draft<Real> draft = blank_draft<Stored>(problem, run, count);
   const auto store_point = [&](const mesh::Element& element, const PointInRun& at, const Point& r,
                                double weight) {
@@ -141,13 +141,12 @@ Draft<Real> draft_run(const Subdomain& subdomain, std::size_t b, const ElementRu
   runtime::in_parallel(count, [&](std::size_t begin, std::size_t end) {
     std::vector<Medium> media(points);
     for (std::size_t e = begin; e < end; ++e) {
-      const mesh::Element& element = subdomain.blocks[b].elements[run.first + e];
+      const mesh::Element& element = domain.blocks[b].elements[run.first + e];
       draft.shapes[e] = rounded<Real>(element.shape);
-      std::ranges::copy(subdomain.nodes_of(b, run.first + e), &draft.node_of_point[e * points]);
-      mesh::for_each_reference_point(
-          subdomain.basis, [&](int point, const Point& r, double weight) {
-            media[point] = store_point(element, {e, point, points}, r, weight);
-          });
+      std::ranges::copy(domain.nodes_of(b, run.first + e), &draft.node_of_point[e * points]);
+      mesh::for_each_reference_point(domain.basis, [&](int point, const Point& r, double weight) {
+        media[point] = store_point(element, {e, point, points}, r, weight);
+      });
       if (run.kind != Kind::fluid)
         store_solid<Stored>(draft, e, run.force, media, problem.attenuation);
     }
@@ -157,10 +156,10 @@ Draft<Real> draft_run(const Subdomain& subdomain, std::size_t b, const ElementRu
 
 /// `material` is the member of the force that takes the run's.
 template <class Stored, class Real, class Operation, class Item, class Base>
-void fill_run(ElementRun<Real>& run, const Subdomain& subdomain, std::size_t b, std::size_t count,
+void fill_run(ElementRun<Real>& run, const Domain& domain, std::size_t b, std::size_t count,
               std::vector<double>& mass, const Chosen<Operation>& force,
               View<Item> Base::* material) {
-  const Draft<Real> draft = draft_run<Stored>(subdomain, b, run, count);
+  const Draft<Real> draft = draft_run<Stored>(domain, b, run, count);
   for (std::size_t i = 0; i < draft.point_mass.size(); ++i)
     mass[draft.node_of_point[i]] += draft.point_mass[i];
 
@@ -174,7 +173,7 @@ void fill_run(ElementRun<Real>& run, const Subdomain& subdomain, std::size_t b, 
     on_host.anisotropy = view_of(draft.anisotropy).template as<Item>();
   }
   if constexpr (requires { on_host.gravity; }) on_host.gravity = view_of(draft.gravity);
-  run.for_force = force.prepare(on_host, subdomain.engine.devices_of(b));
+  run.for_force = force.prepare(on_host, domain.engine.devices_of(b));
   draft.fill(run);
 }
 
@@ -182,19 +181,19 @@ void fill_run(ElementRun<Real>& run, const Subdomain& subdomain, std::size_t b, 
 
 template <class Real>
 std::vector<ElementRun<Real>> make_runs(const Codelets<Real>& codelets, std::size_t block,
-                                        PerPhase<std::vector<double>>& mass) {
-  const Subdomain& subdomain = codelets.of;
-  const mesh::Block& cells = subdomain.blocks[block];
+                                        PerMatter<std::vector<double>>& mass) {
+  const Domain& domain = codelets.of;
+  const mesh::Block& cells = domain.blocks[block];
   std::vector<ElementRun<Real>> runs;
   for (std::size_t first = 0, end = 1; first < cells.elements.size(); first = end++) {
     while (end < cells.elements.size() && end != cells.rim_size &&
            cells.kinds[end] == cells.kinds[first])
       ++end;
-    const Kind kind = subdomain.kind_of(block, first);
-    ElementRun<Real> run{kind, subdomain.problem.force_of(kind), first < cells.rim_size, first,
-                         cast<Real>(subdomain.basis)};
+    const Kind kind = domain.kind_of(block, first);
+    ElementRun<Real> run{kind, domain.problem.force_of(kind), first < cells.rim_size, first,
+                         cast<Real>(domain.basis)};
     const auto fill = [&]<class Stored>(const auto& force, Stored, auto material) {
-      fill_run<Stored>(run, subdomain, block, end - first, mass[phase_of(kind)], force, material);
+      fill_run<Stored>(run, domain, block, end - first, mass[matter_of(kind)], force, material);
     };
     const auto fill_solid = [&]<class Stored>(const auto& force, Stored) {
       fill(force, Stored{}, &ForceViscoelastic<Real, Stored>::moduli);
@@ -221,8 +220,8 @@ std::vector<ElementRun<Real>> make_runs(const Codelets<Real>& codelets, std::siz
 }
 
 template std::vector<ElementRun<float>> make_runs(const Codelets<float>&, std::size_t,
-                                                  PerPhase<std::vector<double>>&);
+                                                  PerMatter<std::vector<double>>&);
 template std::vector<ElementRun<double>> make_runs(const Codelets<double>&, std::size_t,
-                                                   PerPhase<std::vector<double>>&);
+                                                   PerMatter<std::vector<double>>&);
 
 }  // namespace starsem::waves

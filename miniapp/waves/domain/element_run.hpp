@@ -35,9 +35,9 @@ struct ElementRun {
   }
 };
 
-/// Also adds the elements' ρW, or a fluid's Wc²/κ, to the mass of their phase.
+/// Also adds the elements' ρW, or a fluid's Wc²/κ, to the mass of their matter.
 template <class Real>
 std::vector<ElementRun<Real>> make_runs(const Codelets<Real>& codelets, std::size_t block,
-                                        PerPhase<std::vector<double>>& mass);
+                                        PerMatter<std::vector<double>>& mass);
 
 }  // namespace starsem::waves

@@ -7,10 +7,10 @@
 
 namespace starsem::waves {
 
-MeshReport report_mesh(const Subdomain& subdomain) {
+MeshReport report_mesh(const Domain& domain) {
   mesh::Quality worst{std::numeric_limits<double>::infinity(), 0, 1};
   double period = 0;
-  for (const mesh::Block& block : subdomain.blocks) {
+  for (const mesh::Block& block : domain.blocks) {
     for (const mesh::Element& element : block.elements) {
       const mesh::Quality quality = mesh::quality_of(element);
       worst = {std::min(worst.shortest_edge, quality.shortest_edge),
@@ -18,13 +18,12 @@ MeshReport report_mesh(const Subdomain& subdomain) {
                std::min(worst.scaled_jacobian, quality.scaled_jacobian)};
       const double wavelength = 4 * quality.longest_edge / block.degree;
       mesh::for_each_volume_point(
-          subdomain.basis, element, [&](int /*point*/, const Point& x, double /*volume*/) {
-            period =
-                std::max(period, wavelength / subdomain.problem.model(element, x).slow_speed());
+          domain.basis, element, [&](int /*point*/, const Point& x, double /*volume*/) {
+            period = std::max(period, wavelength / domain.problem.model(element, x).slow_speed());
           });
     }
   }
-  const runtime::World& world = subdomain.engine.world();
+  const runtime::World& world = domain.engine.world();
   return {{world.min(worst.shortest_edge), world.max(worst.longest_edge),
            world.min(worst.scaled_jacobian)},
           world.max(period)};
@@ -33,23 +32,21 @@ MeshReport report_mesh(const Subdomain& subdomain) {
 namespace {
 
 template <class Part>
-double distinct_nodes(const Subdomain& subdomain, const std::vector<Part>& blocks) {
+double distinct_nodes(const Domain& domain, const std::vector<Part>& blocks) {
   std::size_t owned = 0;
   for (const mesh::Nodes& block : blocks) {
     owned += block.first_shared() + std::ranges::count(mesh::owned_shared_nodes(block), 1);
   }
-  return subdomain.engine.world().sum(static_cast<double>(owned));
+  return domain.engine.world().sum(static_cast<double>(owned));
 }
 
 }  // namespace
 
-double count_nodes(const Subdomain& subdomain) {
-  return distinct_nodes(subdomain, subdomain.blocks);
-}
+double count_nodes(const Domain& domain) { return distinct_nodes(domain, domain.blocks); }
 
-double count_unknowns(const Subdomain& subdomain) {
-  const double in_solids = 3 * distinct_nodes(subdomain, subdomain.nodes.solid);
-  return in_solids + distinct_nodes(subdomain, subdomain.nodes.fluid);
+double count_unknowns(const Domain& domain) {
+  const double in_solids = 3 * distinct_nodes(domain, domain.nodes.solid);
+  return in_solids + distinct_nodes(domain, domain.nodes.fluid);
 }
 
 }  // namespace starsem::waves

@@ -12,11 +12,11 @@ struct MeshReport {
 };
 
 /// Covers the whole mesh. All ranks call it.
-MeshReport report_mesh(const Subdomain& subdomain);
+MeshReport report_mesh(const Domain& domain);
 
 /// The distinct nodes of the whole mesh. All ranks call it.
-double count_nodes(const Subdomain& subdomain);
+double count_nodes(const Domain& domain);
 /// Three for each node of a solid, and one for each of a fluid.
-double count_unknowns(const Subdomain& subdomain);
+double count_unknowns(const Domain& domain);
 
 }  // namespace starsem::waves

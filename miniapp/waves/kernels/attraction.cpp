@@ -46,27 +46,27 @@ Layer layer_of(const Problem& problem, std::size_t index) {
 
 /// Calls visit(element, point). A point between two layers goes with its element.
 template <class Visit>
-void for_each_layer_point(const Subdomain& subdomain, std::size_t b, const Visit& visit) {
-  const std::vector<double>& levels = subdomain.problem.levels;
+void for_each_layer_point(const Domain& domain, std::size_t b, const Visit& visit) {
+  const std::vector<double>& levels = domain.problem.levels;
   std::size_t index = 0;
-  for (const mesh::Element& element : subdomain.blocks[b].elements) {
+  for (const mesh::Element& element : domain.blocks[b].elements) {
     const double middle = mesh::length(element.centre());
-    mesh::for_each_volume_point(subdomain.basis, element, [&](int, const Point& x, double volume) {
+    mesh::for_each_volume_point(domain.basis, element, [&](int, const Point& x, double volume) {
       const double r = std::max(mesh::length(x), 1e-12 * levels[1]);  // keeps the pull finite
       const std::size_t layer =
           std::upper_bound(levels.begin() + 1, levels.end() - 1, std::lerp(r, middle, 1e-6)) -
           levels.begin() - 1;
-      const auto [bottom, thickness] = layer_of(subdomain.problem, layer);
+      const auto [bottom, thickness] = layer_of(domain.problem, layer);
       visit(element, LayerPoint{index++, layer, x, r, (r - bottom) / thickness, volume});
     });
   }
 }
 
-std::vector<LayerSums> sums_of_block(const Subdomain& subdomain, std::size_t b,
+std::vector<LayerSums> sums_of_block(const Domain& domain, std::size_t b,
                                      const std::vector<double>& by_gravity) {
-  const Problem& problem = subdomain.problem;
+  const Problem& problem = domain.problem;
   std::vector<LayerSums> all(problem.levels.size() - 1);
-  for_each_layer_point(subdomain, b, [&](const mesh::Element&, const LayerPoint& at) {
+  for_each_layer_point(domain, b, [&](const mesh::Element&, const LayerPoint& at) {
     LayerSums& sums = all[at.layer];
     const double pull =
         by_gravity[at.index] * four_pi_g / (problem.gravity(at.radius) * std::pow(at.radius, 3));
@@ -80,13 +80,13 @@ std::vector<LayerSums> sums_of_block(const Subdomain& subdomain, std::size_t b,
 }
 
 /// Blocks are added in order, so the result does not depend on the ranks.
-LayerSums total_of_layer(const Subdomain& subdomain,
-                         const std::vector<std::vector<LayerSums>>& of_blocks, std::size_t layer) {
+LayerSums total_of_layer(const Domain& domain, const std::vector<std::vector<LayerSums>>& of_blocks,
+                         std::size_t layer) {
   constexpr std::size_t reals = sizeof(LayerSums) / sizeof(double);
-  std::vector<double> all(reals * subdomain.dealing.blocks);
+  std::vector<double> all(reals * domain.dealing.blocks);
   for (std::size_t b = 0; b < of_blocks.size(); ++b)
-    view_of(all).as<LayerSums>()[subdomain.blocks[b].id] = of_blocks[b][layer];
-  all = subdomain.engine.world().sum(all);
+    view_of(all).as<LayerSums>()[domain.blocks[b].id] = of_blocks[b][layer];
+  all = domain.engine.world().sum(all);
   std::array<double, reals> total{};
   for (std::size_t i = 0; i < all.size(); ++i) total[i % reals] += all[i];
   return std::bit_cast<LayerSums>(total);
@@ -94,18 +94,17 @@ LayerSums total_of_layer(const Subdomain& subdomain,
 
 }  // namespace
 
-void add_attraction(PointValues& kernel, const Subdomain& subdomain,
-                    const PointValues& by_gravity) {
-  const Problem& problem = subdomain.problem;
+void add_attraction(PointValues& kernel, const Domain& domain, const PointValues& by_gravity) {
+  const Problem& problem = domain.problem;
   std::vector<std::vector<LayerSums>> of_blocks(kernel.size());
   for (std::size_t b = 0; b < kernel.size(); ++b)
-    of_blocks[b] = sums_of_block(subdomain, b, by_gravity[b]);
+    of_blocks[b] = sums_of_block(domain, b, by_gravity[b]);
 
   const int terms = std::min(max_terms, problem.degree + 1);
   std::vector<Eigen::VectorXd> polynomials(problem.levels.size() - 1);
   double pull_above = 0;
   for (std::size_t layer = polynomials.size(); layer-- > 0;) {
-    const LayerSums sums = total_of_layer(subdomain, of_blocks, layer);
+    const LayerSums sums = total_of_layer(domain, of_blocks, layer);
     Eigen::MatrixXd products(terms, terms);
     Eigen::VectorXd form(terms);
     for (int k = 0; k < terms; ++k) {
@@ -117,7 +116,7 @@ void add_attraction(PointValues& kernel, const Subdomain& subdomain,
   }
 
   for (std::size_t b = 0; b < kernel.size(); ++b) {
-    for_each_layer_point(subdomain, b, [&](const mesh::Element& element, const LayerPoint& at) {
+    for_each_layer_point(domain, b, [&](const mesh::Element& element, const LayerPoint& at) {
       double value = 0;
       for (int k = terms; k-- > 0;) value = value * at.t + polynomials[at.layer][k];
       kernel[b][at.index] += problem.model(element, at.position).density * value;

@@ -10,6 +10,6 @@ using PointValues = std::vector<std::vector<double>>;
 
 /// Adds that effect to K_ρ, from ∂Ψ/∂ln g at each point. g is taken to follow the mean density over
 /// each sphere. All ranks call it.
-void add_attraction(PointValues& kernel, const Subdomain& subdomain, const PointValues& by_gravity);
+void add_attraction(PointValues& kernel, const Domain& domain, const PointValues& by_gravity);
 
 }  // namespace starsem::waves

@@ -176,12 +176,12 @@ void KernelSums<Real>::exchange_with(Archive<Real> archive) {
         [&](std::size_t b, std::size_t r) -> auto& { return blocks_[b].runs[r].*sums; });
   };
   planet_.exchange_with(archive);
-  if (of_.kinds.has(Phase::fluid)) at_points("fluid_sums", 4, &Run::fluid_products);
-  if (!of_.kinds.has(Phase::solid)) return;
+  if (of_.kinds.has(Matter::fluid)) at_points("fluid_sums", 4, &Run::fluid_products);
+  if (!of_.kinds.has(Matter::solid)) return;
   at_points("strain_sums", 2, &Run::solid_products);
   if (has_anisotropy_)
     at_points("anisotropic_sums", stiffness_entries, &Run::anisotropic_products, stiffness_entries);
-  archive.at_nodes({"inertia_sums", 3}, Phase::solid,
+  archive.at_nodes({"inertia_sums", 3}, Matter::solid,
                    [&](std::size_t b) -> auto& { return blocks_[b].inertia; });
 }
 

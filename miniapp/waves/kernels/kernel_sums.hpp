@@ -43,13 +43,13 @@ class KernelSums {
                     const typename Snapshot<Real>::Block& adjoint);
 
   const Body<Real>& body_;
-  const Subdomain& of_ = body_.subdomain();
+  const Domain& of_ = body_.domain();
   bool has_anisotropy_;
   Chosen<Strain<Real>> strain_{of_, has_anisotropy_ || of_.kinds.has_attenuation()};
   Chosen<KernelElastic<Real>> elastic_{
       of_, of_.kinds.has(Kind::elastic) || of_.kinds.has(Kind::anisotropic)};
-  Chosen<KernelInertia<Real>> inertia_{of_, of_.kinds.has(Phase::solid)};
-  Chosen<KernelAcoustic<Real>> acoustic_{of_, of_.kinds.has(Phase::fluid)};
+  Chosen<KernelInertia<Real>> inertia_{of_, of_.kinds.has(Matter::solid)};
+  Chosen<KernelAcoustic<Real>> acoustic_{of_, of_.kinds.has(Matter::fluid)};
   Chosen<KernelAnisotropic<Real>> anisotropic_{of_, has_anisotropy_};
   ChosenByStorage<KernelViscoelastic, Real> viscoelastic_{of_, of_.kinds.has_attenuation()};
   std::vector<Block> blocks_;

@@ -17,22 +17,22 @@ void Kernels::add(const Kernels& other) {
     for (std::size_t r = 0; r < blocks_[b].runs.size(); ++r) {
       KernelIntegrals::Run& run = blocks_[b].runs[r];
       add_items(run.products, other.blocks_[b].runs[r].products,
-                subdomain_->kind_of(b, run.first) == Kind::fluid ? 4 : 2);
+                domain_->kind_of(b, run.first) == Kind::fluid ? 4 : 2);
       add_items(run.anisotropic, other.blocks_[b].runs[r].anisotropic, 1);
     }
   }
 }
 
 std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t element) const {
-  const Problem& problem = subdomain_->problem;
-  const mesh::Element& cell = subdomain_->blocks[block].elements[element];
-  const std::vector<LocalId> nodes = subdomain_->nodes_of(block, element);
+  const Problem& problem = domain_->problem;
+  const mesh::Element& cell = domain_->blocks[block].elements[element];
+  const std::vector<LocalId> nodes = domain_->nodes_of(block, element);
   const KernelIntegrals::Run& run = *std::prev(
       std::ranges::upper_bound(blocks_[block].runs, element, {}, &KernelIntegrals::Run::first));
   std::vector<KernelPoint> points(nodes.size());
   TransverseKernels transverse;
   mesh::for_each_volume_point(
-      subdomain_->basis, cell, [&](int point, const Point& position, double volume) {
+      domain_->basis, cell, [&](int point, const Point& position, double volume) {
         const PointInRun at{element - run.first, point, static_cast<int>(nodes.size())};
         const Medium medium = problem.model(cell, position);
         if (medium.kind() == Kind::fluid) {
@@ -67,9 +67,9 @@ std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t elem
 KernelValues Kernels::integrate(
     const std::function<double(const mesh::Element&, const Point&, double)>& integrand) const {
   // Blocks are added in order, so the result does not depend on the ranks.
-  std::vector<double> of_block(std::size_t{kernel::count} * subdomain_->dealing.blocks);
+  std::vector<double> of_block(std::size_t{kernel::count} * domain_->dealing.blocks);
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const mesh::Block& block = subdomain_->blocks[b];
+    const mesh::Block& block = domain_->blocks[b];
     double* sums = &of_block[std::size_t{kernel::count} * block.id];
     for (std::size_t e = 0; e < block.elements.size(); ++e) {
       for (const auto& [position, volume, values] : of_element(b, e)) {
@@ -78,7 +78,7 @@ KernelValues Kernels::integrate(
       }
     }
   }
-  of_block = subdomain_->engine.world().sum(of_block);
+  of_block = domain_->engine.world().sum(of_block);
   KernelValues total{};
   for (std::size_t i = 0; i < of_block.size(); ++i) total[i % kernel::count] += of_block[i];
   return total;

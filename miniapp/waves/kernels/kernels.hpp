@@ -29,10 +29,10 @@ struct KernelIntegrals {
 /// The kernels on this rank's elements.
 class Kernels {
  public:
-  Kernels(const Subdomain& subdomain, int count, std::vector<KernelIntegrals> blocks)
-      : subdomain_(&subdomain), count_(count), blocks_(std::move(blocks)) {}
+  Kernels(const Domain& domain, int count, std::vector<KernelIntegrals> blocks)
+      : domain_(&domain), count_(count), blocks_(std::move(blocks)) {}
 
-  const Subdomain& subdomain() const { return *subdomain_; }
+  const Domain& domain() const { return *domain_; }
   /// So many of the kernels were computed; the rest are 0.
   int count() const { return count_; }
 
@@ -48,7 +48,7 @@ class Kernels {
   KernelValues norms() const;
 
  private:
-  const Subdomain* subdomain_;
+  const Domain* domain_;
   int count_;
   std::vector<KernelIntegrals> blocks_;
 };

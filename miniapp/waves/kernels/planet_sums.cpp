@@ -16,11 +16,11 @@ struct Slopes {
 
 /// Gravity's work is in proportion to ρg, but for its term 4πGρ² u_r† u_r.
 template <class Real>
-void add_solid(const Subdomain& subdomain, const mesh::Element& element,
-               std::span<const LocalId> nodes, View<const GravityProducts<Real>> gravity,
-               View<const Real> coriolis, const Slopes& slopes) {
-  mesh::for_each_volume_point(subdomain.basis, element, [&](int p, const Point& x, double volume) {
-    const double density = subdomain.problem.model(element, x).density;
+void add_solid(const Domain& domain, const mesh::Element& element, std::span<const LocalId> nodes,
+               View<const GravityProducts<Real>> gravity, View<const Real> coriolis,
+               const Slopes& slopes) {
+  mesh::for_each_volume_point(domain.basis, element, [&](int p, const Point& x, double volume) {
+    const double density = domain.problem.model(element, x).density;
     if (!coriolis.empty()) slopes.by_density[p] -= density * coriolis[nodes[p]];
     if (gravity.empty()) return;
     const double local = four_pi_g * density * density * gravity[p].rise;
@@ -32,20 +32,20 @@ void add_solid(const Subdomain& subdomain, const mesh::Element& element,
 /// ψ is in proportion to 1/ρ, or under gravity to ρ. So is the load of a contact, which is a
 /// sphere.
 template <class Real>
-void add_fluid(const Subdomain& subdomain, const mesh::Element& element,
-               std::span<const LocalId> nodes, View<const Real> coriolis,
-               View<const ContactProducts<Real>> contacts, const Slopes& slopes) {
-  const Problem& problem = subdomain.problem;
+void add_fluid(const Domain& domain, const mesh::Element& element, std::span<const LocalId> nodes,
+               View<const Real> coriolis, View<const ContactProducts<Real>> contacts,
+               const Slopes& slopes) {
+  const Problem& problem = domain.problem;
   for (std::size_t p = 0; p < coriolis.size; ++p)
     slopes.by_density[p] += problem.gravity ? coriolis[p] : -coriolis[p];
   if (contacts.empty()) return;
   std::vector<double> outward_area(nodes.size());
   for_each_surface_point(
-      subdomain, element, [](int boundary) { return boundary == mesh::no_boundary; },
+      domain, element, [](int boundary) { return boundary == mesh::no_boundary; },
       [&](int p, const Point& x, const Point& area) {
         if (contacts[nodes[p]].weight != 0) outward_area[p] += dot(area, x) / mesh::length(x);
       });
-  mesh::for_each_volume_point(subdomain.basis, element, [&](int p, const Point& x, double volume) {
+  mesh::for_each_volume_point(domain.basis, element, [&](int p, const Point& x, double volume) {
     if (outward_area[p] == 0) return;
     const double radius = mesh::length(x);
     const double load =
@@ -168,19 +168,19 @@ PointValues PlanetSums<Real>::density_kernel(double weight) const {
 template <class Real>
 void PlanetSums<Real>::exchange_with(Archive<Real> archive) {
   Array<Real> none;
-  const auto of_runs = [&](Phase phase) {
-    return [&, phase](std::size_t b, std::size_t r) -> auto& {
-      return phase_of(body_.blocks()[b].runs[r].kind) == phase ? blocks_[b].runs[r] : none;
+  const auto of_runs = [&](Matter matter) {
+    return [&, matter](std::size_t b, std::size_t r) -> auto& {
+      return matter_of(body_.blocks()[b].runs[r].kind) == matter ? blocks_[b].runs[r] : none;
     };
   };
-  if (has_gravity_) archive.at_points({"gravity_sums", 2}, of_runs(Phase::solid));
-  if (has_gravity_ && of_.kinds.has(Phase::fluid)) {
-    archive.at_nodes({"contact_sums", 2}, Phase::fluid,
+  if (has_gravity_) archive.at_points({"gravity_sums", 2}, of_runs(Matter::solid));
+  if (has_gravity_ && of_.kinds.has(Matter::fluid)) {
+    archive.at_nodes({"contact_sums", 2}, Matter::fluid,
                      [&](std::size_t b) -> auto& { return blocks_[b].contacts; });
   }
-  if (rotates_) archive.at_points({"coriolis_sums", 1}, of_runs(Phase::fluid));
-  if (rotates_ && of_.kinds.has(Phase::solid)) {
-    archive.at_nodes({"coriolis_sums", 1}, Phase::solid,
+  if (rotates_) archive.at_points({"coriolis_sums", 1}, of_runs(Matter::fluid));
+  if (rotates_ && of_.kinds.has(Matter::solid)) {
+    archive.at_nodes({"coriolis_sums", 1}, Matter::solid,
                      [&](std::size_t b) -> auto& { return blocks_[b].coriolis; });
   }
 }

@@ -36,7 +36,7 @@ class PlanetSums {
                        Wavefield<Real>& adjoint_field);
 
   const Body<Real>& body_;
-  const Subdomain& of_ = body_.subdomain();
+  const Domain& of_ = body_.domain();
   bool has_gravity_ = of_.problem.gravity != nullptr;
   bool rotates_ = of_.problem.rotation != 0;
   Chosen<codelets::KernelGravity<Real>> gravity_{of_, has_gravity_};

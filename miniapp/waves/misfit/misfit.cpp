@@ -77,12 +77,12 @@ std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxi
   return all;
 }
 
-double total_misfit(const Subdomain& subdomain, const Measurement& measurement) {
-  Series all(subdomain.problem.receivers.size());
+double total_misfit(const Domain& domain, const Measurement& measurement) {
+  Series all(domain.problem.receivers.size());
   for (std::size_t r = 0; r < measurement.misfits.size(); ++r) {
-    all[subdomain.receivers[r].index] = measurement.misfits[r];
+    all[domain.receivers[r].index] = measurement.misfits[r];
   }
-  all = subdomain.engine.world().sum(all);
+  all = domain.engine.world().sum(all);
   return std::accumulate(all.begin(), all.end(), 0.0);
 }
 
@@ -97,36 +97,36 @@ Misfit linear_misfit(std::vector<Trace> adjoint_sources) {
 /// A displacement's transpose is a force. The pressure is −κ θ − (c′: I/3) : ε, with θ filtered by
 /// any attenuation, and each term's transpose is a moment. On an interface the fluid's nodes take
 /// it.
-std::vector<NodalSource> reversed_sources(const Subdomain& subdomain,
+std::vector<NodalSource> reversed_sources(const Domain& domain,
                                           const std::vector<Trace>& adjoint_sources, double dt) {
-  const std::vector<std::optional<Hydrophone>> hydrophones = find_hydrophones(subdomain);
+  const std::vector<std::optional<Hydrophone>> hydrophones = find_hydrophones(domain);
   std::vector<PointSource> sources;
   std::vector<NodalSource> in_fluid;
   for (const Trace& trace : adjoint_sources) {
-    PointSource source{subdomain.receivers[trace.receiver].location,
+    PointSource source{domain.receivers[trace.receiver].location,
                        {},
                        {},
                        {trace.values.rbegin(), trace.values.rend()}};
     const std::optional<Hydrophone>& hydrophone = hydrophones[trace.receiver];
     if (trace.component == pressure_component && hydrophone) {
       in_fluid.push_back(
-          {source.location.block, Phase::fluid, hydrophone->nodes, {}, source.amplitudes});
+          {source.location.block, Matter::fluid, hydrophone->nodes, {}, source.amplitudes});
       for (const double weight : hydrophone->weights)
         in_fluid.back().loads.push_back({weight, 0, 0});
       source.force = hydrophone->lift;
     } else if (trace.component == pressure_component) {
-      const Medium medium = subdomain.medium_at(source.location);
+      const Medium medium = domain.medium_at(source.location);
       if (medium.anisotropy)
         sources.push_back({source.location, {}, -1 * medium.anisotropic_bulk(), source.amplitudes});
       source.moment = isotropic(-medium.kappa);
-      subdomain.problem.attenuation.filter(source.amplitudes, medium.loss.kappa, dt);
+      domain.problem.attenuation.filter(source.amplitudes, medium.loss.kappa, dt);
     } else {
       source.force[trace.component] = 1;
-      source.force = mesh::in_space(subdomain.axes_of(trace.receiver), source.force);
+      source.force = mesh::in_space(domain.axes_of(trace.receiver), source.force);
     }
     sources.push_back(std::move(source));
   }
-  std::vector<NodalSource> all = nodal_sources(subdomain, std::move(sources), dt);
+  std::vector<NodalSource> all = nodal_sources(domain, std::move(sources), dt);
   std::ranges::move(in_fluid, std::back_inserter(all));
   return all;
 }

@@ -27,10 +27,10 @@ void for_each_table(State& state, const Visit& visit) {
 
 /// Calls visit(real) for a table's reals at the points of a run of elements, in the file's order.
 template <class Table, class Visit>
-void for_each_real(const waves::Subdomain& subdomain, Table& table, bool is_nodal,
+void for_each_real(const waves::Domain& domain, Table& table, bool is_nodal,
                    std::span<const ElementSlot> run, const Visit& visit) {
   for (const auto& [id, block, element, face] : run) {
-    const std::span<const LocalId> nodes = subdomain.blocks[block].nodes_of(element);
+    const std::span<const LocalId> nodes = domain.blocks[block].nodes_of(element);
     for (std::size_t p = 0; p < nodes.size(); ++p) {
       const std::size_t row = is_nodal ? nodes[p] : element * nodes.size() + p;
       for (std::size_t c = 0; c < table.columns; ++c)
@@ -46,7 +46,7 @@ void write_list(Hdf5File& file, const std::string& name, std::span<const T> item
 }
 
 /// Rank 0 always has a block, and so knows every table.
-void create_tables(Hdf5File& file, const CheckpointLabel& label, const waves::Subdomain& subdomain,
+void create_tables(Hdf5File& file, const CheckpointLabel& label, const waves::Domain& domain,
                    Precision precision, const SavedState& state) {
   file.set_attribute("format", checkpoint_format);
   file.set_attribute("steps_done", state.steps_done);
@@ -57,10 +57,9 @@ void create_tables(Hdf5File& file, const CheckpointLabel& label, const waves::Su
   write_list<char>(file, "command", label.command);
   write_list<char>(file, "case", label.case_text);
   write_list<double>(file, "dt", {&label.dt, 1});
-  file.create_table<double>("seismograms", subdomain.problem.receivers.size() * state.samples,
+  file.create_table<double>("seismograms", domain.problem.receivers.size() * state.samples,
                             sample_columns, rows_per_chunk);
-  const std::size_t rows =
-      subdomain.problem.mesh->element_count() * subdomain.basis.points_per_element();
+  const std::size_t rows = domain.problem.mesh->element_count() * domain.basis.points_per_element();
   const auto create = precision == Precision::fp32 ? &Hdf5File::create_table<float>
                                                    : &Hdf5File::create_table<double>;
   for_each_table(state, [&](const std::string& name, const SavedTable& table, bool /*is_nodal*/) {
@@ -68,26 +67,26 @@ void create_tables(Hdf5File& file, const CheckpointLabel& label, const waves::Su
   });
 }
 
-void write_own_rows(Hdf5File& file, const waves::Subdomain& subdomain, const SavedState& state) {
+void write_own_rows(Hdf5File& file, const waves::Domain& domain, const SavedState& state) {
   for (std::size_t r = 0; r < state.seismograms.size(); ++r) {
     const View<const double> reals = view_of(state.seismograms[r]).as<const double>();
-    file.write_rows<double>("seismograms", subdomain.receivers[r].index * state.samples,
+    file.write_rows<double>("seismograms", domain.receivers[r].index * state.samples,
                             {reals.data, reals.size});
   }
   std::vector<double> reals;
-  for_each_run(element_slots(subdomain.blocks), [&](std::span<const ElementSlot> run) {
+  for_each_run(element_slots(domain.blocks), [&](std::span<const ElementSlot> run) {
     for_each_table(state, [&](const std::string& name, const SavedTable& table, bool is_nodal) {
       reals.clear();
-      for_each_real(subdomain, table, is_nodal, run, [&](double x) { reals.push_back(x); });
-      file.write_rows<double>(name, run[0].id * subdomain.basis.points_per_element(), reals);
+      for_each_real(domain, table, is_nodal, run, [&](double x) { reals.push_back(x); });
+      file.write_rows<double>(name, run[0].id * domain.basis.points_per_element(), reals);
     });
   });
 }
 
-SavedState read_own_rows(const Hdf5File& file, const waves::Subdomain& subdomain) {
+SavedState read_own_rows(const Hdf5File& file, const waves::Domain& domain) {
   SavedState state{.steps_done = file.attribute("steps_done"),
                    .samples = file.attribute("samples")};
-  for (const waves::Site& receiver : subdomain.receivers) {
+  for (const waves::Site& receiver : domain.receivers) {
     const std::vector<double> reals =
         file.read_rows<double>("seismograms", receiver.index * state.samples, state.samples);
     const auto samples = view_of(reals).as<const codelets::Sample<double>>();
@@ -97,18 +96,18 @@ SavedState read_own_rows(const Hdf5File& file, const waves::Subdomain& subdomain
     if (name.starts_with(node_prefix)) state.at_nodes[name.substr(node_prefix.size())] = {};
     if (name.starts_with(point_prefix)) state.at_points[name.substr(point_prefix.size())] = {};
   }
-  const std::size_t points = subdomain.basis.points_per_element();
+  const std::size_t points = domain.basis.points_per_element();
   for_each_table(state, [&](const std::string& name, SavedTable& table, bool is_nodal) {
     table.columns = file.shape(name)[1];
-    for (const mesh::Block& block : subdomain.blocks) {
+    for (const mesh::Block& block : domain.blocks) {
       table.blocks.emplace_back(table.columns *
                                 (is_nodal ? block.node_count : block.node_of_point.size()));
     }
-    for_each_run(element_slots(subdomain.blocks), [&](std::span<const ElementSlot> run) {
+    for_each_run(element_slots(domain.blocks), [&](std::span<const ElementSlot> run) {
       const std::vector<double> reals =
           file.read_rows<double>(name, run[0].id * points, run.size() * points);
       auto next = reals.begin();
-      for_each_real(subdomain, table, is_nodal, run, [&](double& x) { x = *next++; });
+      for_each_real(domain, table, is_nodal, run, [&](double& x) { x = *next++; });
     });
   });
   return state;
@@ -130,16 +129,15 @@ auto read_intact(const Path& path, const Read& read) {
 
 }  // namespace
 
-void write_checkpoint(const Path& file, const CheckpointLabel& label,
-                      const waves::Subdomain& subdomain, Precision precision,
-                      const SavedState& state) {
-  const runtime::World& world = subdomain.engine.world();
+void write_checkpoint(const Path& file, const CheckpointLabel& label, const waves::Domain& domain,
+                      Precision precision, const SavedState& state) {
+  const runtime::World& world = domain.engine.world();
   world.in_turn([&] {
     try {
       Hdf5File draft(draft_of(file),
                      world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
-      if (world.is_root()) create_tables(draft, label, subdomain, precision, state);
-      write_own_rows(draft, subdomain, state);
+      if (world.is_root()) create_tables(draft, label, domain, precision, state);
+      write_own_rows(draft, domain, state);
       draft.flush();
       sync_to_disk(draft_of(file));
     } catch (const std::runtime_error& error) {
@@ -167,9 +165,8 @@ CheckpointLabel read_checkpoint_label(const Path& file) {
   });
 }
 
-SavedState read_checkpoint(const Path& file, const waves::Subdomain& subdomain) {
-  return read_intact(file,
-                     [&](const Hdf5File& opened) { return read_own_rows(opened, subdomain); });
+SavedState read_checkpoint(const Path& file, const waves::Domain& domain) {
+  return read_intact(file, [&](const Hdf5File& opened) { return read_own_rows(opened, domain); });
 }
 
 }  // namespace starsem::io

@@ -18,12 +18,11 @@ struct CheckpointLabel {
 };
 
 /// Replaces the file only once the new one is whole and on disk. All ranks call it.
-void write_checkpoint(const Path& file, const CheckpointLabel& label,
-                      const waves::Subdomain& subdomain, Precision precision,
-                      const waves::SavedState& state);
+void write_checkpoint(const Path& file, const CheckpointLabel& label, const waves::Domain& domain,
+                      Precision precision, const waves::SavedState& state);
 
 /// Both throw InputError if the file is damaged.
 CheckpointLabel read_checkpoint_label(const Path& file);
-waves::SavedState read_checkpoint(const Path& file, const waves::Subdomain& subdomain);
+waves::SavedState read_checkpoint(const Path& file, const waves::Domain& domain);
 
 }  // namespace starsem::io

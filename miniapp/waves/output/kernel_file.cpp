@@ -6,11 +6,11 @@
 namespace starsem::io {
 namespace {
 
-void write_whole(const waves::Subdomain& subdomain, const Path& path, const PointFile& file,
+void write_whole(const waves::Domain& domain, const Path& path, const PointFile& file,
                  const PointFile::Columns& columns, const PointFile::Values& values) {
   file.create(columns);
   file.write(columns, values);
-  subdomain.engine.world().on_root([&] { write_text(index_of(path), file.index(path, columns)); });
+  domain.engine.world().on_root([&] { write_text(index_of(path), file.index(path, columns)); });
 }
 
 }  // namespace
@@ -24,16 +24,16 @@ void write_kernels(const OutputFolder& folder, const waves::Kernels& kernels) {
       all.insert(all.end(), point.values.begin(), point.values.begin() + kernels.count());
     return all;
   };
-  write_whole(kernels.subdomain(), folder.kernels(),
-              {kernels.subdomain(), PointFile::Extent::volume, folder.kernels()}, columns, values);
+  write_whole(kernels.domain(), folder.kernels(),
+              {kernels.domain(), PointFile::Extent::volume, folder.kernels()}, columns, values);
 }
 
 void write_strength_kernel(const OutputFolder& folder, const waves::StrengthKernel& kernel) {
-  const waves::Subdomain& subdomain = *kernel.subdomain;
-  const waves::Noise& noise = subdomain.problem.noise;
+  const waves::Domain& domain = *kernel.domain;
+  const waves::Noise& noise = domain.problem.noise;
   const auto values = [&](const ElementSlot& slot) {
-    std::vector<double> all(std::size_t{2} * subdomain.basis.points_per_element());
-    mesh::for_each_face_point(subdomain.basis, subdomain.blocks[slot.block].elements[slot.element],
+    std::vector<double> all(std::size_t{2} * domain.basis.points_per_element());
+    mesh::for_each_face_point(domain.basis, domain.blocks[slot.block].elements[slot.element],
                               slot.face,
                               [&](int point, const mesh::Point& x, const mesh::Point& /*area*/) {
                                 view_of(all).as<Pair<double>>()[point] = {
@@ -41,8 +41,8 @@ void write_strength_kernel(const OutputFolder& folder, const waves::StrengthKern
                               });
     return all;
   };
-  write_whole(subdomain, folder.noise(),
-              {subdomain, PointFile::Extent::surface, folder.noise(), noise.boundaries},
+  write_whole(domain, folder.noise(),
+              {domain, PointFile::Extent::surface, folder.noise(), noise.boundaries},
               {{"strength"}, {"kernel"}}, values);
 }
 

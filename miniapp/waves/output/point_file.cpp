@@ -14,24 +14,24 @@ constexpr int point_format = 1;
 const PointFile::Columns model_columns{{"density"}, {"vp"}, {"vs"}};
 
 /// Numbers the faces block by block, and returns how many the mesh has.
-std::size_t list_faces(const waves::Subdomain& subdomain, const std::set<int>& boundaries,
+std::size_t list_faces(const waves::Domain& domain, const std::set<int>& boundaries,
                        std::vector<ElementSlot>& own) {
-  const waves::Problem& problem = subdomain.problem;
-  std::vector<double> counts(subdomain.dealing.blocks);
-  for (const ElementSlot& slot : element_slots(subdomain.blocks)) {
+  const waves::Problem& problem = domain.problem;
+  std::vector<double> counts(domain.dealing.blocks);
+  for (const ElementSlot& slot : element_slots(domain.blocks)) {
     for (int face = 0; face < 6; ++face) {
-      const int boundary = subdomain.blocks[slot.block].elements[slot.element].boundary[face];
+      const int boundary = domain.blocks[slot.block].elements[slot.element].boundary[face];
       const bool is_free = boundary != mesh::no_boundary && !problem.absorbing.contains(boundary) &&
                            !problem.rigid.contains(boundary);
       if (boundaries.empty() ? !is_free : !boundaries.contains(boundary)) continue;
-      own.push_back({std::llround(counts[subdomain.blocks[slot.block].id]++), slot.block,
-                     slot.element, face});
+      own.push_back(
+          {std::llround(counts[domain.blocks[slot.block].id]++), slot.block, slot.element, face});
     }
   }
-  counts = subdomain.engine.world().sum(counts);
+  counts = domain.engine.world().sum(counts);
   std::inclusive_scan(counts.begin(), counts.end(), counts.begin());
   for (ElementSlot& slot : own) {
-    if (const int id = subdomain.blocks[slot.block].id; id > 0)
+    if (const int id = domain.blocks[slot.block].id; id > 0)
       slot.id += std::llround(counts[id - 1]);
   }
   return std::llround(counts.back());
@@ -40,23 +40,23 @@ std::size_t list_faces(const waves::Subdomain& subdomain, const std::set<int>& b
 }  // namespace
 
 /// Viewers get each patch as small hexahedra or quadrilaterals between its points.
-PointFile::PointFile(const waves::Subdomain& subdomain, Extent extent, Path path,
+PointFile::PointFile(const waves::Domain& domain, Extent extent, Path path,
                      const std::set<int>& boundaries)
-    : subdomain_(subdomain), path_(std::move(path)) {
-  const std::size_t degree = subdomain.problem.degree;
+    : domain_(domain), path_(std::move(path)) {
+  const std::size_t degree = domain.problem.degree;
   const bool is_volume = extent == Extent::volume;
   corners_ = is_volume ? 8 : 4;
   patch_points_ = (degree + 1) * (degree + 1) * (is_volume ? degree + 1 : 1);
   patch_cells_ = degree * degree * (is_volume ? degree : 1);
-  if (is_volume) own_ = element_slots(subdomain.blocks);
+  if (is_volume) own_ = element_slots(domain.blocks);
   patches_ =
-      is_volume ? subdomain.problem.mesh->element_count() : list_faces(subdomain, boundaries, own_);
+      is_volume ? domain.problem.mesh->element_count() : list_faces(domain, boundaries, own_);
 }
 
 std::vector<int> PointFile::points_of(int face) const {
   std::vector<int> points;
-  mesh::for_each_point(subdomain_.problem.degree, [&](int point, int i, int j, int k) {
-    if (face < 0 || std::array{i, j, k}[face / 2] == face % 2 * subdomain_.problem.degree)
+  mesh::for_each_point(domain_.problem.degree, [&](int point, int i, int j, int k) {
+    if (face < 0 || std::array{i, j, k}[face / 2] == face % 2 * domain_.problem.degree)
       points.push_back(point);
   });
   return points;
@@ -65,11 +65,11 @@ std::vector<int> PointFile::points_of(int face) const {
 void PointFile::create(const Columns& columns, const std::vector<Frame>& frames) const {
   Columns fixed{{"coordinates", 3}, {"weights"}};
   fixed.insert(fixed.end(), model_columns.begin(), model_columns.end());
-  subdomain_.engine.world().on_root([&] {
+  domain_.engine.world().on_root([&] {
     const std::size_t rows = patches_ * patch_points_;
     Hdf5File file(path_, Hdf5File::Mode::create_plain);
     file.set_attribute("format", point_format);
-    file.set_attribute("degree", subdomain_.problem.degree);
+    file.set_attribute("degree", domain_.problem.degree);
     file.create_table<std::int64_t>("cells", patches_ * patch_cells_, corners_);
     for (const auto& [name, components] : fixed) file.create_table<double>(name, rows, components);
     for (const auto& [name, components] : columns) {
@@ -81,16 +81,16 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
   });
   write_cells();
   write(fixed, [&](const ElementSlot& slot) {
-    const mesh::Element& element = subdomain_.blocks[slot.block].elements[slot.element];
+    const mesh::Element& element = domain_.blocks[slot.block].elements[slot.element];
     std::vector<double> values;
     mesh::for_each_volume_point(
-        subdomain_.basis, element, [&](int /*point*/, const mesh::Point& x, double volume) {
-          const waves::Medium medium = subdomain_.problem.model(element, x);
+        domain_.basis, element, [&](int /*point*/, const mesh::Point& x, double volume) {
+          const waves::Medium medium = domain_.problem.model(element, x);
           values.insert(values.end(),
                         {x.x, x.y, x.z, volume, medium.density, medium.vp(), medium.vs()});
         });
     if (slot.face < 0) return values;
-    mesh::for_each_face_point(subdomain_.basis, element, slot.face,
+    mesh::for_each_face_point(domain_.basis, element, slot.face,
                               [&](int point, const mesh::Point& /*x*/, const mesh::Point& area) {
                                 values[7 * point + 3] = mesh::length(area);
                               });
@@ -99,9 +99,9 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
 }
 
 void PointFile::write_cells() const {
-  const std::size_t degree = subdomain_.problem.degree;
+  const std::size_t degree = domain_.problem.degree;
   const std::size_t n = degree + 1;
-  subdomain_.engine.world().in_turn([&] {
+  domain_.engine.world().in_turn([&] {
     Hdf5File file(path_, Hdf5File::Mode::modify);
     for_each_run(own_, [&](std::span<const ElementSlot> run) {
       std::vector<std::int64_t> cells;
@@ -122,14 +122,14 @@ void PointFile::write_cells() const {
 
 void PointFile::write(const Columns& columns, const Values& values,
                       const std::string& suffix) const {
-  subdomain_.engine.world().in_turn([&] {
+  domain_.engine.world().in_turn([&] {
     Hdf5File file(path_, Hdf5File::Mode::modify);
     for_each_run(own_, [&](std::span<const ElementSlot> run) {
       std::vector<std::vector<double>> tables(columns.size());
       for (const ElementSlot& slot : run) {
         const std::vector<double> all = values(slot);
         for (const int point : points_of(slot.face)) {
-          const double* next = &all[point * all.size() / subdomain_.basis.points_per_element()];
+          const double* next = &all[point * all.size() / domain_.basis.points_per_element()];
           for (std::size_t c = 0; c < columns.size(); next += columns[c++].components) {
             tables[c].insert(tables[c].end(), next, next + columns[c].components);
           }

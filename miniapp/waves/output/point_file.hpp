@@ -28,7 +28,7 @@ class PointFile {
   };
 
   /// A surface is that of the `boundaries`, or by default of the free ones.
-  PointFile(const waves::Subdomain& subdomain, Extent extent, Path path,
+  PointFile(const waves::Domain& domain, Extent extent, Path path,
             const std::set<int>& boundaries = {});
 
   bool is_empty() const { return patches_ == 0; }
@@ -46,7 +46,7 @@ class PointFile {
   std::vector<int> points_of(int face) const;
   void write_cells() const;
 
-  const waves::Subdomain& subdomain_;
+  const waves::Domain& domain_;
   Path path_;
   std::size_t corners_, patch_points_, patch_cells_;
   std::size_t patches_ = 0;

@@ -32,14 +32,13 @@ std::string channel_of(Field field, int component, const OutputSettings& setting
 
 /// Calls write(station, field, channel, values) for each of this rank's traces.
 template <class Write>
-void for_each_trace(const waves::Subdomain& subdomain,
-                    const std::vector<waves::Seismogram>& seismograms, const Case& input,
-                    const waves::TimeAxis& axis, const Write& write) {
+void for_each_trace(const waves::Domain& domain, const std::vector<waves::Seismogram>& seismograms,
+                    const Case& input, const waves::TimeAxis& axis, const Write& write) {
   const OutputSettings& settings = input.output;
   const waves::Decimator decimate(settings.decimation, axis.steps, needs_low_pass(input, axis.dt));
   std::vector<double> values(axis.steps);
   for (std::size_t r = 0; r < seismograms.size(); ++r) {
-    const waves::Receiver& station = subdomain.problem.receivers[subdomain.receivers[r].index];
+    const waves::Receiver& station = domain.problem.receivers[domain.receivers[r].index];
     for (const Field field : settings.fields) {
       for (int c = 0; c < components_in(field); ++c) {
         for (std::size_t n = 0; n < values.size(); ++n)
@@ -101,16 +100,15 @@ double value_of(const codelets::Sample<double>& sample, Field field, int compone
                     sample.acceleration}[static_cast<int>(field)][component];
 }
 
-void write_seismograms(const OutputFolder& folder, const Case& input,
-                       const waves::Subdomain& subdomain,
+void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Domain& domain,
                        const std::vector<waves::Seismogram>& seismograms,
                        const waves::TimeAxis& axis, Precision precision) {
-  const runtime::World& world = subdomain.engine.world();
+  const runtime::World& world = domain.engine.world();
   const OutputSettings& settings = input.output;
   const waves::TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
                                 1 + (axis.steps - 1) / settings.decimation};
   world.together([&] {
-    for_each_trace(subdomain, seismograms, input, axis,
+    for_each_trace(domain, seismograms, input, axis,
                    [&](const waves::Receiver& station, Field field, const std::string& channel,
                        const auto& values) {
                      const Path path = folder.seismograms() /
@@ -125,7 +123,7 @@ void write_seismograms(const OutputFolder& folder, const Case& input,
   if (!settings.formats.contains(Format::asdf)) return;
   world.in_turn([&] {
     AsdfFile file(folder.asdf(), world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
-    for_each_trace(subdomain, seismograms, input, axis,
+    for_each_trace(domain, seismograms, input, axis,
                    [&](const waves::Receiver& station, Field field, const std::string& channel,
                        const auto& values) {
                      file.add(station.name, channel, field_names[static_cast<int>(field)],
@@ -217,14 +215,14 @@ void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::Wo
   inputs.paths.erase(Path());
 }
 
-std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,
+std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Domain& domain,
                                       const waves::TimeAxis& axis) {
   std::vector<waves::Trace> traces;
   for (const TraceFile& file : folder.files) {
-    const auto site = std::ranges::find(subdomain.receivers, file.receiver, &waves::Site::index);
-    if (site == subdomain.receivers.end()) continue;
+    const auto site = std::ranges::find(domain.receivers, file.receiver, &waves::Site::index);
+    if (site == domain.receivers.end()) continue;
     traces.push_back(
-        {static_cast<std::size_t>(site - subdomain.receivers.begin()), file.component,
+        {static_cast<std::size_t>(site - domain.receivers.begin()), file.component,
          file.path.empty() ? std::vector<double>(axis.steps) : read_series_on(file.path, axis),
          file.windows});
   }

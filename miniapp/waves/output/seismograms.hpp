@@ -15,8 +15,7 @@ double value_of(const codelets::Sample<double>& sample, Field field, int compone
 
 /// In the case's formats. All ranks call it, each with its own seismograms. Throws NumericalError
 /// if a sample is not finite.
-void write_seismograms(const OutputFolder& folder, const Case& input,
-                       const waves::Subdomain& subdomain,
+void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Domain& domain,
                        const std::vector<waves::Seismogram>& seismograms,
                        const waves::TimeAxis& axis, Precision precision);
 
@@ -49,7 +48,7 @@ void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
 void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::World& world);
 
 /// Reads those that belong to this rank's receivers.
-std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Subdomain& subdomain,
+std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Domain& domain,
                                       const waves::TimeAxis& axis);
 
 }  // namespace starsem::io

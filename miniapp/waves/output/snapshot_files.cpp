@@ -33,10 +33,10 @@ void mark(const Path& draft, const char* name, std::int64_t value) {
 
 }  // namespace
 
-SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Subdomain& subdomain,
+SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& domain,
                              const SnapshotSettings& settings, const waves::TimeAxis& axis,
                              std::int64_t attempt, std::int64_t steps_done)
-    : subdomain_(subdomain), fields_(settings.fields) {
+    : domain_(domain), fields_(settings.fields) {
   constexpr std::int64_t most_frames = 10'000;
   for (const Field field : fields_) {
     const std::string name(field_names[static_cast<int>(field)]);
@@ -46,10 +46,10 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Subdomain&
   }
   const auto add = [&](const Path& path, std::int64_t every, PointFile::Extent extent) {
     if (every == 0) return;
-    Series& series = series_.emplace_back(Series{path, every, {subdomain, extent, draft_of(path)}});
-    subdomain.engine.world().on_root([&] {
+    Series& series = series_.emplace_back(Series{path, every, {domain, extent, draft_of(path)}});
+    domain.engine.world().on_root([&] {
       const auto refuse = [&](const std::string& reason) {
-        throw InputError(subdomain.problem.origin + ": snapshots: " + reason);
+        throw InputError(domain.problem.origin + ": snapshots: " + reason);
       };
       if (series.file.is_empty()) refuse("the mesh has no free face; leave out surface_every");
       if (axis.steps / every > most_frames)
@@ -63,7 +63,7 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Subdomain&
       series.frames.push_back({axis.at(step), fmt::format("_{}", step)});
     if (steps_done > 0) return;
     series.file.create(columns_, series.frames);
-    subdomain.engine.world().on_root([&] {
+    domain.engine.world().on_root([&] {
       mark(draft_of(path), "attempt", attempt);
       mark(draft_of(path), next_frame, 0);
     });
@@ -85,7 +85,7 @@ void SnapshotFiles::write(const waves::Frame& frame) const {
   const auto values = [&](const ElementSlot& slot) {
     std::vector<double> all;
     for (const codelets::Sample<double>& sample :
-         frame.samples(subdomain_, slot.block, slot.element)) {
+         frame.samples(domain_, slot.block, slot.element)) {
       for (const Field field : fields_) {
         for (int c = 0; c < components_in(field); ++c) all.push_back(value_of(sample, field, c));
       }
@@ -95,19 +95,19 @@ void SnapshotFiles::write(const waves::Frame& frame) const {
   for (const Series& series : series_) {
     if (frame.step % series.every != 0) continue;
     series.file.write(columns_, values, series.frames[frame.step / series.every].suffix);
-    subdomain_.engine.world().on_root(
+    domain_.engine.world().on_root(
         [&] { mark(draft_of(series.path), next_frame, frame.step + series.every); });
   }
 }
 
 void SnapshotFiles::sync() const {
-  subdomain_.engine.world().together([&] {
+  domain_.engine.world().together([&] {
     for (const Series& series : series_) sync_to_disk(draft_of(series.path));
   });
 }
 
 void SnapshotFiles::write_indices(const OutputFolder& staged) const {
-  subdomain_.engine.world().on_root([&] {
+  domain_.engine.world().on_root([&] {
     for (const Series& series : series_) {
       write_text(staged.root / index_of(series.path.filename()),
                  series.file.index(series.path, columns_, series.frames));

@@ -13,7 +13,7 @@ class SnapshotFiles {
  public:
   /// A run that resumes after some steps goes on in the drafts that are there. Throws InputError
   /// unless they are of its `attempt` (see CheckpointLabel), and have the frames of those steps.
-  SnapshotFiles(const OutputFolder& folder, const waves::Subdomain& subdomain,
+  SnapshotFiles(const OutputFolder& folder, const waves::Domain& domain,
                 const SnapshotSettings& settings, const waves::TimeAxis& axis, std::int64_t attempt,
                 std::int64_t steps_done);
 
@@ -33,7 +33,7 @@ class SnapshotFiles {
 
   void write(const waves::Frame& frame) const;
 
-  const waves::Subdomain& subdomain_;
+  const waves::Domain& domain_;
   std::set<Field> fields_;
   PointFile::Columns columns_;
   std::vector<Series> series_;

@@ -27,7 +27,7 @@ void upload(Array<Real>& array, bool in_halves, std::span<const double> numbers)
   array.upload(reals);
 }
 
-/// Calls visit(place in the block's table, place in the phase's rows) for the first of each row.
+/// Calls visit(place in the block's table, place in the matter's rows) for the first of each row.
 template <class Visit>
 void for_each_row(const mesh::NodeSubset& nodes, std::size_t columns, const Visit& visit) {
   for (std::size_t node = 0; node < nodes.of_node.size(); ++node) {
@@ -39,43 +39,44 @@ void for_each_row(const mesh::NodeSubset& nodes, std::size_t columns, const Visi
 }  // namespace
 
 template <class Real>
-void Archive<Real>::put_rows(const Table& table, Phase phase, std::size_t b,
+void Archive<Real>::put_rows(const Table& table, Matter matter, std::size_t b,
                              const std::vector<double>& rows) {
   SavedTable& saved = target_->at_nodes[table.name];
   saved.columns = table.columns;
   std::vector<double>& all =
-      saved.blocks.emplace_back(table.columns * body_.subdomain().blocks[b].node_count);
+      saved.blocks.emplace_back(table.columns * body_.domain().blocks[b].node_count);
   for_each_row(
-      body_.subdomain().nodes[phase][b], table.columns,
+      body_.domain().nodes[matter][b], table.columns,
       [&](std::size_t to, std::size_t from) { std::copy_n(&rows[from], table.columns, &all[to]); });
 }
 
 template <class Real>
-std::vector<double> Archive<Real>::get_rows(const Table& table, Phase phase, std::size_t b) const {
+std::vector<double> Archive<Real>::get_rows(const Table& table, Matter matter,
+                                            std::size_t b) const {
   const std::vector<double>& all = state_.at_nodes.at(table.name).blocks[b];
-  std::vector<double> rows(table.columns * body_.blocks()[b][phase].nodes());
+  std::vector<double> rows(table.columns * body_.blocks()[b][matter].nodes());
   for_each_row(
-      body_.subdomain().nodes[phase][b], table.columns,
+      body_.domain().nodes[matter][b], table.columns,
       [&](std::size_t from, std::size_t to) { std::copy_n(&all[from], table.columns, &rows[to]); });
   return rows;
 }
 
 template <class Real>
-void Archive<Real>::at_nodes(const Table& table, Phase phase, const OfBlock& array) {
+void Archive<Real>::at_nodes(const Table& table, Matter matter, const OfBlock& array) {
   for (std::size_t b = 0; b < body_.blocks().size(); ++b) {
     if (!is_saving()) {
-      upload(array(b), table.in_halves, get_rows(table, phase, b));
+      upload(array(b), table.in_halves, get_rows(table, matter, b));
       continue;
     }
-    std::vector<double> rows(table.columns * body_.blocks()[b][phase].nodes());
+    std::vector<double> rows(table.columns * body_.blocks()[b][matter].nodes());
     download(array(b), table.in_halves, rows);
-    put_rows(table, phase, b, rows);
+    put_rows(table, matter, b, rows);
   }
 }
 
 template <class Real>
 void Archive<Real>::at_points(const Table& table, const OfRun& array) {
-  const int points = body_.subdomain().basis.points_per_element();
+  const int points = body_.domain().basis.points_per_element();
   const std::size_t per_element = table.columns * points;
   const std::size_t planes = std::max<std::size_t>(table.planes, 1);
   const std::size_t length = per_element / planes;
@@ -83,7 +84,7 @@ void Archive<Real>::at_points(const Table& table, const OfRun& array) {
   SavedTable* saved = is_saving() ? &(target_->at_points[table.name] = {table.columns}) : nullptr;
   for (std::size_t b = 0; b < body_.blocks().size(); ++b) {
     if (is_saving())
-      saved->blocks.emplace_back(per_element * body_.subdomain().blocks[b].elements.size());
+      saved->blocks.emplace_back(per_element * body_.domain().blocks[b].elements.size());
     for (std::size_t r = 0; r < body_.blocks()[b].runs.size(); ++r) {
       if (array(b, r).empty()) continue;
       const ElementRun<Real>& run = body_.blocks()[b].runs[r];

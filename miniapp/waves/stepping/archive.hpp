@@ -27,13 +27,13 @@ class Archive {
 
   bool is_saving() const { return target_ != nullptr; }
 
-  void at_nodes(const Table& table, Phase phase, const OfBlock& array);
+  void at_nodes(const Table& table, Matter matter, const OfBlock& array);
   /// An empty array is skipped.
   void at_points(const Table& table, const OfRun& array);
 
-  /// The rows of one block, in the order of the phase's nodes.
-  void put_rows(const Table& table, Phase phase, std::size_t b, const std::vector<double>& rows);
-  std::vector<double> get_rows(const Table& table, Phase phase, std::size_t b) const;
+  /// The rows of one block, in the order of the matter's nodes.
+  void put_rows(const Table& table, Matter matter, std::size_t b, const std::vector<double>& rows);
+  std::vector<double> get_rows(const Table& table, Matter matter, std::size_t b) const;
 
  private:
   Archive(const Body<Real>& body, const SavedState& state, SavedState* target)

@@ -24,10 +24,10 @@ class Camera {
     flush();
     step_ = step;
     for (std::size_t b = 0; b < snapshot_.blocks.size(); ++b) {
-      for (const Phase phase : phases) {
-        const auto& saved = snapshot_.blocks[b][phase];
+      for (const Matter matter : matters) {
+        const auto& saved = snapshot_.blocks[b][matter];
         for (const Array<Real>* array :
-             {&saved.field, &std::as_const(field.block(b)[phase].velocity), &saved.acceleration}) {
+             {&saved.field, &std::as_const(field.block(b)[matter].velocity), &saved.acceleration}) {
           arriving_.push_back(array->download_later());
         }
       }
@@ -38,16 +38,16 @@ class Camera {
 
   void flush() {
     if (!step_) return;
-    Frame frame{*step_, std::vector<PerPhase<Frame::Motion>>(snapshot_.blocks.size()), {}, dt_};
+    Frame frame{*step_, std::vector<PerMatter<Frame::Motion>>(snapshot_.blocks.size()), {}, dt_};
     step_.reset();
     auto next = arriving_.begin();
-    for (PerPhase<Frame::Motion>& block : frame.blocks) {
-      for (const Phase phase : phases) {
-        for (std::vector<double>& reals : block[phase])
+    for (PerMatter<Frame::Motion>& block : frame.blocks) {
+      for (const Matter matter : matters) {
+        for (std::vector<double>& reals : block[matter])
           std::ranges::copy(next++->get(), std::back_inserter(reals));
         // The field's velocity is half a step ahead.
-        for (std::size_t i = 0; i < block[phase][1].size(); ++i)
-          block[phase][1][i] -= dt_ / 2 * block[phase][2][i];
+        for (std::size_t i = 0; i < block[matter][1].size(); ++i)
+          block[matter][1][i] -= dt_ / 2 * block[matter][2][i];
       }
       frame.coriolis.push_back(coriolis_of(frame.coriolis.size(), next));
     }
@@ -59,7 +59,7 @@ class Camera {
   /// From the planes of the block's runs, which are the next to arrive.
   std::vector<Pair<double>> coriolis_of(std::size_t b, auto& next) const {
     std::vector<Pair<double>> all;
-    const int points = body_.subdomain().basis.points_per_element();
+    const int points = body_.domain().basis.points_per_element();
     for (const ElementRun<Real>& run : body_.blocks()[b].runs) {
       const std::vector<Real> reals = next++->get();
       if (reals.empty()) continue;

@@ -7,21 +7,20 @@
 
 namespace starsem::waves {
 
-std::vector<codelets::Sample<double>> Frame::samples(const Subdomain& subdomain, std::size_t block,
+std::vector<codelets::Sample<double>> Frame::samples(const Domain& domain, std::size_t block,
                                                      std::size_t element) const {
-  const mesh::Element& cell = subdomain.blocks[block].elements[element];
-  const Phase phase = phase_of(subdomain.kind_of(block, element));
-  const std::vector<LocalId> nodes = subdomain.nodes_of(block, element);
-  const Elements<double> one{subdomain.basis, view_of(nodes), {&cell.shape, 1}};
-  const Motion& motion = blocks[block][phase];
+  const mesh::Element& cell = domain.blocks[block].elements[element];
+  const Matter matter = matter_of(domain.kind_of(block, element));
+  const std::vector<LocalId> nodes = domain.nodes_of(block, element);
+  const Elements<double> one{domain.basis, view_of(nodes), {&cell.shape, 1}};
+  const Motion& motion = blocks[block][matter];
   std::vector<codelets::Sample<double>> all;
-  mesh::for_each_reference_point(subdomain.basis, [&](int point, const Point& r,
-                                                      double /*weight*/) {
+  mesh::for_each_reference_point(domain.basis, [&](int point, const Point& r, double /*weight*/) {
     const codelets::ElementPoint<double> at(one, point);
     const Metric<double> m = cell.metric(r);
     const Point x = cell.position(r);
-    const Medium medium = subdomain.problem.model(cell, x);
-    if (phase == Phase::solid) {
+    const Medium medium = domain.problem.model(cell, x);
+    if (matter == Matter::solid) {
       const auto field = [&](int order) { return view_of(motion[order]).as<const Point>(); };
       const Sym3<double> strain =
           (1 / m.jacobian) * codelets::scaled_strain(m, at.derivatives(field(0)));
@@ -29,13 +28,13 @@ std::vector<codelets::Sample<double>> Frame::samples(const Subdomain& subdomain,
                      -medium.kappa * trace(strain) - dot(medium.anisotropic_bulk(), strain)});
       return;
     }
-    const double c = subdomain.problem.fluid_weight(medium);
+    const double c = domain.problem.fluid_weight(medium);
     const auto gradient = [&](int order) {
       const Directions<double> d = at.derivatives(motion[order]);
       return (c / (m.jacobian * medium.density)) * scaled_gradient(m, d.xi, d.eta, d.zeta);
     };
     Point s = gradient(0);
-    const Point rotation{0, 0, subdomain.problem.rotation};
+    const Point rotation{0, 0, domain.problem.rotation};
     if (!coriolis[block].empty()) {
       // The opposite spin takes what was kept for the next step back to this step's ψ.
       Pair<double> kept = coriolis[block][element * nodes.size() + point];
@@ -44,7 +43,7 @@ std::vector<codelets::Sample<double>> Frame::samples(const Subdomain& subdomain,
       s = (1 / c) * s;
     }
     const Point velocity = gradient(1) - 2.0 * cross(rotation, s);
-    const auto& gravity = subdomain.problem.gravity;
+    const auto& gravity = domain.problem.gravity;
     const double rise = gravity ? gravity(mesh::length(x)) * dot(x, s) : 0;
     const double pressure = -c * (motion[2][nodes[point]] + rise);
     all.push_back({s, velocity, gradient(2) - 2.0 * cross(rotation, velocity),

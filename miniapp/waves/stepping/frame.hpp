@@ -7,17 +7,17 @@
 namespace starsem::waves {
 
 struct Frame {
-  /// The reals of a phase's unknown, and of its first two derivatives in time.
+  /// The reals of a matter's unknown, and of its first two derivatives in time.
   using Motion = std::array<std::vector<double>, 3>;
 
   std::int64_t step;
-  std::vector<PerPhase<Motion>> blocks;
+  std::vector<PerMatter<Motion>> blocks;
   /// Of a fluid that rotates: what ForceCurvedFluid keeps, at the points of each block's elements.
   std::vector<std::vector<Pair<double>>> coriolis;
   double dt;
 
   /// At the points of an element. A solid's pressure takes the moduli of the reference frequency.
-  std::vector<codelets::Sample<double>> samples(const Subdomain& subdomain, std::size_t block,
+  std::vector<codelets::Sample<double>> samples(const Domain& domain, std::size_t block,
                                                 std::size_t element) const;
 };
 

@@ -15,7 +15,7 @@ struct SavedTable {
 struct SavedState {
   /// Of the forward field in a forward run, and of the adjoint field in an adjoint run.
   std::int64_t steps_done = 0;
-  std::vector<Seismogram> seismograms{};  ///< in the order of Subdomain::receivers
+  std::vector<Seismogram> seismograms{};  ///< in the order of Domain::receivers
   std::int64_t samples = 0;               ///< in each of them
   std::map<std::string, SavedTable> at_nodes{}, at_points{};
 };

@@ -26,7 +26,7 @@ struct Snapshot {
     Array<Real> field, acceleration;
   };
 
-  struct Block : PerPhase<Motion> {
+  struct Block : PerMatter<Motion> {
     std::vector<StoredStrains<Real>> felt_strain;  ///< of each run
 
     std::vector<Array<Real>*> arrays() {
@@ -41,9 +41,9 @@ struct Snapshot {
   /// Only a forward field's felt strain is needed.
   Snapshot(const Body<Real>& body, bool is_forward) : blocks(body.blocks().size()) {
     for (std::size_t b = 0; b < blocks.size(); ++b) {
-      for (const Phase phase : phases) {
-        const std::size_t reals = layouts[phase].components * body.blocks()[b][phase].nodes();
-        blocks[b][phase] = {Array<Real>(reals), Array<Real>(reals)};
+      for (const Matter matter : matters) {
+        const std::size_t reals = layouts[matter].components * body.blocks()[b][matter].nodes();
+        blocks[b][matter] = {Array<Real>(reals), Array<Real>(reals)};
       }
       for (const ElementRun<Real>& run : body.blocks()[b].runs) {
         const auto [planes, range] = StoredStrains<Real>::sizes(body, run, is_forward ? 1 : 0);

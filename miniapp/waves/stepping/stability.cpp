@@ -21,21 +21,21 @@ double noise(std::uint64_t seed) {
 
 /// Random values that give every mode about the same energy. The copies of a shared node agree.
 template <class Real>
-void randomise(const Body<Real>& body, Wavefield<Real>& field, Phase phase) {
+void randomise(const Body<Real>& body, Wavefield<Real>& field, Matter matter) {
   for (std::size_t b = 0; b < body.blocks().size(); ++b) {
-    const mesh::Nodes& nodes = body.subdomain().nodes[phase][b];
+    const mesh::Nodes& nodes = body.domain().nodes[matter][b];
     std::vector<Real> values;
-    values.reserve(field.block(b)[phase].field.size());
+    values.reserve(field.block(b)[matter].field.size());
     for (std::size_t node = 0; node < nodes.node_count; ++node) {
       const std::uint64_t id = node < nodes.first_shared()
                                    ? ~((static_cast<std::uint64_t>(nodes.id) << 32) + node)
                                    : nodes.shared_ids[node - nodes.first_shared()].node;
-      for (int c = 0; c < layouts[phase].components; ++c) {
+      for (int c = 0; c < layouts[matter].components; ++c) {
         values.push_back(
-            static_cast<Real>(noise(3 * id + c) / std::sqrt(body.blocks()[b][phase].mass[node])));
+            static_cast<Real>(noise(3 * id + c) / std::sqrt(body.blocks()[b][matter].mass[node])));
       }
     }
-    field.block(b)[phase].field.upload(values);
+    field.block(b)[matter].field.upload(values);
   }
 }
 
@@ -45,7 +45,7 @@ void randomise(const Body<Real>& body, Wavefield<Real>& field, Phase phase) {
 template <class Real>
 double largest_eigenvalue(const Body<Real>& body, double omega) {
   Wavefield<Real> field(body, {.scheme = Scheme::newmark, .dt = 1, .relaxes = false, .sense = 0});
-  for (const Phase phase : phases) randomise(body, field, phase);
+  for (const Matter matter : matters) randomise(body, field, matter);
   std::vector<double> diagonal;
   std::vector<double> off_diagonal;
   for (int step = 0; step < lanczos_steps; ++step) {
@@ -80,8 +80,8 @@ double highest_frequency(const Body<Real>& body) {
   double tried = 0;
   double eigenvalue = largest_eigenvalue(body, tried);
   double omega = std::sqrt(eigenvalue);
-  for (int trial = 0;
-       trial < 2 && body.subdomain().kinds.has_both_phases() && omega > 1.002 * tried; ++trial) {
+  for (int trial = 0; trial < 2 && body.domain().kinds.has_both_matters() && omega > 1.002 * tried;
+       ++trial) {
     const double next = largest_eigenvalue(body, omega);
     const double slope = (next - eigenvalue) / (omega - tried);
     tried = omega;

@@ -1,9 +1,9 @@
-// The task graph of one time step. For each block, and in each of its phases:
+// The task graph of one time step. For each block, and in each of its matters:
 //
 //   force (rim) ── halo ──▶ the neighbours' assemble
 //      └▶ force (core) ──▶ assemble ──▶ makeext ──▶ update
 //
-// Where the phases meet, couple_fluid comes before the fluid's makeext, and couple_solid between
+// Where the matters meet, couple_fluid comes before the fluid's makeext, and couple_solid between
 // the two makeexts and the two updates.
 #include <algorithm>
 
@@ -19,12 +19,12 @@ const char* force_name(Force force) {
                     ForceCurvedFluid<float>::name}[static_cast<int>(force)];
 }
 
-/// The arrays that take a phase's motion at this step, which are empty if there is no snapshot.
+/// The arrays that take a matter's motion at this step, which are empty if there is no snapshot.
 template <class Real>
 std::array<View<Real>, 2> saved_motion(Task& task, Snapshot<Real>* snapshot, std::size_t b,
-                                       Phase phase) {
+                                       Matter matter) {
   if (snapshot == nullptr) return {};
-  auto& saved = snapshot->blocks[b][phase];
+  auto& saved = snapshot->blocks[b][matter];
   return {task.write(saved.field), task.write(saved.acceleration)};
 }
 
@@ -60,8 +60,8 @@ void Wavefield<Real>::add_force(Task& task, std::size_t b, std::size_t r, const 
   const Codelets<Real>& all = body_.codelets();
   const Elements<Real> elements = run.elements(task);
   const View<const Real> material = task.read(run.material);
-  const View<const Real> field = task.read(blocks_[b][phase_of(run.kind)].field);
-  const View<Real> impulse = task.modify(blocks_[b][phase_of(run.kind)].impulse);
+  const View<const Real> field = task.read(blocks_[b][matter_of(run.kind)].field);
+  const View<Real> impulse = task.modify(blocks_[b][matter_of(run.kind)].impulse);
   switch (run.force) {
     case Force::elastic:
       return task.run(
@@ -91,20 +91,20 @@ void Wavefield<Real>::add_force(Task& task, std::size_t b, std::size_t r, const 
 }
 
 template <class Real>
-View<Real> Wavefield<Real>::shared_impulse(Task& task, std::size_t b, Phase phase) {
-  return task.modify(blocks_[b][phase].impulse)
-      .last(layouts[phase].stride * body_.blocks()[b][phase].shared_nodes());
+View<Real> Wavefield<Real>::shared_impulse(Task& task, std::size_t b, Matter matter) {
+  return task.modify(blocks_[b][matter].impulse)
+      .last(layouts[matter].stride * body_.blocks()[b][matter].shared_nodes());
 }
 
 /// The task is named after its costliest force. The sources go with the first one, so that the halo
-/// carries them. A block may share nodes of a phase in which it has no element.
+/// carries them. A block may share nodes of a matter in which it has no element.
 template <class Real>
-void Wavefield<Real>::submit_force(std::size_t b, Phase phase, bool on_rim,
+void Wavefield<Real>::submit_force(std::size_t b, Matter matter, bool on_rim,
                                    const Step<Real>& step) {
   const BodyBlock<Real>& block = body_.blocks()[b];
-  const bool shares = block[phase].shared_nodes() > 0;
+  const bool shares = block[matter].shared_nodes() > 0;
   const auto takes = [=](const ElementRun<Real>& run) {
-    return phase_of(run.kind) == phase && (shares && run.is_rim) == on_rim;
+    return matter_of(run.kind) == matter && (shares && run.is_rim) == on_rim;
   };
   const bool is_first = on_rim == shares;
   const auto last = std::find_if(block.runs.rbegin(), block.runs.rend(), takes);
@@ -115,14 +115,14 @@ void Wavefield<Real>::submit_force(std::size_t b, Phase phase, bool on_rim,
       if (takes(block.runs[r])) add_force(task, b, r, step);
     }
     if (is_first && step.sources != nullptr) {
-      step.sources->add(task, b, phase, step.number, task.modify(blocks_[b][phase].impulse), dt_);
+      step.sources->add(task, b, matter, step.number, task.modify(blocks_[b][matter].impulse), dt_);
     }
-    if (is_first && phase == Phase::solid && step.noise.surface != nullptr) {
+    if (is_first && matter == Matter::solid && step.noise.surface != nullptr) {
       step.noise.surface->take_part(task, b, step.number, step.noise.role,
                                     task.read(blocks_[b].solid.field),
                                     task.modify(blocks_[b].solid.impulse));
     }
-    if (on_rim) halos_[phase].publish(task, b, shared_impulse(task, b, phase));
+    if (on_rim) halos_[matter].publish(task, b, shared_impulse(task, b, matter));
   };
   const auto name_of = body_.stores_halves() ? force_name<Half> : force_name<float>;
   body_.engine().graph().submit(last == block.runs.rend() ? "assemble" : name_of(last->force),
@@ -132,20 +132,21 @@ void Wavefield<Real>::submit_force(std::size_t b, Phase phase, bool on_rim,
 
 template <class Real>
 void Wavefield<Real>::submit_force(const Step<Real>& step) {
-  for (const Phase phase : phases) {
-    for (std::size_t b = 0; b < blocks_.size(); ++b) submit_force(b, phase, /*on_rim=*/true, step);
-    halos_[phase].exchange();
+  for (const Matter matter : matters) {
+    for (std::size_t b = 0; b < blocks_.size(); ++b) submit_force(b, matter, /*on_rim=*/true, step);
+    halos_[matter].exchange();
   }
-  for (const Phase phase : phases) {
-    for (std::size_t b = 0; b < blocks_.size(); ++b) submit_force(b, phase, /*on_rim=*/false, step);
+  for (const Matter matter : matters) {
+    for (std::size_t b = 0; b < blocks_.size(); ++b)
+      submit_force(b, matter, /*on_rim=*/false, step);
   }
-  for (const Phase phase : phases) {
+  for (const Matter matter : matters) {
     for (std::size_t b = 0; b < blocks_.size(); ++b) {
-      if (body_.blocks()[b][phase].shared_nodes() == 0) continue;
+      if (body_.blocks()[b][matter].shared_nodes() == 0) continue;
       body_.engine().graph().submit(
           "assemble", body_.blocks()[b].place,
-          [this, b, phase](Task& task) {
-            halos_[phase].assemble(task, b, shared_impulse(task, b, phase));
+          [this, b, matter](Task& task) {
+            halos_[matter].assemble(task, b, shared_impulse(task, b, matter));
           },
           runtime::Priority::urgent);
     }
@@ -154,11 +155,11 @@ void Wavefield<Real>::submit_force(const Step<Real>& step) {
 
 /// M (u⁺ − 2u + u⁻) = Δt² (13 Fⁿ − 2 Fⁿ⁻¹ + Fⁿ⁻²)/12
 template <class Real>
-void Wavefield<Real>::submit_makeext(Phase phase, std::int64_t step) {
+void Wavefield<Real>::submit_makeext(Matter matter, std::int64_t step) {
   const auto submit = [&]<class Value, class Past, class Operation>(
                           const Chosen<Operation>& makeext, Value, Past) {
-    submit_for_blocks(Operation::name, phase, [=, this, &makeext](Task& task, std::size_t b) {
-      Nodal& own = blocks_[b][phase];
+    submit_for_blocks(Operation::name, matter, [=, this, &makeext](Task& task, std::size_t b) {
+      Nodal& own = blocks_[b][matter];
       task.run(makeext,
                {.weights = {Real{13} / 12, Real{-2} / 12, Real{1} / 12, 1},
                 .value = task.modify(own.impulse).template as<Value>(),
@@ -166,7 +167,7 @@ void Wavefield<Real>::submit_makeext(Phase phase, std::int64_t step) {
                 .oldest = task.modify(own.history[step % 2]).template as<Past>()});
     });
   };
-  if (phase == Phase::fluid) {
+  if (matter == Matter::fluid) {
     submit(body_.codelets().makeext_scalar, Real{}, Real{});
   } else if (body_.stores_halves()) {
     submit(body_.codelets().makeext_vector_fp16, Impulse<Real>{}, HalfVec3{});
@@ -179,7 +180,7 @@ template <class Real>
 UpdateSolid<Real> Wavefield<Real>::solid_update(Task& task, std::size_t b,
                                                 Snapshot<Real>* snapshot) {
   Nodal& own = blocks_[b].solid;
-  const auto [field, acceleration] = saved_motion(task, snapshot, b, Phase::solid);
+  const auto [field, acceleration] = saved_motion(task, snapshot, b, Matter::solid);
   return {.displacement = task.modify(own.field).template as<Vec3<Real>>(),
           .impulse = task.modify(own.impulse).template as<Impulse<Real>>(),
           .velocity = task.modify(own.velocity).template as<Vec3<Real>>(),
@@ -194,7 +195,7 @@ template <class Real>
 UpdateFluid<Real> Wavefield<Real>::fluid_update(Task& task, std::size_t b,
                                                 Snapshot<Real>* snapshot) {
   Nodal& own = blocks_[b].fluid;
-  const auto [field, acceleration] = saved_motion(task, snapshot, b, Phase::fluid);
+  const auto [field, acceleration] = saved_motion(task, snapshot, b, Matter::fluid);
   return {.potential = task.modify(own.field),
           .impulse = task.modify(own.impulse),
           .inverse_mass = task.read(own.inverse_mass),
@@ -248,19 +249,19 @@ void Wavefield<Real>::submit_step(const Step<Real>& step) {
   submit_force(step);
   submit_couple_fluid(dt_);  // F_f += u·n W_s,  F −= ρg (u·r̂) n W_s
   if (scheme_ == Scheme::stormer3) {
-    for (const Phase phase : phases) submit_makeext(phase, step.number);
+    for (const Matter matter : matters) submit_makeext(matter, step.number);
   }
   submit_couple_solid(-1, 0);  // F −= χ̈ n W_s
 
   // (M_f + ½Δt C_f) χ̈ = F_f − C_f χ̇,  χ̇ += Δt χ̈,  χ += Δt χ̇
-  submit_for_blocks("update_fluid", Phase::fluid, [this, step](Task& task, std::size_t b) {
+  submit_for_blocks("update_fluid", Matter::fluid, [this, step](Task& task, std::size_t b) {
     const UpdateFluid<Real> update = fluid_update(task, b, step.snapshot);
     if (step.recorder != nullptr) step.recorder->record(task, b, step.number, update);
     task.run(body_.codelets().update_fluid, update);
   });
 
   // (M + ½Δt C + Δt M Ω× + M_w nnᵀ) a = F − C v − 2M Ω×v,  v += Δt a,  u += Δt v
-  submit_for_blocks("update_solid", Phase::solid, [this, step](Task& task, std::size_t b) {
+  submit_for_blocks("update_solid", Matter::solid, [this, step](Task& task, std::size_t b) {
     const UpdateSolid<Real> update = solid_update(task, b, step.snapshot);
     if (!blocks_[b].ocean.empty())
       task.run(body_.codelets().add_ocean, {task.read(blocks_[b].ocean), update});

@@ -27,11 +27,11 @@ Sym3<double> damping_factor(const NodalConstants<Real>& own, std::size_t node, d
 }
 
 template <class Real>
-std::vector<Real> damping_factors(const NodalConstants<Real>& own, Phase phase, double dt) {
+std::vector<Real> damping_factors(const NodalConstants<Real>& own, Matter matter, double dt) {
   std::vector<Real> reals;
   for (std::size_t node = own.nodes() - own.damped; node < own.nodes(); ++node) {
     const Sym3<Real> factor = cast<Real>(damping_factor(own, node, dt));
-    for (int i = 0; i < (phase == Phase::solid ? 6 : 1); ++i) reals.push_back(factor[i]);
+    for (int i = 0; i < (matter == Matter::solid ? 6 : 1); ++i) reals.push_back(factor[i]);
   }
   return reals;
 }
@@ -65,17 +65,17 @@ Array<Real> inverse_masses(const NodalConstants<Real>& own, int stride) {
 }
 
 template <class Real>
-Array<Real> sampled(const Body<Real>& body, std::size_t b, Phase phase, const Initial& initial) {
-  const NodalConstants<Real>& own = body.blocks()[b][phase];
-  const codelets::NodalLayout layout = layouts[phase];
+Array<Real> sampled(const Body<Real>& body, std::size_t b, Matter matter, const Initial& initial) {
+  const NodalConstants<Real>& own = body.blocks()[b][matter];
+  const codelets::NodalLayout layout = layouts[matter];
   std::vector<Real> values(layout.components * own.nodes());
-  const std::vector<Point> positions = mesh::node_positions(body.subdomain().blocks[b]);
+  const std::vector<Point> positions = mesh::node_positions(body.domain().blocks[b]);
   runtime::in_parallel(positions.size(), [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const LocalId node = body.subdomain().nodes[phase][b].of_node[i];
+      const LocalId node = body.domain().nodes[matter][b].of_node[i];
       if (node == mesh::NodeSubset::absent || std::isinf(own.mass[node])) continue;
-      const Point value = phase == Phase::solid ? initial.displacement(positions[i])
-                                                : Point{initial.potential(positions[i]), 0, 0};
+      const Point value = matter == Matter::solid ? initial.displacement(positions[i])
+                                                  : Point{initial.potential(positions[i]), 0, 0};
       for (int c = 0; c < layout.components; ++c)
         values[layout.in_field(node, c)] = static_cast<Real>(value[c]);
     }
@@ -84,22 +84,22 @@ Array<Real> sampled(const Body<Real>& body, std::size_t b, Phase phase, const In
 }
 
 template <class Real>
-runtime::Halo<Real> halo_for(const Body<Real>& body, Phase phase) {
-  return {body.engine(), body.subdomain().halo_plans[phase], body.codelets().assemble,
-          layouts[phase].components, layouts[phase].stride};
+runtime::Halo<Real> halo_for(const Body<Real>& body, Matter matter) {
+  return {body.engine(), body.domain().halo_plans[matter], body.codelets().assemble,
+          layouts[matter].components, layouts[matter].stride};
 }
 
 /// `field` and `impulse` are the task's views of those of `own`.
 template <class Real, class Number>
 codelets::NodalArrays<Real, Number> nodal_arrays(Task& task, const NodalConstants<Real>& constants,
-                                                 Phase phase,
+                                                 Matter matter,
                                                  const typename Wavefield<Real>::Nodal& own,
                                                  View<Number> field, View<Number> impulse) {
-  return {layouts[phase],
+  return {layouts[matter],
           field,
           impulse,
-          phase == Phase::solid ? View<const Real>(impulse.last(impulse.size - 3))
-                                : task.read(own.inverse_mass),
+          matter == Matter::solid ? View<const Real>(impulse.last(impulse.size - 3))
+                                  : task.read(own.inverse_mass),
           {constants.nodes() - constants.shared_nodes(), task.read(constants.owns_shared)}};
 }
 
@@ -114,11 +114,11 @@ Wavefield<Real>::Wavefield(const Body<Real>& body, const WavefieldOptions& optio
       relaxation_(options.relaxes ? body.problem().attenuation.template relaxation<Real>(options.dt)
                                   : Relaxation<Real>{}),
       blocks_(body.blocks().size()),
-      halos_{halo_for(body, Phase::solid), halo_for(body, Phase::fluid)} {
+      halos_{halo_for(body, Matter::solid), halo_for(body, Matter::fluid)} {
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     const BodyBlock<Real>& constants = body.blocks()[b];
-    for (const Phase phase : phases) {
-      if (constants[phase].nodes() > 0) start(b, phase, options);
+    for (const Matter matter : matters) {
+      if (constants[matter].nodes() > 0) start(b, matter, options);
     }
     blocks_[b].ocean = ocean_nodes(constants.solid, options.dt, spin_);
     blocks_[b].memory.resize(constants.runs.size());
@@ -135,22 +135,22 @@ Wavefield<Real>::Wavefield(const Body<Real>& body, const WavefieldOptions& optio
 }
 
 template <class Real>
-void Wavefield<Real>::start(std::size_t b, Phase phase, const WavefieldOptions& options) {
-  const NodalConstants<Real>& constants = body_.blocks()[b][phase];
+void Wavefield<Real>::start(std::size_t b, Matter matter, const WavefieldOptions& options) {
+  const NodalConstants<Real>& constants = body_.blocks()[b][matter];
   const runtime::Worker& worker = body_.blocks()[b].place.worker;
-  const bool is_solid = phase == Phase::solid;
+  const bool is_solid = matter == Matter::solid;
   const std::size_t nodes = constants.nodes();
-  const std::size_t components = layouts[phase].components;
-  Nodal& own = blocks_[b][phase];
+  const std::size_t components = layouts[matter].components;
+  Nodal& own = blocks_[b][matter];
 
   if (is_solid ? options.initial.displacement != nullptr : options.initial.potential != nullptr) {
-    own.field = sampled(body_, b, phase, options.initial);
+    own.field = sampled(body_, b, matter, options.initial);
     own.field.allocate_on(worker);
   } else {
     body_.submit_zeros(b, own.field, components * nodes);
   }
   Array<Real>& with_mass = is_solid ? own.impulse : own.inverse_mass;
-  with_mass = inverse_masses(constants, layouts[phase].stride);
+  with_mass = inverse_masses(constants, layouts[matter].stride);
   with_mass.allocate_on(worker);
   if (!is_solid) body_.submit_zeros(b, own.impulse, nodes);
 
@@ -162,7 +162,7 @@ void Wavefield<Real>::start(std::size_t b, Phase phase, const WavefieldOptions& 
       is_solid && body_.stores_halves() ? reals_for<Real, HalfVec3>(nodes) : components * nodes;
   for (Array<Real>& past : own.history)
     body_.submit_zeros(b, past, scheme_ == Scheme::stormer3 ? history : 0);
-  const std::vector<Real> damping = damping_factors(constants, phase, options.dt);
+  const std::vector<Real> damping = damping_factors(constants, matter, options.dt);
   if (is_solid) {
     UpdateSolid<Real> on_host{};
     on_host.damping = view_of(damping).template as<const Sym3<Real>>();
@@ -176,12 +176,12 @@ void Wavefield<Real>::start(std::size_t b, Phase phase, const WavefieldOptions& 
 
 template <class Real>
 void Wavefield<Real>::submit_recombine(double a, double b, double c) {
-  for (const Phase phase : phases) {
-    submit_for_blocks("recombine", phase, [=, this](Task& task, std::size_t i) {
-      Nodal& own = blocks_[i][phase];
+  for (const Matter matter : matters) {
+    submit_for_blocks("recombine", matter, [=, this](Task& task, std::size_t i) {
+      Nodal& own = blocks_[i][matter];
       task.run(body_.codelets().recombine,
                {static_cast<Real>(a), static_cast<Real>(b), static_cast<Real>(c),
-                nodal_arrays(task, body_.blocks()[i][phase], phase, own, task.modify(own.field),
+                nodal_arrays(task, body_.blocks()[i][matter], matter, own, task.modify(own.field),
                              task.modify(own.impulse))});
     });
   }
@@ -191,16 +191,16 @@ void Wavefield<Real>::submit_recombine(double a, double b, double c) {
 template <class Real>
 std::future<std::vector<Products>> Wavefield<Real>::submit_products() {
   std::vector<std::pair<std::size_t, std::future<std::vector<Products>>>> chunks;
-  for (const Phase phase : phases) {
-    submit_for_blocks("inner_products", phase, [this, phase](Task& task, std::size_t b) {
-      Nodal& own = blocks_[b][phase];
+  for (const Matter matter : matters) {
+    submit_for_blocks("inner_products", matter, [this, matter](Task& task, std::size_t b) {
+      Nodal& own = blocks_[b][matter];
       task.run(body_.codelets().inner_products,
-               {nodal_arrays(task, body_.blocks()[b][phase], phase, own, task.read(own.field),
+               {nodal_arrays(task, body_.blocks()[b][matter], matter, own, task.read(own.field),
                              task.read(own.impulse)),
                 task.write(own.products)});
     });
     for (std::size_t b = 0; b < blocks_.size(); ++b)
-      chunks.emplace_back(b, blocks_[b][phase].products.download_later());
+      chunks.emplace_back(b, blocks_[b][matter].products.download_later());
   }
   return std::async(std::launch::deferred,
                     [chunks = std::move(chunks), count = blocks_.size()]() mutable {
@@ -215,11 +215,11 @@ std::future<std::vector<Products>> Wavefield<Real>::submit_products() {
 
 template <class Real>
 Products Wavefield<Real>::products() {
-  const Subdomain& subdomain = body_.subdomain();
+  const Domain& domain = body_.domain();
   const std::vector<Products> own = submit_products().get();
-  std::vector<double> all(std::size_t{3} * subdomain.dealing.blocks);
+  std::vector<double> all(std::size_t{3} * domain.dealing.blocks);
   for (std::size_t b = 0; b < own.size(); ++b) {
-    std::memcpy(&all[std::size_t{3} * subdomain.blocks[b].id], &own[b], sizeof(Products));
+    std::memcpy(&all[std::size_t{3} * domain.blocks[b].id], &own[b], sizeof(Products));
   }
   all = body_.engine().world().sum(all);
   const View<Products> of_block = view_of(all).as<Products>();
@@ -238,8 +238,8 @@ std::future<bool> Wavefield<Real>::submit_health_check() {
 template <class Real>
 std::vector<Array<Real>*> Wavefield<Real>::arrays(std::size_t b) {
   std::vector<Array<Real>*> all;
-  for (const Phase phase : phases) {
-    Nodal& own = blocks_[b][phase];
+  for (const Matter matter : matters) {
+    Nodal& own = blocks_[b][matter];
     all.insert(all.end(), {&own.field, &own.velocity, &own.history[0], &own.history[1]});
   }
   for (StoredStrains<Real>& memory : blocks_[b].memory)

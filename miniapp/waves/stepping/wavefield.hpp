@@ -40,7 +40,7 @@ struct WavefieldOptions {
 template <class Real>
 class Wavefield {
  public:
-  /// One phase of one block, as the reals of the arrays that UpdateSolid and UpdateFluid describe.
+  /// One matter of one block, as the reals of the arrays that UpdateSolid and UpdateFluid describe.
   struct Nodal {
     Array<Real> field, impulse;
     Array<Real> inverse_mass;  ///< of a fluid; a solid's lies within the impulse
@@ -51,7 +51,7 @@ class Wavefield {
     Array<codelets::Products> products;
   };
 
-  struct Block : PerPhase<Nodal> {
+  struct Block : PerMatter<Nodal> {
     std::vector<StoredStrains<Real>> memory;  ///< of each run
     std::vector<Array<Real>> coriolis;        ///< of each run of a fluid that rotates
     runtime::Preparation for_update;
@@ -90,23 +90,23 @@ class Wavefield {
   Real spin() const { return spin_; }
 
  private:
-  void start(std::size_t b, Phase phase, const WavefieldOptions& options);
+  void start(std::size_t b, Matter matter, const WavefieldOptions& options);
   void add_force(Task& task, std::size_t b, std::size_t r, const Step<Real>& step);
   template <class Stored>
   ForceViscoelastic<Real, Stored> viscoelastic_force(Task& task, std::size_t b, std::size_t r,
                                                      Snapshot<Real>* snapshot);
-  void submit_force(std::size_t b, Phase phase, bool on_rim, const Step<Real>& step);
-  void submit_makeext(Phase phase, std::int64_t step);
-  View<Real> shared_impulse(Task& task, std::size_t b, Phase phase);
+  void submit_force(std::size_t b, Matter matter, bool on_rim, const Step<Real>& step);
+  void submit_makeext(Matter matter, std::int64_t step);
+  View<Real> shared_impulse(Task& task, std::size_t b, Matter matter);
   UpdateSolid<Real> solid_update(Task& task, std::size_t b, Snapshot<Real>* snapshot);
   UpdateFluid<Real> fluid_update(Task& task, std::size_t b, Snapshot<Real>* snapshot);
   std::future<std::vector<codelets::Products>> submit_products();
-  /// Submits body(task, b) for each block that has nodes of the phase.
+  /// Submits body(task, b) for each block that has nodes of the matter.
   template <class Function>
-  void submit_for_blocks(const char* name, Phase phase, const Function& body) {
+  void submit_for_blocks(const char* name, Matter matter, const Function& body) {
     // Backwards, to start on what the forces left in a cache, and end on what they need first.
     for (std::size_t b = blocks_.size(); b-- > 0;) {
-      if (blocks_[b][phase].field.empty()) continue;
+      if (blocks_[b][matter].field.empty()) continue;
       body_.engine().graph().submit(
           name, body_.blocks()[b].place, [b, body](Task& task) { body(task, b); },
           runtime::Priority::urgent);
@@ -120,7 +120,7 @@ class Wavefield {
   Real dt_, spin_;
   Relaxation<Real> relaxation_;
   std::vector<Block> blocks_;
-  PerPhase<runtime::Halo<Real>> halos_;
+  PerMatter<runtime::Halo<Real>> halos_;
   runtime::WaitForTasks wait_;
 };
 

@@ -54,39 +54,40 @@ void set_motion(typename Wavefield<Real>::Nodal& own, const NodalConstants<Real>
 
 template <class Real>
 void Wavefield<Real>::exchange_with(Archive<Real> archive) {
-  for (const Phase phase : phases) {
-    if (!body_.subdomain().kinds.has(phase)) continue;
-    const std::string prefix = phase == Phase::solid ? "" : "fluid_";
-    const std::size_t components = layouts[phase].components;
-    archive.at_nodes({phase == Phase::solid ? "displacement" : "potential", components}, phase,
-                     [&](std::size_t b) -> auto& { return blocks_[b][phase].field; });
+  for (const Matter matter : matters) {
+    if (!body_.domain().kinds.has(matter)) continue;
+    const std::string prefix = matter == Matter::solid ? "" : "fluid_";
+    const std::size_t components = layouts[matter].components;
+    archive.at_nodes({matter == Matter::solid ? "displacement" : "potential", components}, matter,
+                     [&](std::size_t b) -> auto& { return blocks_[b][matter].field; });
 
-    const bool in_halves = phase == Phase::solid && body_.stores_halves();
+    const bool in_halves = matter == Matter::solid && body_.stores_halves();
     for (std::size_t h = 0; h < 2 && scheme_ == Scheme::stormer3; ++h) {
       archive.at_nodes({prefix + (h == 0 ? "even_history" : "odd_history"),
                         in_halves ? 4 : components, in_halves},
-                       phase, [&](std::size_t b) -> auto& { return blocks_[b][phase].history[h]; });
+                       matter,
+                       [&](std::size_t b) -> auto& { return blocks_[b][matter].history[h]; });
     }
 
     const typename Archive<Real>::Table motion{prefix + "motion", components + 1};
     for (std::size_t b = 0; b < blocks_.size(); ++b) {
-      const NodalConstants<Real>& constants = body_.blocks()[b][phase];
+      const NodalConstants<Real>& constants = body_.blocks()[b][matter];
       if (archive.is_saving()) {
-        archive.put_rows(motion, phase, b,
-                         motion_rows(blocks_[b][phase], constants, layouts[phase]));
+        archive.put_rows(motion, matter, b,
+                         motion_rows(blocks_[b][matter], constants, layouts[matter]));
       } else {
-        set_motion(blocks_[b][phase], constants, layouts[phase],
-                   archive.get_rows(motion, phase, b));
+        set_motion(blocks_[b][matter], constants, layouts[matter],
+                   archive.get_rows(motion, matter, b));
       }
     }
   }
 
-  if (spin_ != 0 && body_.subdomain().kinds.has(Phase::fluid)) {
+  if (spin_ != 0 && body_.domain().kinds.has(Matter::fluid)) {
     archive.at_points({"coriolis", 2, false, 1}, [&](std::size_t b, std::size_t r) -> auto& {
       return blocks_[b].coriolis[r];
     });
   }
-  if (!body_.subdomain().kinds.has_attenuation()) return;
+  if (!body_.domain().kinds.has_attenuation()) return;
   archive.at_points(
       {"memory", std::size_t{2} * strain_planes * relaxation_.solids, body_.stores_halves(),
        std::size_t{strain_planes} * relaxation_.solids},

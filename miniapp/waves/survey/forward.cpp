@@ -6,14 +6,14 @@
 
 namespace starsem::waves {
 
-Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& result,
-                            std::size_t receiver, std::int64_t steps) {
-  const auto site = std::ranges::find(subdomain.receivers, receiver, &Site::index);
-  Seismogram samples = site == subdomain.receivers.end()
+Seismogram share_seismogram(const Domain& domain, const ForwardResult& result, std::size_t receiver,
+                            std::int64_t steps) {
+  const auto site = std::ranges::find(domain.receivers, receiver, &Site::index);
+  Seismogram samples = site == domain.receivers.end()
                            ? Seismogram(steps)
-                           : result.seismograms[site - subdomain.receivers.begin()];
+                           : result.seismograms[site - domain.receivers.begin()];
   const View<double> values = view_of(samples).as<double>();
-  std::ranges::copy(subdomain.engine.world().sum(std::vector(values.begin(), values.end())),
+  std::ranges::copy(domain.engine.world().sum(std::vector(values.begin(), values.end())),
                     values.begin());
   return samples;
 }
@@ -30,7 +30,7 @@ ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefiel
     restart.from.reset();
   }
   runtime::Pacer pacer =
-      pacer_for(body.subdomain(), axis.steps - first, [&] { return field.submit_health_check(); });
+      pacer_for(body.domain(), axis.steps - first, [&] { return field.submit_health_check(); });
   pacer.keep_to(restart.limit);
   for (std::int64_t n = first; n < axis.steps; ++n) {
     field.submit_step({.number = n,

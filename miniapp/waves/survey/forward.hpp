@@ -7,20 +7,20 @@
 namespace starsem::waves {
 
 struct ForwardResult {
-  std::vector<Seismogram> seismograms;  ///< in the order of Subdomain::receivers
+  std::vector<Seismogram> seismograms;  ///< in the order of Domain::receivers
   runtime::LoopRecord loop;
   std::int64_t resumed_after = 0;  ///< steps that the loop does not cover
 };
 
 /// The seismogram of one of the problem's receivers, on all ranks.
-Seismogram share_seismogram(const Subdomain& subdomain, const ForwardResult& result,
-                            std::size_t receiver, std::int64_t steps);
+Seismogram share_seismogram(const Domain& domain, const ForwardResult& result, std::size_t receiver,
+                            std::int64_t steps);
 
-/// Paces so many steps of a subdomain.
-inline runtime::Pacer pacer_for(const Subdomain& subdomain, std::int64_t steps,
+/// Paces so many steps of a domain.
+inline runtime::Pacer pacer_for(const Domain& domain, std::int64_t steps,
                                 runtime::Pacer::HealthCheck check) {
-  return {subdomain.engine, steps, subdomain.dealing.blocks,
-          subdomain.problem.mesh->element_count(), std::move(check)};
+  return {domain.engine, steps, domain.dealing.blocks, domain.problem.mesh->element_count(),
+          std::move(check)};
 }
 
 /// What acts on a field.

@@ -12,14 +12,14 @@ Point on_faces(Point r) {
 }
 
 /// With the weights φ, if a fluid has every node that counts at a place in a solid.
-std::optional<Hydrophone> wet_nodes(const Subdomain& subdomain, const mesh::Location& location) {
-  const auto nodes = subdomain.blocks[location.block].nodes_of(location.element);
-  const auto functions = mesh::shape_functions(subdomain.basis, subdomain.element_at(location),
+std::optional<Hydrophone> wet_nodes(const Domain& domain, const mesh::Location& location) {
+  const auto nodes = domain.blocks[location.block].nodes_of(location.element);
+  const auto functions = mesh::shape_functions(domain.basis, domain.element_at(location),
                                                on_faces(location.reference));
   Hydrophone wet{};
   for (std::size_t a = 0; a < nodes.size(); ++a) {
     if (functions[a].value == 0) continue;
-    wet.nodes.push_back(subdomain.nodes.fluid[location.block].of_node[nodes[a]]);
+    wet.nodes.push_back(domain.nodes.fluid[location.block].of_node[nodes[a]]);
     wet.weights.push_back(functions[a].value);
     if (wet.nodes.back() == mesh::NodeSubset::absent) return std::nullopt;
   }
@@ -28,17 +28,17 @@ std::optional<Hydrophone> wet_nodes(const Subdomain& subdomain, const mesh::Loca
 
 }  // namespace
 
-std::vector<std::optional<Hydrophone>> find_hydrophones(const Subdomain& subdomain) {
-  const Problem& problem = subdomain.problem;
-  std::vector<std::optional<Hydrophone>> found(subdomain.receivers.size());
+std::vector<std::optional<Hydrophone>> find_hydrophones(const Domain& domain) {
+  const Problem& problem = domain.problem;
+  std::vector<std::optional<Hydrophone>> found(domain.receivers.size());
   std::vector<std::pair<std::size_t, Hydrophone>> candidates;
   std::vector<Point> points;
-  for (std::size_t r = 0; r < found.size() && subdomain.kinds.has_both_phases(); ++r) {
-    const mesh::Location& location = subdomain.receivers[r].location;
-    if (subdomain.phase_at(location) != Phase::solid) continue;
-    if (const std::optional<Hydrophone> wet = wet_nodes(subdomain, location)) {
+  for (std::size_t r = 0; r < found.size() && domain.kinds.has_both_matters(); ++r) {
+    const mesh::Location& location = domain.receivers[r].location;
+    if (domain.matter_at(location) != Matter::solid) continue;
+    if (const std::optional<Hydrophone> wet = wet_nodes(domain, location)) {
       candidates.emplace_back(r, *wet);
-      points.push_back(subdomain.element_at(location).position(on_faces(location.reference)));
+      points.push_back(domain.element_at(location).position(on_faces(location.reference)));
     }
   }
   // The fluid's element may be another rank's.

@@ -14,6 +14,6 @@ struct Hydrophone {
 };
 
 /// For each of this rank's receivers, if it is on an interface.
-std::vector<std::optional<Hydrophone>> find_hydrophones(const Subdomain& subdomain);
+std::vector<std::optional<Hydrophone>> find_hydrophones(const Domain& domain);
 
 }  // namespace starsem::waves

@@ -10,19 +10,19 @@ namespace {
 
 using NoiseNodes = std::map<LocalId, codelets::NoiseNode<double>>;
 
-NoiseNodes noise_nodes(const Subdomain& subdomain, std::size_t b) {
-  const Noise& noise = subdomain.problem.noise;
-  const mesh::Block& block = subdomain.blocks[b];
+NoiseNodes noise_nodes(const Domain& domain, std::size_t b) {
+  const Noise& noise = domain.problem.noise;
+  const mesh::Block& block = domain.blocks[b];
   NoiseNodes nodes;
   for (std::size_t e = 0; e < block.elements.size(); ++e) {
     for_each_surface_point(
-        subdomain, block.elements[e], one_of(noise.boundaries),
+        domain, block.elements[e], one_of(noise.boundaries),
         [&](int point, const Point& x, const Point& area) {
-          if (subdomain.kind_of(b, e) == Kind::fluid) {
-            throw InputError(subdomain.problem.origin +
+          if (domain.kind_of(b, e) == Kind::fluid) {
+            throw InputError(domain.problem.origin +
                              ": noise.faces: noise acts on a solid, and these are partly of fluid");
           }
-          const LocalId node = subdomain.nodes.solid[b].of_node[block.nodes_of(e)[point]];
+          const LocalId node = domain.nodes.solid[b].of_node[block.nodes_of(e)[point]];
           nodes[node] = {node, noise.direction(x),
                          nodes[node].weight + noise.strength(x) * mesh::length(area)};
         });
@@ -41,7 +41,7 @@ NoiseSurface<Real>::NoiseSurface(const Body<Real>& body, const TimeAxis& axis)
   double bytes = 0;
   world.together([&] {
     for (std::size_t b = 0; b < blocks_.size(); ++b) {
-      for (const auto& [node, own] : all.emplace_back(noise_nodes(body.subdomain(), b))) {
+      for (const auto& [node, own] : all.emplace_back(noise_nodes(body.domain(), b))) {
         response =
             std::max(response, axis.dt * axis.dt * own.weight / body.blocks()[b].solid.mass[node]);
         bytes += static_cast<double>(sizeof(Real) * axis.steps);

@@ -36,8 +36,8 @@ class NoiseSurface {
 
   const Body<Real>& body_;
   TimeAxis axis_;
-  Chosen<codelets::RecordNoise<Real>> record_{body_.subdomain()};
-  Chosen<codelets::AddNoise<Real>> add_{body_.subdomain()};
+  Chosen<codelets::RecordNoise<Real>> record_{body_.domain()};
+  Chosen<codelets::AddNoise<Real>> add_{body_.domain()};
   std::vector<Block> blocks_;
   double scale_ = 1;
   runtime::WaitForTasks wait_;

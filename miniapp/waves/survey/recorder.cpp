@@ -30,18 +30,18 @@ Recorder<Real>::Recorder(const Body<Real>& body, const TimeAxis& axis, double sc
       dt_(axis.dt),
       scale_(scale),
       groups_(2 * body.blocks().size()),
-      hydrophones_(find_hydrophones(body.subdomain())),
-      seismograms_(body.subdomain().receivers.size()) {
-  const Subdomain& subdomain = body.subdomain();
+      hydrophones_(find_hydrophones(body.domain())),
+      seismograms_(body.domain().receivers.size()) {
+  const Domain& domain = body.domain();
   std::vector<std::vector<codelets::Tap<Real>>> taps(groups_.size());
-  for (std::size_t r = 0; r < subdomain.receivers.size(); ++r) {
-    const mesh::Location& location = subdomain.receivers[r].location;
-    const bool is_fluid = subdomain.phase_at(location) == Phase::fluid;
+  for (std::size_t r = 0; r < domain.receivers.size(); ++r) {
+    const mesh::Location& location = domain.receivers[r].location;
+    const bool is_fluid = domain.matter_at(location) == Matter::fluid;
     const std::size_t g = 2 * location.block + (is_fluid ? 1 : 0);
-    const double mobility = is_fluid ? 1 / subdomain.medium_at(location).density : 1;
-    const std::vector<LocalId> nodes = subdomain.nodes_of(location.block, location.element);
+    const double mobility = is_fluid ? 1 / domain.medium_at(location).density : 1;
+    const std::vector<LocalId> nodes = domain.nodes_of(location.block, location.element);
     const auto functions =
-        mesh::shape_functions(subdomain.basis, subdomain.element_at(location), location.reference);
+        mesh::shape_functions(domain.basis, domain.element_at(location), location.reference);
     for (std::size_t a = 0; a < nodes.size(); ++a) {
       taps[g].push_back({nodes[a], static_cast<Real>(functions[a].value),
                          cast<Real>(mobility * functions[a].gradient)});
@@ -91,7 +91,7 @@ void Recorder<Real>::unpack_oldest_batch(Group& group) {
   for (std::int64_t step = shipment.first; step < shipment.end; ++step) {
     for (const std::size_t receiver : group.receivers) {
       const auto& [displacement, velocity, acceleration, strain, pressure] = *sample++;
-      const auto read = [&, &axes = body_.subdomain().axes_of(receiver)](const auto& tensor) {
+      const auto read = [&, &axes = body_.domain().axes_of(receiver)](const auto& tensor) {
         return (1 / scale_) * mesh::along(axes, cast<double>(tensor));
       };
       const std::optional<Hydrophone>& hydrophone = hydrophones_[receiver];
@@ -113,11 +113,11 @@ std::vector<Seismogram>& Recorder<Real>::seismograms() {
   for (Group& group : groups_) {
     while (!group.arriving.empty()) unpack_oldest_batch(group);
   }
-  const Subdomain& subdomain = body_.subdomain();
+  const Domain& domain = body_.domain();
   for (std::size_t r = 0; r < seismograms_.size(); ++r) {
     if (hydrophones_[r]) continue;
-    complete(seismograms_[r], subdomain.medium_at(subdomain.receivers[r].location),
-             subdomain.axes_of(r), subdomain.problem.attenuation, dt_);
+    complete(seismograms_[r], domain.medium_at(domain.receivers[r].location), domain.axes_of(r),
+             domain.problem.attenuation, dt_);
   }
   return seismograms_;
 }

@@ -28,7 +28,7 @@ class Recorder {
   /// Follows the submission of each step.
   void step_submitted(std::int64_t step);
 
-  /// Waits for the steps submitted. The seismograms are in the order of Subdomain::receivers.
+  /// Waits for the steps submitted. The seismograms are in the order of Domain::receivers.
   std::vector<Seismogram>& seismograms();
 
   /// Goes on from the first `steps` samples.
@@ -42,7 +42,7 @@ class Recorder {
     std::future<std::vector<codelets::Sample<Real>>> batch;
   };
 
-  /// The receivers in one phase of one block. One on an interface is in both, which add up.
+  /// The receivers in one matter of one block. One on an interface is in both, which add up.
   struct Group {
     std::vector<std::size_t> receivers;
     Array<codelets::Tap<Real>> taps;

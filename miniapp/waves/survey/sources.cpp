@@ -9,41 +9,41 @@
 namespace starsem::waves {
 namespace {
 
-PointSource point_source(const Subdomain& subdomain, const Site& site, const TimeAxis& axis) {
-  const Source& source = subdomain.problem.sources[site.index];
+PointSource point_source(const Domain& domain, const Site& site, const TimeAxis& axis) {
+  const Source& source = domain.problem.sources[site.index];
   return {site.location, source.force, source.moment, amplitudes_of(source.wavelet, axis)};
 }
 
 }  // namespace
 
-std::vector<PointSource> point_sources(const Subdomain& subdomain, const TimeAxis& axis) {
+std::vector<PointSource> point_sources(const Domain& domain, const TimeAxis& axis) {
   std::vector<PointSource> sources;
-  sources.reserve(subdomain.sources.size());
-  for (const Site& site : subdomain.sources) sources.push_back(point_source(subdomain, site, axis));
+  sources.reserve(domain.sources.size());
+  for (const Site& site : domain.sources) sources.push_back(point_source(domain, site, axis));
   return sources;
 }
 
 /// Node a of a solid takes f φ_a + M ∇φ_a. In a fluid the moment M₀ I injects the volume M₀/κ, and
 /// a force moves it by ∬f/ρ, so the node takes −M₀ φ_a/κ − ∬f·∇φ_a/ρ.
-std::vector<NodalSource> nodal_sources(const Subdomain& subdomain, std::vector<PointSource> sources,
+std::vector<NodalSource> nodal_sources(const Domain& domain, std::vector<PointSource> sources,
                                        double dt) {
   std::vector<NodalSource> all;
   for (auto& [location, force, moment, amplitudes] : sources) {
     NodalSource source{location.block,
-                       subdomain.phase_at(location),
-                       subdomain.nodes_of(location.block, location.element),
+                       domain.matter_at(location),
+                       domain.nodes_of(location.block, location.element),
                        {},
                        std::move(amplitudes)};
-    const Medium medium = subdomain.medium_at(location);
-    for (const auto& [value, gradient] : mesh::shape_functions(
-             subdomain.basis, subdomain.element_at(location), location.reference)) {
+    const Medium medium = domain.medium_at(location);
+    for (const auto& [value, gradient] :
+         mesh::shape_functions(domain.basis, domain.element_at(location), location.reference)) {
       source.loads.push_back(
-          source.phase == Phase::solid
+          source.matter == Matter::solid
               ? value * force + moment * gradient
               : Point{-moment.xx * value / medium.kappa - dot(force, gradient) / medium.density, 0,
                       0});
     }
-    if (source.phase == Phase::fluid && dot(force, force) > 0)
+    if (source.matter == Matter::fluid && dot(force, force) > 0)
       integrate_twice(source.amplitudes, dt);
     all.push_back(std::move(source));
   }
@@ -59,11 +59,11 @@ double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, doub
     for (std::size_t a = 0; a < source.nodes.size(); ++a) {
       acceleration = std::max(acceleration,
                               mesh::length(source.loads[a]) /
-                                  body.blocks()[source.block][source.phase].mass[source.nodes[a]]);
+                                  body.blocks()[source.block][source.matter].mass[source.nodes[a]]);
     }
     for (const double amplitude : source.amplitudes) {
       velocity = std::max(velocity, std::abs(amplitude) * acceleration *
-                                        (source.phase == Phase::solid ? dt : 1 / impedance));
+                                        (source.matter == Matter::solid ? dt : 1 / impedance));
     }
   }
   velocity = body.engine().world().max(velocity);
@@ -79,22 +79,21 @@ Sources<Real>::Sources(const Body<Real>& body, const std::vector<NodalSource>& s
     : body_(body) {
   Members members(body.blocks().size());
   for (std::size_t s = 0; s < sources.size(); ++s)
-    members[sources[s].block][sources[s].phase].push_back(s);
+    members[sources[s].block][sources[s].matter].push_back(s);
   build(members, sources.empty() ? 0 : sources[0].amplitudes.size(),
         [&](std::size_t s) { return sources[s]; });
 }
 
 template <class Real>
 Sources<Real>::Sources(const Body<Real>& body, const TimeAxis& axis) : body_(body) {
-  const Subdomain& subdomain = body.subdomain();
+  const Domain& domain = body.domain();
   Members members(body.blocks().size());
-  for (std::size_t s = 0; s < subdomain.sources.size(); ++s) {
-    const mesh::Location& location = subdomain.sources[s].location;
-    members[location.block][subdomain.phase_at(location)].push_back(s);
+  for (std::size_t s = 0; s < domain.sources.size(); ++s) {
+    const mesh::Location& location = domain.sources[s].location;
+    members[location.block][domain.matter_at(location)].push_back(s);
   }
   build(members, axis.steps, [&](std::size_t s) {
-    return nodal_sources(subdomain, {point_source(subdomain, subdomain.sources[s], axis)},
-                         axis.dt)[0];
+    return nodal_sources(domain, {point_source(domain, domain.sources[s], axis)}, axis.dt)[0];
   });
 }
 
@@ -140,16 +139,16 @@ auto Sources<Real>::group_by_node(const std::vector<std::size_t>& sources, std::
 }
 
 template <class Real>
-void Sources<Real>::add(Task& task, std::size_t block, Phase phase, std::int64_t step,
+void Sources<Real>::add(Task& task, std::size_t block, Matter matter, std::int64_t step,
                         View<Real> impulse, Real dt) const {
-  const Loads& own = blocks_[block][phase];
+  const Loads& own = blocks_[block][matter];
   if (own.sources == 0) return;
   task.run(body_.codelets().add_sources,
            {.nodes = task.read(own.nodes),
             .first_load = task.read(own.first_load),
             .loads = task.read(own.loads),
             .amplitudes = task.read(own.amplitudes).slice(step * own.sources, own.sources),
-            .layout = layouts[phase],
+            .layout = layouts[matter],
             .impulse = impulse,
             .dt = dt});
 }

@@ -13,18 +13,18 @@ struct PointSource {
 };
 
 /// The problem's own sources on this rank.
-std::vector<PointSource> point_sources(const Subdomain& subdomain, const TimeAxis& axis);
+std::vector<PointSource> point_sources(const Domain& domain, const TimeAxis& axis);
 
 /// A source as the nodes of its element feel it. In a fluid a load is x alone.
 struct NodalSource {
   std::size_t block;
-  Phase phase;
+  Matter matter;
   std::vector<LocalId> nodes;
   std::vector<Point> loads;
   std::vector<double> amplitudes;
 };
 
-std::vector<NodalSource> nodal_sources(const Subdomain& subdomain, std::vector<PointSource> sources,
+std::vector<NodalSource> nodal_sources(const Domain& domain, std::vector<PointSource> sources,
                                        double dt);
 
 /// Multiplies the sources by a power of two that makes the velocity of order one, and returns it.
@@ -39,8 +39,8 @@ class Sources {
   /// The problem's own.
   Sources(const Body<Real>& body, const TimeAxis& axis);
 
-  /// Within a task, adds Δt times the loads at this step to a phase's impulse.
-  void add(Task& task, std::size_t block, Phase phase, std::int64_t step, View<Real> impulse,
+  /// Within a task, adds Δt times the loads at this step to a matter's impulse.
+  void add(Task& task, std::size_t block, Matter matter, std::int64_t step, View<Real> impulse,
            Real dt) const;
 
  private:
@@ -54,14 +54,14 @@ class Sources {
   /// Makes the sources one at a time, because all their amplitudes in double may not fit.
   using Maker = std::function<NodalSource(std::size_t)>;
   /// Which of them are in each block.
-  using Members = std::vector<PerPhase<std::vector<std::size_t>>>;
+  using Members = std::vector<PerMatter<std::vector<std::size_t>>>;
 
   void build(const Members& members, std::size_t steps, const Maker& make);
   static Loads group_by_node(const std::vector<std::size_t>& sources, std::size_t steps,
                              const Maker& make);
 
   const Body<Real>& body_;
-  std::vector<PerPhase<Loads>> blocks_;
+  std::vector<PerMatter<Loads>> blocks_;
   runtime::WaitForTasks wait_;
 };
 

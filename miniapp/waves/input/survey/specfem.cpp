@@ -64,7 +64,7 @@ void require_sea_surface(const Reading& input) {
 
 /// The trick drives a fluid by the wavelet's second derivative, and records there the pressure's
 /// second integral. It leaves solids alone, so the two cancel only from fluid to fluid.
-void require_one_phase(const Entry& source_file, const waves::Problem& problem) {
+void require_one_matter(const Entry& source_file, const waves::Problem& problem) {
   std::vector<mesh::Point> points;
   points.reserve(problem.sources.size() + problem.receivers.size());
   for (const waves::Source& source : problem.sources) points.push_back(source.position);
@@ -90,7 +90,7 @@ void check_specfem_case(const Section& root, const Reading& input) {
   const std::vector<Entry> entries = root["source"].list();
   for (std::size_t e = 0; e < entries.size(); ++e) {
     if (root.table()["source"][e]["pressure_trick"].value_or(false))
-      require_one_phase(entries[e], input.problem);
+      require_one_matter(entries[e], input.problem);
   }
 }
 
