@@ -28,5 +28,5 @@ files '*.cu' | tidy -- -x hip --cuda-host-only -nogpulib --rocm-path=/usr --hip-
 build=$(realpath build/bin/..)
 {
   sed -n 's/^ *"file": "\(.*\.c[px][px]\)".*/\1/p' "$build/compile_commands.json" | tr '\n' '\0'
-  files 'examples/*.cpp' 'tests/readers/mutate.cpp' 'miniapp/runtime/gpu/*.cpp' | sed -z "s|^|$PWD/|"
+  files 'examples/*.cpp' 'tests/miniapp/io/mutate.cpp' 'miniapp/runtime/gpu/*.cpp' | sed -z "s|^|$PWD/|"
 } | sort -zu | tidy -p "$build" --config-file=.clang-tidy

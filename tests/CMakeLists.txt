@@ -23,7 +23,7 @@ foreach(name io/files/files io/files/hdf5 io/files/input_files io/files/spelling
     case/specfem_materials case/time)
   list(APPEND reader_sources ../miniapp/${name}.cpp)
 endforeach()
-add_executable(mutate readers/mutate.cpp ${reader_sources})
+add_executable(mutate miniapp/io/mutate.cpp ${reader_sources})
 set_target_properties(mutate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20 EXPORT_COMPILE_COMMANDS OFF)
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(mutate PRIVATE -O0 -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
@@ -31,7 +31,7 @@ target_link_options(mutate PRIVATE ${sanitizers})
 target_link_libraries(mutate PRIVATE starsem_headers Boost::headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann
   PkgConfig::GeographicLib starsem::metis tomlplusplus::tomlplusplus)
 
-add_library(pause_at_renames MODULE program/pause_at_renames.cpp)
+add_library(pause_at_renames MODULE miniapp/io/pause_at_renames.cpp)
 set_target_properties(pause_at_renames PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_test(NAME library COMMAND starsem_tests)

@@ -11,29 +11,9 @@ import time
 import h5py
 import numpy as np
 import pytest
+from stopping import start, stop, wait_for
 
 SAME_BITS = ["--deterministic", "--blocks", 3]
-
-
-def start(starsem, *words):
-    words = [starsem.path, *map(str, words)]
-    return subprocess.Popen(words, cwd=starsem.folder, stdout=subprocess.PIPE, text=True)
-
-
-def wait_for(process, path):
-    """Returns whether the file appeared while the process ran."""
-    while process.poll() is None and not path.exists():
-        time.sleep(0.0005)
-    return path.exists()
-
-
-def stop(starsem, *words, every=130, by=signal.SIGUSR1):
-    """Signals a run once it has written a checkpoint."""
-    process = start(starsem, *words, "--checkpoint-every", every)
-    assert wait_for(process, starsem.folder / "output" / "checkpoint.h5")
-    process.send_signal(by)
-    assert "--resume" in process.communicate()[0]
-    assert process.returncode == 75
 
 
 @pytest.fixture

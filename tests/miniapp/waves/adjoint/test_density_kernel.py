@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from test_restart import stop
+from stopping import stop
 
 ALL_ON = [f"--set=globe.{key}=true" for key in ("gravity", "rotation", "ocean", "attenuation")]
 SMALL = [*ALL_ON, "--set=globe.rotation_rate=1e-3", "--set=mesh.degree=2", "--overwrite"]
