@@ -49,7 +49,7 @@ download() {
 build() {
   local options=(--prefix="$prefix" --enable-maxcpus=256 --enable-maxbuffers=16
     --enable-blas-lib=none --disable-{opencl,fortran,starpufft,starpupy,socl,mlr,openmp}
-    --disable-{static,build-doc,build-examples,build-tests})
+    --disable-{static,gdb,dependency-tracking,build-doc,build-examples,build-tests})
   tar -xf starpu.tar --strip-components=1
   # A copy of the library that is installed elsewhere would warn of this folder at every start.
   sed -i '/_perf_model_add_dir(STARPU_SAMPLING_DIR/d' src/core/perfmodel/perfmodel.c
@@ -69,6 +69,11 @@ build() {
       # CUDA 13 dropped cudaDeviceProp::computeMode.
       sed -i 's/if (props\[devid\]\.computeMode ==/int mode = 0; cudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid); if (mode ==/' \
         src/drivers/cuda/driver_cuda.c
+      # StarSEM calls no cuBLAS, cuSPARSE or cuSOLVER, and loading them is most of a process's start.
+      options+=(ac_cv_lib_cusparse_cusparseCreate=no ac_cv_lib_cusolver_cusolverDnCreate=no)
+      truncate --size=0 src/drivers/cuda/starpu_cu{blas,blas_v2,sparse,solver}.c
+      sed -i 's/-lcudart -lcublas"/-lcudart"/' configure
+      sed -i '/<starpu_cusparse.h>/d' include/starpu.h
       ;;
     *) echo "There is no back end '$backend'." && return 1 ;;
   esac
