@@ -32,12 +32,7 @@ endfunction()
 
 starsem_layer(mesh SOURCES mesh/*.cpp USES fmt::fmt starsem::metis nanoflann::nanoflann)
 starsem_layer(codelets SOURCES codelets/*.cpp USES fmt::fmt)
-# Most of these files cannot share a unit, because their registrations have the same name.
-set_target_properties(starsem_codelets PROPERTIES UNITY_BUILD_MODE GROUP)
-file(GLOB joined_codelets codelets/fd2d/*.cpp codelets/icon/*.cpp codelets/transport/*.cpp)
-set_source_files_properties(${joined_codelets} PROPERTIES UNITY_GROUP workloads)
-file(GLOB_RECURSE gpu_codelets CONFIGURE_DEPENDS codelets/*.cu)
-starsem_gpu_sources(starsem ${gpu_codelets})
+include(cmake/codelets.cmake)
 add_subdirectory(miniapp)
 add_subdirectory(jobs)
 include(cmake/install.cmake)

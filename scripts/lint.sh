@@ -20,13 +20,19 @@ files '*.sh' '*.sbatch' .ci/run | xargs -0 shellcheck
 "$tools/bin/ruff" check --no-cache
 "$tools/bin/mypy" --cache-dir="$tools/cache"
 
-tidy() { xargs -0 -I {} -P "$(nproc)" clang-tidy-19 --quiet {} "$@" 2>&1 | sed -u '/ warnings\? generated/d'; }
-# This clang cannot read CUDA 13's headers, so it reads the GPU code as HIP.
-files '*.cu' | tidy -- -x hip --cuda-host-only -nogpulib --rocm-path=/usr --hip-version=5.2.0 \
-  -std=c++20 -DSTARSEM_HIP -Iinclude -I.
+tidy() {
+  xargs -0 -I {} -P "$(nproc)" clang-tidy-19 --quiet --config-file=.clang-tidy {} "$@" 2>&1 |
+    sed -u '/ warnings\? generated/d'
+}
 # The build joins source files into larger units: read those, and then the files that it leaves out.
-build=$(realpath build/bin/..)
+build=$(realpath "build/${STARSEM_PRESET:-bin/..}")
 {
   sed -n 's/^ *"file": "\(.*\.c[px][px]\)".*/\1/p' "$build/compile_commands.json" | tr '\n' '\0'
-  files 'examples/*.cpp' 'tests/miniapp/io/mutate.cpp' 'miniapp/runtime/gpu/*.cpp' | sed -z "s|^|$PWD/|"
-} | sort -zu | tidy -p "$build" --config-file=.clang-tidy
+  files 'examples/*.cpp' 'tests/*/mutate.cpp' 'miniapp/runtime/gpu/*.cpp' | sed -z "s|^|$PWD/|"
+} | sort -zu | tidy -p "$build"
+# This clang cannot read CUDA 13's headers, so it reads the GPU code as HIP.
+{
+  printf '%s\0' "$build"/gpu_{forces,codelets}.cu
+  files '*.cu' ':!codelets/*/gpu.cu'
+} | tidy -- -x hip --cuda-host-only -nogpulib --rocm-path=/usr --hip-version=5.2.0 \
+  -std=c++20 -DSTARSEM_HIP -Iinclude -I"$PWD"

@@ -4,7 +4,7 @@
 
 #include "starsem/operations/fd2d.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::fd2d {
 namespace {
 
 template <class Operation, class Stored, class Real>
@@ -44,4 +44,4 @@ const TrialRegistration stress_fp16("fd2d_stress_fp16", []<class Real>(Trial<Rea
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::fd2d

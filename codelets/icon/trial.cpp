@@ -6,7 +6,7 @@
 
 #include "starsem/operations/icon.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::icon {
 namespace {
 
 /// Of an item's neighbour: the steps to its rhombus, and its place there.
@@ -70,4 +70,4 @@ const TrialRegistration update("icon_update", []<class Real>(Trial<Real>& trial)
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::icon

@@ -5,7 +5,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/shared/assemble/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::shared_assemble {
 namespace {
 
 /// In a *stretch* of sums, each has the terms of the one before, one item on. The notes are the
@@ -77,4 +77,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::shared_assemble

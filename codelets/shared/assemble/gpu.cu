@@ -4,7 +4,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/shared/assemble/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::shared_assemble {
 namespace {
 
 /// As many parts as one launch takes; nearly every block has fewer neighbours.
@@ -45,4 +45,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::shared_assemble

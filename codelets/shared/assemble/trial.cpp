@@ -2,7 +2,7 @@
 
 #include "starsem/operations/assemble.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::shared_assemble {
 namespace {
 
 /// Each sum has two terms, from more parts than a block of a box has neighbours.
@@ -30,4 +30,4 @@ const TrialRegistration registration("assemble", []<class Real>(Trial<Real>& tri
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::shared_assemble

@@ -4,7 +4,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/shared/makeext/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::shared_makeext {
 namespace {
 
 /// One node per lane. It moves 68 B per node.
@@ -32,4 +32,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::shared_makeext

@@ -3,7 +3,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/shared/makeext/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::shared_makeext {
 namespace {
 
 /// A thread per node, with every store a whole cache line. It moves 68 B per node.
@@ -59,4 +59,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::shared_makeext

@@ -2,7 +2,7 @@
 
 #include "starsem/operations/makeext.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::shared_makeext {
 namespace {
 
 const TrialRegistration vector("makeext_vector", []<class Real>(Trial<Real>& trial) {
@@ -33,4 +33,4 @@ const TrialRegistration scalar("makeext_scalar", []<class Real>(Trial<Real>& tri
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::shared_makeext

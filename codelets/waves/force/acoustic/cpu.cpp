@@ -4,7 +4,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/force/acoustic/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_acoustic {
 namespace {
 
 using namespace degree4;
@@ -27,4 +27,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_acoustic

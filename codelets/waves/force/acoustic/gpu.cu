@@ -8,9 +8,11 @@ namespace starsem::codelets {
 template <>
 inline constexpr int degree4::resident_blocks<ForceAcoustic<float>> = 10;
 
+namespace force_acoustic {
 namespace {
 
 const Registration registration(add_gpu_forces<ForceAcoustic>);
 
 }  // namespace
+}  // namespace force_acoustic
 }  // namespace starsem::codelets

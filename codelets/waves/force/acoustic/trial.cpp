@@ -2,7 +2,7 @@
 
 #include "starsem/operations/force_acoustic.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_acoustic {
 namespace {
 
 const TrialRegistration registration("force_acoustic", []<class Real>(Trial<Real>& trial) {
@@ -13,4 +13,4 @@ const TrialRegistration registration("force_acoustic", []<class Real>(Trial<Real
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_acoustic

@@ -3,7 +3,7 @@
 #include "codelets/cpu/curved_lanes.hpp"
 #include "codelets/waves/force/curved_fluid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_curved_fluid {
 namespace {
 
 void tuned(const ForceCurvedFluid<float>& arguments, const Launch& /*launch*/) {
@@ -19,4 +19,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_curved_fluid

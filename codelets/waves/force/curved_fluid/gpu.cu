@@ -2,7 +2,7 @@
 #include "codelets/gpu/force_points.cuh"
 #include "codelets/waves/force/curved_fluid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_curved_fluid {
 namespace {
 
 using Fluid = ForceCurvedFluid<float>;
@@ -12,4 +12,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_curved_fluid

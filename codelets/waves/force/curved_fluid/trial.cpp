@@ -2,7 +2,7 @@
 
 #include "starsem/operations/force_curved_fluid.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_curved_fluid {
 namespace {
 
 const TrialRegistration registration("force_curved_fluid", []<class Real>(Trial<Real>& trial) {
@@ -16,4 +16,4 @@ const TrialRegistration registration("force_curved_fluid", []<class Real>(Trial<
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_curved_fluid

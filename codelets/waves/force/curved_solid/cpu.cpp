@@ -3,7 +3,7 @@
 #include "codelets/cpu/curved_lanes.hpp"
 #include "codelets/waves/force/curved_solid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_curved_solid {
 namespace {
 
 template <class Stored>
@@ -25,4 +25,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_curved_solid

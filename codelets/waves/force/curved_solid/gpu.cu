@@ -3,7 +3,7 @@
 #include "codelets/gpu/force_points.cuh"
 #include "codelets/waves/force/curved_solid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_curved_solid {
 namespace {
 
 template <class Stored>
@@ -21,4 +21,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_curved_solid

@@ -2,7 +2,7 @@
 
 #include "starsem/operations/force_curved_solid.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_curved_solid {
 namespace {
 
 template <class Stored, class Real>
@@ -25,4 +25,4 @@ const TrialRegistration curved_halves("force_curved_solid_fp16",
                                       });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_curved_solid

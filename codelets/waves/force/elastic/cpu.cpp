@@ -5,7 +5,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/force/elastic/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_elastic {
 namespace {
 
 using namespace degree4;
@@ -50,4 +50,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_elastic

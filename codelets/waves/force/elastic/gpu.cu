@@ -8,6 +8,7 @@ namespace starsem::codelets {
 template <>
 inline constexpr bool degree4::prefetches_impulse<ForceElastic<float>> = true;
 
+namespace force_elastic {
 namespace {
 
 using namespace degree4;
@@ -90,4 +91,5 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
+}  // namespace force_elastic
 }  // namespace starsem::codelets

@@ -2,7 +2,7 @@
 
 #include "starsem/operations/force_elastic.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_elastic {
 namespace {
 
 const TrialRegistration registration("force_elastic", []<class Real>(Trial<Real>& trial) {
@@ -13,4 +13,4 @@ const TrialRegistration registration("force_elastic", []<class Real>(Trial<Real>
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_elastic

@@ -1,11 +1,11 @@
 #include "codelets/cpu/cpu.hpp"
 
+#include "codelets/cpu/adjacent_points.hpp"
 #include "codelets/cpu/force_lanes.hpp"
-#include "codelets/elements/adjacent_points.hpp"
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/force/viscoelastic/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_viscoelastic {
 namespace {
 
 using namespace degree4;
@@ -84,4 +84,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_viscoelastic

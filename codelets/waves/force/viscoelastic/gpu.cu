@@ -80,6 +80,7 @@ class degree4::ColumnFluxes<ForceViscoelastic<float, Stored>> {
   }
 };
 
+namespace force_viscoelastic {
 namespace {
 
 const Registration registration([](Registry& registry) {
@@ -88,4 +89,5 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
+}  // namespace force_viscoelastic
 }  // namespace starsem::codelets

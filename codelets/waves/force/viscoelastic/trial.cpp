@@ -1,6 +1,6 @@
 #include "codelets/waves/force/viscoelastic/trial.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::force_viscoelastic {
 namespace {
 
 const TrialRegistration native("force_viscoelastic", []<class Real>(Trial<Real>& trial) {
@@ -11,4 +11,4 @@ const TrialRegistration halves("force_viscoelastic_fp16", []<class Real>(Trial<R
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::force_viscoelastic

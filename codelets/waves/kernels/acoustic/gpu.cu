@@ -2,10 +2,10 @@
 #include "codelets/gpu/gradient_columns.cuh"
 #include "codelets/waves/kernels/acoustic/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_acoustic {
 namespace {
 
 const Registration registration(degree4::add_gpu_gradients<KernelAcoustic>);
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_acoustic

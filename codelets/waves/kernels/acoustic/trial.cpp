@@ -2,7 +2,7 @@
 
 #include "starsem/operations/kernel_acoustic.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_acoustic {
 namespace {
 
 const TrialRegistration registration("kernel_acoustic", []<class Real>(Trial<Real>& trial) {
@@ -12,4 +12,4 @@ const TrialRegistration registration("kernel_acoustic", []<class Real>(Trial<Rea
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_acoustic

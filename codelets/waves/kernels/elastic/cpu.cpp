@@ -4,7 +4,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/kernels/elastic/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_elastic {
 namespace {
 
 using namespace degree4;
@@ -60,4 +60,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_elastic

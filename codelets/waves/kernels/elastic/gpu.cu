@@ -3,7 +3,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/kernels/elastic/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_elastic {
 namespace {
 
 using namespace degree4;
@@ -50,4 +50,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_elastic

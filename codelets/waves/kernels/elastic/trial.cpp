@@ -2,7 +2,7 @@
 
 #include "starsem/operations/kernel_elastic.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_elastic {
 namespace {
 
 const TrialRegistration registration("kernel_elastic", []<class Real>(Trial<Real>& trial) {
@@ -14,4 +14,4 @@ const TrialRegistration registration("kernel_elastic", []<class Real>(Trial<Real
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_elastic

@@ -4,7 +4,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/kernels/inertia/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_inertia {
 namespace {
 
 /// One node per lane. It moves 60 B per node.
@@ -24,4 +24,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_inertia

@@ -3,7 +3,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/kernels/inertia/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_inertia {
 namespace {
 
 /// A thread per node, with the sums stored in whole cache lines. It moves 60 B per node.
@@ -25,4 +25,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_inertia

@@ -2,7 +2,7 @@
 
 #include "starsem/operations/kernel_inertia.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_inertia {
 namespace {
 
 const TrialRegistration registration("kernel_inertia", []<class Real>(Trial<Real>& trial) {
@@ -12,4 +12,4 @@ const TrialRegistration registration("kernel_inertia", []<class Real>(Trial<Real
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_inertia

@@ -2,10 +2,10 @@
 #include "codelets/gpu/gradient_columns.cuh"
 #include "codelets/waves/kernels/strain/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_strain {
 namespace {
 
 const Registration registration(degree4::add_gpu_gradients<Strain>);
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_strain

@@ -2,7 +2,7 @@
 
 #include "starsem/operations/strain.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_strain {
 namespace {
 
 const TrialRegistration registration("strain", []<class Real>(Trial<Real>& trial) {
@@ -11,4 +11,4 @@ const TrialRegistration registration("strain", []<class Real>(Trial<Real>& trial
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_strain

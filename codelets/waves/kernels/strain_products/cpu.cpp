@@ -2,10 +2,10 @@
 
 #include "codelets/waves/kernels/strain_products/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_strain_products {
 namespace {
 
 const Registration registration(add_strain_kernels<Cpu>);
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_strain_products

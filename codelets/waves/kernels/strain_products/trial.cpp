@@ -2,7 +2,7 @@
 
 #include "starsem/operations/kernel_strain.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::kernel_strain_products {
 namespace {
 
 template <class Stored, class Real>
@@ -32,4 +32,4 @@ const TrialRegistration anisotropic("kernel_anisotropic", []<class Real>(Trial<R
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::kernel_strain_products

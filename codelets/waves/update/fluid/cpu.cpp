@@ -4,7 +4,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/update/fluid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::update_fluid {
 namespace {
 
 /// One node per lane, in a loop for each kind of node. It moves 16 B per node, or 28 B if tracked.
@@ -21,4 +21,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::update_fluid

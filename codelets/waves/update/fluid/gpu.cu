@@ -2,7 +2,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/update/fluid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::update_fluid {
 namespace {
 
 /// A thread per four plain nodes, or per other node. It sweeps backwards, so that it starts on what
@@ -33,4 +33,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::update_fluid

@@ -2,7 +2,7 @@
 
 #include "starsem/operations/update_fluid.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::update_fluid {
 namespace {
 
 /// Has nodes of every kind, and runs with and without a snapshot in turn.
@@ -19,4 +19,4 @@ const TrialRegistration registration("update_fluid", []<class Real>(Trial<Real>&
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::update_fluid

@@ -6,7 +6,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/update/solid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::update_solid {
 namespace {
 
 /// Member by member, because a loop that copies whole structs is not vectorised.
@@ -94,4 +94,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::update_solid

@@ -3,7 +3,7 @@
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/update/solid/formula.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::update_solid {
 namespace {
 
 __device__ void update_plain_tile(const UpdateSolid<float>& op, std::size_t first) {
@@ -58,4 +58,4 @@ const Registration registration([](Registry& registry) {
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::update_solid

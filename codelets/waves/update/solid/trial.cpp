@@ -2,7 +2,7 @@
 
 #include "starsem/operations/update_solid.hpp"
 
-namespace starsem::codelets {
+namespace starsem::codelets::update_solid {
 namespace {
 
 /// Has nodes of every kind, and runs plainly, with a snapshot, and with rotation.
@@ -24,4 +24,4 @@ const TrialRegistration registration("update_solid", []<class Real>(Trial<Real>&
 });
 
 }  // namespace
-}  // namespace starsem::codelets
+}  // namespace starsem::codelets::update_solid
