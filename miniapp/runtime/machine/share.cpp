@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <hwloc.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -84,11 +83,8 @@ std::size_t free_host_memory() {
   }
 }
 
-std::size_t peak_host_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return std::size_t{1024} * usage.ru_maxrss;
-}
+/// getrusage would give the peak of the process that started this one, if that was higher.
+std::size_t peak_host_memory() { return 1024 * kernel_number("/proc/self/status", "VmHWM:"); }
 
 std::string processor_name() {
   const std::string name = kernel_value("/proc/cpuinfo", "model name\t: ");
