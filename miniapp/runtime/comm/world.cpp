@@ -17,7 +17,7 @@ namespace starsem::runtime {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
+using std::chrono::steady_clock;
 
 constexpr int other_status = 1;
 constexpr int input_status = 2;
@@ -46,10 +46,11 @@ void print(const std::exception& error) {
 }
 
 /// Sleeps while it waits, because MPI's own wait would spin on a core that a worker needs.
-bool wait(MPI_Request& request, Clock::time_point deadline = Clock::time_point::max()) {
+bool wait(MPI_Request& request,
+          steady_clock::time_point deadline = steady_clock::time_point::max()) {
   for (int done = 0;; std::this_thread::sleep_for(20us)) {
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-    if (done != 0 || Clock::now() > deadline) return done != 0;
+    if (done != 0 || steady_clock::now() > deadline) return done != 0;
   }
 }
 
@@ -226,7 +227,8 @@ int World::fail(const std::exception& error) const {
   MPI_Request everyone_failed = MPI_REQUEST_NULL;
   if (size_ > 1) MPI_Ibarrier(communicators_->failure, &everyone_failed);
   // Higher ranks wait longer, so that the lowest one that failed ends them before they print.
-  if (size_ > 1 && !wait(everyone_failed, Clock::now() + 3s + 3000ms * rank_ / size_)) abort(error);
+  if (size_ > 1 && !wait(everyone_failed, steady_clock::now() + 3s + 3000ms * rank_ / size_))
+    abort(error);
   if (is_root()) print(error);
   return status_of(error);
 }

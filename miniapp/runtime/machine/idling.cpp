@@ -9,12 +9,12 @@ namespace starsem::runtime {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
+using std::chrono::steady_clock;
 
-thread_local Clock::time_point last_work;
+thread_local steady_clock::time_point last_work;
 
 unsigned nap_if_idle(void* is_cramped) {
-  if (*static_cast<bool*>(is_cramped) || Clock::now() - last_work > 2ms) {
+  if (*static_cast<bool*>(is_cramped) || steady_clock::now() - last_work > 2ms) {
     std::this_thread::sleep_for(20us);
   }
   return 1;
@@ -27,6 +27,6 @@ Idling::Idling(bool is_cramped)
 
 Idling::~Idling() { starpu_idle_hook_deregister(hook_); }
 
-void Idling::note_work() { last_work = Clock::now(); }
+void Idling::note_work() { last_work = steady_clock::now(); }
 
 }  // namespace starsem::runtime
