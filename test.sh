@@ -3,4 +3,4 @@
 set -euo pipefail
 root=$(dirname "$0")
 "$root/scripts/build.sh" --tests
-ctest --test-dir "$(realpath "$root/build/bin/..")" --no-tests=error --verbose "$@"
+ctest --test-dir "$(realpath "$root/build/${STARSEM_PRESET:-bin/..}")" --no-tests=error --verbose "$@"

@@ -16,7 +16,7 @@ read -ra options <<<"${STARSEM_CMAKE_OPTIONS:-}"
 target=starsem_cli
 test_tools=build/test-tools
 if [[ ${1:-} == --tests ]]; then
-  packages+=(libgtest-dev libgmock-dev python3-pytest python3-scipy python3-venv gmsh)
+  packages+=(libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-scipy python3-venv gmsh)
   # The tests of batch jobs start a private Slurm cluster, which only root can.
   ((EUID != 0)) || packages+=(slurmctld slurmd slurm-client munge iproute2)
   options+=(-DSTARSEM_TESTS=ON "-DSTARSEM_TEST_PYTHON=$PWD/$test_tools/bin/python")

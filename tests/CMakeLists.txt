@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-set(STARSEM_TEST_PYTHON ${Python3_EXECUTABLE} CACHE FILEPATH "A Python with pytest, ObsPy, pyasdf and VTK")
+set(STARSEM_TEST_PYTHON ${Python3_EXECUTABLE} CACHE FILEPATH "A Python with pytest, xdist, ObsPy, pyasdf and VTK")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(starsem_tests main.cpp ${sources})
@@ -46,8 +46,9 @@ foreach(lanes 4 8)
   add_test(NAME variants_in_${lanes}_lanes COMMAND starsem_tests --gtest_filter=*Variants*/cpu)
   set_property(TEST variants_in_${lanes}_lanes PROPERTY ENVIRONMENT STARSEM_SIMD_LANES=${lanes})
 endforeach()
-add_test(NAME program
-  COMMAND ${STARSEM_TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+# Many of these wait for a process or a queue. A file stays with one worker, which makes its fixtures once.
+add_test(NAME program COMMAND ${STARSEM_TEST_PYTHON} -B -m pytest -q -rfs -p no:cacheprovider
+  --numprocesses 3 --dist loadfile ${CMAKE_CURRENT_SOURCE_DIR})
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
