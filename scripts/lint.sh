@@ -29,10 +29,10 @@ build=$(realpath "build/${STARSEM_PRESET:-bin/..}")
 {
   sed -n 's/^ *"file": "\(.*\.c[px][px]\)".*/\1/p' "$build/compile_commands.json" | tr '\n' '\0'
   files 'examples/*.cpp' 'tests/*/mutate.cpp' 'miniapp/runtime/gpu/*.cpp' | sed -z "s|^|$PWD/|"
-} | sort -zu | tidy -p "$build"
+} | sort -zu | tidy -p "$build" --extra-arg=-I"$PWD"{,/include}
 # This clang cannot read CUDA 13's headers, so it reads the GPU code as HIP.
 {
   printf '%s\0' "$build"/gpu_{forces,codelets}.cu
   files '*.cu' ':!codelets/*/gpu.cu'
 } | tidy -- -x hip --cuda-host-only -nogpulib --rocm-path=/usr --hip-version=5.2.0 \
-  -std=c++20 -DSTARSEM_HIP -Iinclude -I"$PWD"
+  -std=c++20 -DSTARSEM_HIP -I"$PWD"{,/include}
