@@ -19,7 +19,7 @@ LAYERS = [
     *within("codelets", "registry elements cpu gpu shared waves transport fd2d icon"),
     *within("miniapp", "runtime io case workloads"),
     *within("miniapp/waves", "model domain stepping rheologies boundaries survey misfit kernels"),
-    *within("miniapp/waves", "adjoint input output checks"),
+    *within("miniapp/waves", "adjoint input output run checks"),
     *within("miniapp", "transport fd2d icon driver cli"),
 ]
 SOLVERS = within("miniapp", "waves transport fd2d icon")
