@@ -12,6 +12,7 @@ namespace starsem::runtime {
 namespace {
 
 std::atomic<std::int64_t> messages_in_flight = 0;
+MPI_Comm message_ranks = MPI_COMM_NULL;
 
 struct Message {
   const Trace* trace;
@@ -38,11 +39,12 @@ int deliver_early_message(Handle inbox, unsigned node, void* message, std::size_
 
 }  // namespace
 
-void Graph::start_messages() {
+void Graph::start_messages(int communicator) {
   // By default only ten sends are under way at a time, and a rank may have 26 neighbours.
   setenv("STARPU_MPI_NDETACHED_SEND", "0", 0);
   starpu_interface_variable_ops.peek_data = deliver_early_message;
-  starpu_mpi_init_comm(nullptr, nullptr, 0, MPI_COMM_WORLD);
+  message_ranks = MPI_Comm_f2c(communicator);
+  starpu_mpi_init_comm(nullptr, nullptr, 0, message_ranks);
 }
 
 void Graph::send(const Buffer& buffer, int rank, std::int64_t channel) {
@@ -69,7 +71,7 @@ void Graph::post(TraceEvent::Kind kind, const Buffer& buffer, int rank, std::int
   }
   ++messages_in_flight;
   const auto start = sends ? starpu_mpi_isend_detached : starpu_mpi_irecv_detached;
-  if (start(buffer.handle(), rank, channel, MPI_COMM_WORLD, Message::finish, message.release()) !=
+  if (start(buffer.handle(), rank, channel, message_ranks, Message::finish, message.release()) !=
       0) {
     throw std::runtime_error("StarPU-MPI refused a message");
   }

@@ -6,6 +6,7 @@
 #include <mpi-ext.h>
 #endif
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <numeric>
@@ -63,10 +64,15 @@ std::vector<T> reduce(std::vector<T> values, MPI_Datatype type, MPI_Op op, MPI_C
   return values;
 }
 
-std::vector<std::string> gather_over(MPI_Comm ranks, const std::string& text) {
-  if (ranks == MPI_COMM_NULL) return {text};
+int size_of(MPI_Comm ranks) {
   int size = 0;
   MPI_Comm_size(ranks, &size);
+  return size;
+}
+
+std::vector<std::string> gather_over(MPI_Comm ranks, const std::string& text) {
+  if (ranks == MPI_COMM_NULL) return {text};
+  const int size = size_of(ranks);
   const int length = static_cast<int>(text.size());
   std::vector<int> lengths(size);
   MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, ranks);
@@ -85,25 +91,40 @@ bool is_asked_to_run_alone() {
   return value != nullptr && value == std::string_view("1");
 }
 
-/// The processes that the innermost launcher says it started: Open MPI's, MPICH's, or Slurm's.
-long launched_copies() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* count = std::getenv(name)) return std::strtol(count, nullptr, 10);
+/// The number with which the first of these variables that is set starts.
+int launcher_number(std::initializer_list<const char*> names, int otherwise) {
+  for (const char* name : names) {
+    if (const char* text = std::getenv(name))
+      return static_cast<int>(std::strtol(text, nullptr, 10));
   }
-  return 1;
+  return otherwise;
 }
 
-}  // namespace
+/// The processes that the innermost launcher says it started: Open MPI's, MPICH's, or Slurm's.
+int launched_copies() {
+  return launcher_number({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}, 1);
+}
 
-/// StarPU-MPI has MPI_COMM_WORLD to itself. A process that runs alone has none of them.
-struct World::Communicators {
-  MPI_Comm all = MPI_COMM_NULL;
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm failure = MPI_COMM_NULL;
-};
+/// Slurm lists the counts of all nodes, as in "4(x2),3". The first stands for this one's.
+Seat launched_seat() {
+  const int rank =
+      launcher_number({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}, 0);
+  const int size = launcher_number(
+      {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"}, 1);
+  return {std::max(rank, 0), std::max(size, rank + 1)};
+}
 
-World::World() : communicators_(std::make_unique<Communicators>()) {
-  if (is_asked_to_run_alone()) return;
+bool is_mpi_running() {
+  int has_started = 0;
+  int has_ended = 0;
+  MPI_Initialized(&has_started);
+  MPI_Finalized(&has_ended);
+  return has_started != 0 && has_ended == 0;
+}
+
+/// Starts MPI unless the program has. The last copy of the result to go then ends it.
+std::shared_ptr<void> start_mpi() {
+  if (is_mpi_running()) return nullptr;
   // Without a launcher, Open MPI would otherwise start a daemon that nothing here needs.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // Such runs all share one session folder, and one that ends removes it under one that starts.
@@ -114,29 +135,58 @@ World::World() : communicators_(std::make_unique<Communicators>()) {
   if (MPIX_Query_cuda_support() != 0) setenv("OMPI_MCA_opal_cuda_support", "1", 0);
 #endif
   int threading = 0;
-  int is_started = 0;
-  MPI_Initialized(&is_started);
-  started_mpi_ = is_started == 0;
-  if (started_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
+  return {nullptr, [](void* /*nothing*/) {
+            if (is_mpi_running()) MPI_Finalize();
+          }};
+}
+
+}  // namespace
+
+/// Copies, so that no message meets one of the program's. A process that runs alone has none.
+struct World::Communicators {
+  std::shared_ptr<void> mpi;
+  MPI_Comm all = MPI_COMM_NULL;
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm failure = MPI_COMM_NULL;
+  MPI_Comm messages = MPI_COMM_NULL;
+};
+
+World::World(std::optional<int> communicator) : communicators_(std::make_unique<Communicators>()) {
+  if (!communicator && is_asked_to_run_alone()) return;
+  if (communicator && (!is_mpi_running() || MPI_Comm_f2c(*communicator) == MPI_COMM_NULL))
+    throw InputError("the communicator must be one that this rank belongs to, with MPI running");
+  auto& [mpi, all, node, failure, messages] = *communicators_;
+  // Worlds hold MPI too, so a rank that calls exit() within a run does not wait for the others.
+  static const std::shared_ptr<void> until_exit = start_mpi();
+  mpi = until_exit;
+  MPI_Comm_dup(communicator ? MPI_Comm_f2c(*communicator) : MPI_COMM_WORLD, &all);
+  MPI_Comm_rank(all, &rank_);
+  size_ = size_of(all);
+  int threading = 0;
   MPI_Query_thread(&threading);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
   if (size_ > 1 && threading < MPI_THREAD_MULTIPLE) {
     abort(std::runtime_error("MPI must provide MPI_THREAD_MULTIPLE, and be started with it"));
   }
-  MPI_Comm_dup(MPI_COMM_WORLD, &communicators_->all);
-  MPI_Comm_dup(MPI_COMM_WORLD, &communicators_->failure);
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
-                      &communicators_->node);
-  MPI_Comm_rank(communicators_->node, &rank_on_node_);
+  MPI_Comm_dup(all, &failure);
+  MPI_Comm_dup(all, &messages);
+  MPI_Comm_split_type(all, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &rank_on_node_);
+  is_lone_copy_ = size_of(MPI_COMM_WORLD) == 1 && launched_copies() > 1;
+  if (size_ < size_of(MPI_COMM_WORLD) && size_of(node) < launched_seat().size)
+    seat_ = launched_seat();
 }
 
 World::~World() {
-  if (started_mpi_) MPI_Finalize();
+  auto& [mpi, all, node, failure, messages] = *communicators_;
+  if (all == MPI_COMM_NULL || !is_mpi_running()) return;
+  for (MPI_Comm* ranks : {&all, &node, &failure, &messages}) MPI_Comm_free(ranks);
 }
 
+int World::message_communicator() const { return MPI_Comm_c2f(communicators_->messages); }
+
 void World::refuse_lone_copies() const {
-  if (size_ > 1 || launched_copies() < 2 || is_asked_to_run_alone()) return;
+  if (!is_lone_copy_) return;
   throw InputError(fmt::format(
       "the launcher started {} processes, but MPI has not joined them, so each would do the whole "
       "run. Give srun --mpi=pmix (srun --mpi=list shows what it has), or use the mpirun of the MPI "
@@ -233,9 +283,7 @@ int World::fail(const std::exception& error) const {
 
 void World::abort(const std::exception& error) {
   print(error);
-  int ranks = 0;
-  if (!is_asked_to_run_alone()) MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, status_of(error));
+  if (is_mpi_running() && size_of(MPI_COMM_WORLD) > 1) MPI_Abort(MPI_COMM_WORLD, status_of(error));
   std::_Exit(status_of(error));
 }
 

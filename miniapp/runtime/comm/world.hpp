@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -15,15 +16,22 @@ class Stopped : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The MPI ranks of a run; without a launcher, one. A process makes a single World, which starts
-/// MPI unless the program has. Every rank must make the same calls in the same order, except where
-/// noted.
+/// A process's place among those that the launcher started on its node.
+struct Seat {
+  int rank, size;
+};
+
+/// The MPI ranks of a run; without a launcher, one. Every rank must make the same calls in the same
+/// order, except where noted. The first World starts MPI unless the program has, and MPI then lasts
+/// until the process exits, because it cannot start twice.
 class World {
  public:
   /// With this variable set to 1, a process is the only rank whatever started it, and calls no MPI.
   static constexpr const char* alone_variable = "STARSEM_ALONE";
 
-  World();
+  World() : World(std::nullopt) {}
+  /// The ranks of a communicator, as MPI_Comm_c2f gives it; no others need take part in any call.
+  explicit World(std::optional<int> communicator);
   ~World();
   World(const World&) = delete;
   World& operator=(const World&) = delete;
@@ -32,6 +40,10 @@ class World {
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
   int rank_on_node() const { return rank_on_node_; }
+  /// Only if the launcher says that the node also has processes that are not of this World.
+  const std::optional<Seat>& seat_among_others() const { return seat_; }
+  /// A communicator for StarPU-MPI alone, as MPI_Comm_c2f gives it.
+  int message_communicator() const;
 
   /// Throws InputError if a launcher started several processes, and each came up as the only rank.
   void refuse_lone_copies() const;
@@ -60,7 +72,7 @@ class World {
   /// ranks do not share ends them all on the spot, because unwinding would wait for the others.
   int run(const std::function<void()>& program) const;
 
-  /// Prints an error and ends all ranks now. Any thread may call it.
+  /// Prints an error and ends all ranks now, of every World. Any thread may call it.
   [[noreturn]] static void abort(const std::exception& error);
 
  private:
@@ -69,10 +81,11 @@ class World {
   int fail(const std::exception& error) const;
 
   std::unique_ptr<Communicators> communicators_;
-  bool started_mpi_ = false;
+  bool is_lone_copy_ = false;
   int rank_ = 0;
   int size_ = 1;
   int rank_on_node_ = 0;
+  std::optional<Seat> seat_;
 };
 
 }  // namespace starsem::runtime

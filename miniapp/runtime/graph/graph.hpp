@@ -42,8 +42,8 @@ class Graph {
   void submit(const std::string& name, const Place& place, Body body,
               Priority priority = Priority::normal);
 
-  /// Starts StarPU-MPI, once StarPU runs.
-  static void start_messages();
+  /// Starts StarPU-MPI, once StarPU runs, on World::message_communicator().
+  static void start_messages(int communicator);
 
   /// Posts a message, which leaves or lands in its turn among the buffer's tasks.
   void send(const Buffer& buffer, int rank, std::int64_t channel);

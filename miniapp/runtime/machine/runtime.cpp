@@ -15,11 +15,17 @@
 namespace starsem::runtime {
 namespace {
 
+/// Processes of other Worlds cannot be asked what they see. If there are several cards, and no sign
+/// that the launcher has dealt them out, they are taken to see the same.
 Share claim_cards(const World& world, const std::vector<gpu_backend::Card>& cards) {
   std::string view;
   for (const gpu_backend::Card& card : cards) view += card.bus_id + ",";
-  return share_out(world.gather_on_node(view), world.rank_on_node(),
-                   static_cast<int>(cards.size()));
+  const std::vector<std::string> views = world.gather_on_node(view);
+  const auto count = static_cast<int>(cards.size());
+  const std::optional<Seat> seat = world.seat_among_others();
+  if (seat && count > 1 && std::ranges::count(views, view) == std::ssize(views))
+    return share_out(std::vector(seat->size, view), seat->rank, count);
+  return share_out(views, world.rank_on_node(), count);
 }
 
 PerDevice<int> count_workers(const WorkerRequest& request, int free_cores, int cards) {
@@ -107,7 +113,7 @@ void start_starpu(const World& world, int cpus, const std::vector<int>& cards, c
       }
     });
   }
-  if (world.size() > 1) Graph::start_messages();
+  if (world.size() > 1) Graph::start_messages(world.message_communicator());
 }
 
 /// One worker for each GPU.
@@ -137,7 +143,8 @@ Runtime::Runtime(const World& world, const WorkerRequest& request) : world_(worl
   world.together([&] { cards = gpu_backend::visible_cards(); });
   Share own_cards = request.card ? Share{{*request.card}} : claim_cards(world, cards);
   if (request.card >= std::ssize(cards)) own_cards = {};
-  memory_users_ = {static_cast<int>(world.gather_on_node("").size()), own_cards.users};
+  const Seat own_seat{world.rank_on_node(), static_cast<int>(world.gather_on_node("").size())};
+  memory_users_ = {world.seat_among_others().value_or(own_seat).size, own_cards.users};
 
   PerDevice<int> counts;
   world.together([&] {

@@ -63,7 +63,13 @@ Share claim_cores(const World& world) {
 
   Share share =
       share_out(world.gather_on_node(view), world.rank_on_node(), static_cast<int>(cores.size()));
-  if (share.users == 1) {
+  if (const std::optional<Seat> seat = world.seat_among_others()) {
+    // Which cores the others may use is unknown, so the rank keeps to an even share of the node's
+    // by their number alone, and the kernel places its threads.
+    const auto all = static_cast<int>(hwloc_get_nbobjs_by_depth(machine, depth));
+    share.items.resize(std::min<std::size_t>(share.items.size(), std::max(1, all / seat->size)));
+    share.users = std::max(share.users, (seat->size + all - 1) / all);
+  } else if (share.users == 1) {
     const CpuSet own = empty_cpu_set();
     for (const int core : share.items) hwloc_bitmap_or(own.get(), own.get(), cores[core]->cpuset);
     hwloc_bitmap_and(own.get(), own.get(), allowed.get());
