@@ -29,7 +29,7 @@ std::string worker_name(int worker) {
 }  // namespace
 
 bool Chain::fits_last_stage(const Link& link) const {
-  if (links_.empty() || link.totals != links_.back().totals) return false;
+  if (link.totals != links_.back().totals) return false;
   if (link.event != nullptr || links_.back().event != nullptr) return false;
   return std::ranges::all_of(link.task.accesses_, [&](const Task::Access& access) {
     const auto other = in_last_stage_.find(access.handle);
@@ -39,30 +39,29 @@ bool Chain::fits_last_stage(const Link& link) const {
 }
 
 /// An array that the chain first writes whole need have no contents, whatever it does to it later.
+/// A CPU's tasks need no stages: one that may yet move to a GPU is a chain by itself.
 void Chain::add(Link link) {
-  if (!fits_last_stage(link)) {
-    stages_.push_back({links_.size(), 0});
+  const bool has_stages = link.task.device_ == Device::gpu;
+  if (links_.empty() || (has_stages && !fits_last_stage(link))) {
+    stage_sizes_.push_back(0);
     in_last_stage_.clear();
   }
-  ++stages_.back().size;
-  for (const Task::Access& access : link.task.accesses_) {
-    in_last_stage_[access.handle] = access.mode;
-    const auto [entry, is_new] = place_of_.try_emplace(access.handle, accesses_.size());
+  ++stage_sizes_.back();
+  for (Task::Access& access : link.task.accesses_) {
+    if (has_stages) in_last_stage_[access.handle] = access.mode;
+    const auto [entry, is_new] = position_of_.try_emplace(access.handle, accesses_.size());
+    access.position = entry->second;
     if (is_new) accesses_.push_back(access);
-    Task::Mode& mode = accesses_[entry->second].mode;
+    Task::Mode& mode = accesses_[access.position].mode;
     if (mode == Task::Mode::read && access.mode != mode) mode = Task::Mode::modify;
   }
   links_.push_back(std::move(link));
 }
 
-void Chain::run(Link& link, void** interfaces, Device device, void* stream) const {
-  std::vector<void*> own;
-  own.reserve(link.task.accesses_.size());
-  for (const Task::Access& access : link.task.accesses_)
-    own.push_back(interfaces[place_of_.at(access.handle)]);
+void Chain::run(Link& link, void** interfaces, Device device, void* stream) {
   link.task.device_ = device;
   link.task.is_running_ = true;
-  link.task.interfaces_ = own.data();
+  link.task.interfaces_ = interfaces;
   link.task.stream_ = stream;
   if (link.event != nullptr) link.event->start = link.trace->now();
   link.body(link.task);
@@ -81,19 +80,19 @@ void Chain::run(void** interfaces) {
     return;
   }
   stopwatch_.mark();
-  for (const Stage& stage : stages_) {
-    gpu_backend::side_by_side(stage.size, [&](std::size_t i, void* stream) {
-      run(links_[stage.first + i], interfaces, Device::gpu, stream);
-    });
+  for (Link* stage = links_.data(); const std::size_t size : stage_sizes_) {
+    gpu_backend::side_by_side(
+        size, [&](std::size_t i, void* stream) { run(stage[i], interfaces, Device::gpu, stream); });
+    stage += size;
     stopwatch_.mark();
   }
 }
 
 void Chain::report() {
   const std::vector<double> laps = stopwatch_.laps();
-  for (std::size_t s = 0; s < laps.size(); ++s) {
-    for (Link& link : std::span(links_).subspan(stages_[s].first, stages_[s].size))
-      link.seconds = laps[s] / static_cast<double>(stages_[s].size);
+  for (std::size_t s = 0, first = 0; s < laps.size(); first += stage_sizes_[s++]) {
+    for (Link& link : std::span(links_).subspan(first, stage_sizes_[s]))
+      link.seconds = laps[s] / static_cast<double>(stage_sizes_[s]);
   }
   for (const Link& link : links_) {
     const Variant* variant = link.task.main_variant_;

@@ -37,18 +37,14 @@ class Chain {
   void report();
 
  private:
-  struct Stage {
-    std::size_t first, size;  ///< in `links_`
-  };
-
   bool fits_last_stage(const Link& link) const;
-  void run(Link& link, void** interfaces, Device device, void* stream) const;
+  static void run(Link& link, void** interfaces, Device device, void* stream);
 
   std::vector<Link> links_;
-  std::vector<Stage> stages_;
+  std::vector<std::size_t> stage_sizes_;
   std::unordered_map<Handle, Task::Mode> in_last_stage_;
   std::vector<Task::Access> accesses_;
-  std::unordered_map<Handle, std::size_t> place_of_;  ///< in `accesses_`
+  std::unordered_map<Handle, std::uint32_t> position_of_;  ///< in `accesses_`
   int worker_ = 0;
   gpu_backend::Stopwatch stopwatch_;
 };

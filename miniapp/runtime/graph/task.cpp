@@ -13,7 +13,7 @@ void* Task::access(const Buffer& buffer, Mode mode) {
   if (is_running_) {
     if (known == accesses_.end()) throw std::logic_error("a task used an undeclared array");
     // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
-    return reinterpret_cast<void*>(STARPU_VARIABLE_GET_PTR(interfaces_[known - accesses_.begin()]));
+    return reinterpret_cast<void*>(STARPU_VARIABLE_GET_PTR(interfaces_[known->position]));
   }
   if (known == accesses_.end()) {
     accesses_.push_back({buffer.handle(), mode});

@@ -19,6 +19,7 @@ class Task {
   struct Access {
     Handle handle;
     Mode mode;
+    std::uint32_t position = 0;  ///< among the arrays of the task's Chain
   };
 
   template <class T>
@@ -64,7 +65,7 @@ class Task {
   std::vector<Access> accesses_;
   std::uint32_t signature_ = 0;
   bool is_running_ = false;
-  void** interfaces_ = nullptr;  ///< StarPU's, in the order of `accesses_`
+  void** interfaces_ = nullptr;  ///< StarPU's, for all the arrays of its Chain
   void* stream_ = nullptr;
   const Variant* main_variant_ = nullptr;
 };

@@ -62,7 +62,7 @@ TraceEvent* Trace::add(TraceEvent event, std::span<const Task::Access> accesses)
   if (is_full_) return nullptr;
   // StarPU's rule: readers wait for the last writer, and a writer for the readers since.
   std::set<std::size_t> after;
-  for (const auto& [handle, mode] : accesses) {
+  for (const auto& [handle, mode, position] : accesses) {
     auto& [writer, readers] = users_[handle];
     const std::vector<std::size_t>& before =
         mode == Task::Mode::read || readers.empty() ? writer : readers;
