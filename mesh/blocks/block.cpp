@@ -7,6 +7,7 @@
 
 #include "mesh/blocks/node_ids.hpp"
 #include "mesh/geometry/gll.hpp"
+#include "mesh/geometry/scramble.hpp"
 
 namespace starsem::mesh {
 namespace {
@@ -67,10 +68,7 @@ struct Slots {
 /// Fills in the block's shared nodes, and gives them the last numbers.
 void number_shared_nodes(const Mesh& mesh, int blocks, const Entities& entities,
                          const Classifier& classify, Block& block, Slots& slots) {
-  const auto hash_of = [](int id) {
-    const std::uint64_t mixed = (id + std::uint64_t{1}) * 0x9e3779b97f4a7c15;
-    return mixed ^ mixed >> 29;
-  };
+  const auto hash_of = [](int id) { return scramble(id + 1); };
   std::unordered_map<LocalId, SharedId> id_of_slot;
   for (const Ghost& ghost : mesh.ghosts_of(block.id, blocks)) {
     const int kind = classify ? classify(mesh.element(ghost.element)) : 0;

@@ -5,17 +5,14 @@
 #include <set>
 #include <unordered_map>
 
+#include "mesh/geometry/scramble.hpp"
+
 namespace starsem::mesh {
 namespace {
 
 constexpr LocalId missing = TriangleBlock::missing;
 constexpr std::array<LocalId, 6> no_neighbours{missing, missing, missing,
                                                missing, missing, missing};
-
-std::uint64_t scramble(std::uint64_t x) {
-  x = (x ^ x >> 31) * 0x9e3779b97f4a7c15;
-  return x ^ x >> 29;
-}
 
 void append(std::array<LocalId, 6>& row, LocalId item) { *std::ranges::find(row, missing) = item; }
 
