@@ -6,10 +6,10 @@ target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/$
 starsem_layer(io
   SOURCES io/*.cpp
   USES Boost::headers nlohmann_json::nlohmann_json HDF5::HDF5 fmt::fmt)
-starsem_layer(case SOURCES case/*.cpp USES tomlplusplus::tomlplusplus PkgConfig::muparser fmt::fmt)
+starsem_layer(case SOURCES case/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
-  USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json fmt::fmt)
+  USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::muparser fmt::fmt)
 starsem_layer(waves
   SOURCES waves/model/*.cpp waves/domain/*.cpp waves/stepping/*.cpp waves/survey/*.cpp
     waves/misfit/*.cpp waves/kernels/*.cpp waves/adjoint/*.cpp

@@ -1,8 +1,8 @@
 // Each workload's reader of its own tables.
 #pragma once
 
-#include "miniapp/case/formulas.hpp"
 #include "miniapp/io/files/files.hpp"
+#include "miniapp/workloads/formulas.hpp"
 
 namespace starsem::workloads {
 

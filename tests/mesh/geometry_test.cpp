@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 #include "mesh/geometry/quadrature.hpp"
 #include "mesh/geometry/quality.hpp"
 #include "tests/mesh/turned_mesh.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 #include "mesh/geometry/quadrature.hpp"
 
 namespace starsem::mesh {

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <random>
 
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 #include "miniapp/waves/input/case_file.hpp"
 #include "miniapp/waves/input/checks.hpp"
 #include "starsem/error.hpp"

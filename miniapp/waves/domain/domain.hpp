@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mesh/blocks/halo_plan.hpp"
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 #include "miniapp/runtime/machine/engine.hpp"
 #include "miniapp/waves/model/matter.hpp"
 #include "miniapp/waves/model/problem.hpp"

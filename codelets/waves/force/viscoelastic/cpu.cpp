@@ -1,7 +1,7 @@
 #include "codelets/cpu/cpu.hpp"
 
+#include "codelets/cpu/adjacent_points.hpp"
 #include "codelets/cpu/force_lanes.hpp"
-#include "codelets/elements/adjacent_points.hpp"
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/force/viscoelastic/formula.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "mesh/generators/cracks.hpp"
+#include "mesh/blocks/cracks.hpp"
 #include "miniapp/io/files/text_file.hpp"
 #include "miniapp/io/meshes/mesh_files.hpp"
 #include "miniapp/waves/input/sections.hpp"

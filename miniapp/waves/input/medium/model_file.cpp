@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "mesh/blocks/locate.hpp"
 #include "mesh/geometry/gll.hpp"
-#include "mesh/geometry/locate.hpp"
 #include "miniapp/io/files/hdf5.hpp"
 #include "miniapp/io/files/text_file.hpp"
 #include "starsem/error.hpp"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 #include "miniapp/waves/input/medium/material.hpp"
 
 namespace starsem::io {

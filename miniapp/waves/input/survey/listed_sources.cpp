@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "mesh/blocks/locate.hpp"
 #include "mesh/geometry/gll.hpp"
-#include "mesh/geometry/locate.hpp"
 #include "mesh/geometry/quality.hpp"
 #include "miniapp/io/files/text_file.hpp"
 #include "miniapp/io/tables/source_files.hpp"

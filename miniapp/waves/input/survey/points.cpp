@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "mesh/blocks/locate.hpp"
 #include "mesh/generators/globe.hpp"
-#include "mesh/geometry/locate.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {

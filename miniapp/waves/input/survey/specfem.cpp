@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {

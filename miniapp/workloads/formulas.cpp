@@ -1,4 +1,4 @@
-#include "miniapp/case/formulas.hpp"
+#include "miniapp/workloads/formulas.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

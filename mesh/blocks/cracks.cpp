@@ -1,8 +1,8 @@
-#include "mesh/generators/cracks.hpp"
+#include "mesh/blocks/cracks.hpp"
 
 #include <algorithm>
 
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 
 namespace starsem::mesh {
 namespace {

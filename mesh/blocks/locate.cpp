@@ -1,4 +1,4 @@
-#include "mesh/geometry/locate.hpp"
+#include "mesh/blocks/locate.hpp"
 
 #include <nanoflann.hpp>
 
