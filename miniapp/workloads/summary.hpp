@@ -61,12 +61,6 @@ AdjointSummary summarise(const waves::AdjointResult& result);
 AdjointSummary summarise(const waves::AdjointResult& result, const waves::StrengthKernel& strength);
 
 std::string summary_json(const Summary& summary);
-/// That of a summary.json, if the file is one.
-std::optional<RunLabel> read_run_label(const Path& file);
-
-/// For RunLabel::command.
-std::string command_text(std::string_view command, Precision precision, Storage storage);
-
 std::string summary_table(const Summary& summary);
 
 }  // namespace starsem::io

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <array>
+
 #include "miniapp/io/files/files.hpp"
 
 namespace starsem::io {
 
 /// The XDMF file that goes with one of HDF5.
 inline Path index_of(Path file) { return file.replace_extension(".xdmf"); }
+
+/// Of the files of displacement, velocity, acceleration, pressure and strain.
+inline constexpr std::array<std::string_view, 5> trace_extensions{".semd", ".semv", ".sema",
+                                                                  ".semp", ".seme"};
 
 /// Where each result of a run lies.
 struct OutputFolder {

@@ -1,15 +1,14 @@
 #include "miniapp/io/folder/result_list.hpp"
 
 #include <fmt/format.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
 #include <set>
 
-#include "miniapp/case/document.hpp"
+#include "miniapp/io/files/text_file.hpp"
+#include "miniapp/io/folder/run_label.hpp"
 #include "miniapp/io/tables/survey_files.hpp"
-#include "miniapp/waves/output/seismograms.hpp"
-#include "miniapp/workloads/summary.hpp"
-#include "starsem/error.hpp"
 
 namespace starsem::io {
 namespace {
@@ -27,6 +26,18 @@ const std::set<Path>& single_results() {
   return names;
 }
 
+/// NET.STA, if the file has the name of a seismogram.
+std::optional<std::string> station_of(const Path& file) {
+  const Path trace = file.extension() == ".sac" ? file.stem() : file.filename();
+  const std::string channel = trace.stem().extension();
+  const std::string station = trace.stem().stem();
+  const bool is_seismogram =
+      std::ranges::count(trace_extensions, trace.extension().string()) > 0 && channel.size() == 4 &&
+      station.find('.') != std::string::npos &&
+      std::ranges::none_of(trace.string(), [](unsigned char c) { return std::isspace(c) != 0; });
+  return is_seismogram ? std::optional(station) : std::nullopt;
+}
+
 bool is_result_name(const Path& name) {
   return single_results().contains(name) ||
          (name.parent_path() == OutputFolder{}.seismograms() && station_of(name));
@@ -36,14 +47,14 @@ bool is_result_name(const Path& name) {
 std::set<std::string> stations_of(const Path& resolved_case) {
   std::set<std::string> stations;
   try {
-    const toml::table document = read_document(resolved_case).table;
+    const toml::table document = toml::parse(read_text(resolved_case, max_list_bytes));
     for (std::size_t r = 0; const auto receiver = document["receiver"][r]; ++r) {
       stations.insert(receiver["name"].value_or(""));
       if (const auto file = receiver["file"].value<std::string>()) {
         for (const auto& station : read_station_file(*file)) stations.insert(station.name);
       }
     }
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): what is not recognised is kept
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): unknown files are kept
   }
   return stations;
 }

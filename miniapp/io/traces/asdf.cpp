@@ -1,20 +1,16 @@
 #include "miniapp/io/traces/asdf.hpp"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
 #include <cmath>
-#include <ctime>
 #include <utility>
 
 namespace starsem::io {
 namespace {
 
 std::string date_text(double date) {
-  const auto seconds = static_cast<std::time_t>(std::floor(date));
-  std::tm time{};
-  gmtime_r(&seconds, &time);
-  std::array<char, 64> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S", &time)};
+  return fmt::format("{:%Y-%m-%dT%H:%M:%S}",
+                     fmt::gmtime(static_cast<std::time_t>(std::floor(date))));
 }
 
 }  // namespace

@@ -55,10 +55,9 @@ std::string_view bytes_of(const Container& items) {
 
 }  // namespace
 
-void write_sac(const Path& path, const Case& input, const waves::Receiver& receiver,
-               std::string_view channel, const waves::TimeAxis& axis,
+void write_sac(const Path& path, const SacHeader& header, const waves::TimeAxis& axis,
                std::span<const double> values) {
-  const std::string& station = receiver.name;
+  const auto& [station, channel, date, radius, receiver, event] = header;
   const std::vector<float> samples(values.begin(), values.end());
   std::array<double, real::count> reals{};
   reals.fill(undefined);
@@ -70,12 +69,11 @@ void write_sac(const Path& path, const Case& input, const waves::Receiver& recei
   reals[real::b] = axis.start;
   reals[real::e] = axis.at(axis.steps - 1);
   reals[real::o] = 0;
-  if (input.radius > 0) {
-    const mesh::Point& event = input.problem.sources[0].position;
-    std::ranges::copy(mesh::degrees_of(receiver.position), &reals[real::stla]);
+  if (radius > 0) {
+    std::ranges::copy(mesh::degrees_of(receiver), &reals[real::stla]);
     std::ranges::copy(mesh::degrees_of(event), &reals[real::evla]);
-    reals[real::stdp] = input.radius - mesh::length(receiver.position);
-    reals[real::evdp] = (input.radius - mesh::length(event)) / 1000;
+    reals[real::stdp] = radius - mesh::length(receiver);
+    reals[real::evdp] = (radius - mesh::length(event)) / 1000;
   }
   if (const std::size_t way = std::string_view("XEYNZ").find(channel.back());
       way != std::string_view::npos && !path.stem().string().ends_with("seme")) {
@@ -83,7 +81,7 @@ void write_sac(const Path& path, const Case& input, const waves::Receiver& recei
     reals[real::cmpinc] = way < 4 ? 90 : 0;
   }
 
-  const double milliseconds = std::round(1000 * input.time.date);
+  const double milliseconds = std::round(1000 * date);
   const auto seconds = static_cast<std::time_t>(std::floor(milliseconds / 1000));
   std::tm time{};
   gmtime_r(&seconds, &time);

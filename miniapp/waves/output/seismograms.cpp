@@ -16,9 +16,6 @@
 namespace starsem::io {
 namespace {
 
-constexpr std::array<std::string_view, 5> extension_of_field{".semd", ".semv", ".sema", ".semp",
-                                                             ".seme"};
-
 /// The band, and then the last two letters.
 std::string channel_of(Field field, int component, const OutputSettings& settings, double dt) {
   const char band =
@@ -28,6 +25,12 @@ std::string channel_of(Field field, int component, const OutputSettings& setting
   if (field != Field::strain) return {band, 'X', axes[component]};
   return {band, axes[std::array{0, 1, 2, 1, 0, 0}[component]],
           axes[std::array{0, 1, 2, 2, 2, 1}[component]]};
+}
+
+SacHeader sac_header(const Case& input, const waves::Receiver& station,
+                     const std::string& channel) {
+  const mesh::Point event = input.radius > 0 ? input.problem.sources[0].position : mesh::Point{};
+  return {station.name, channel, input.time.date, input.radius, station.position, event};
 }
 
 /// Calls write(station, field, channel, values) for each of this rank's traces.
@@ -108,17 +111,18 @@ void write_seismograms(const OutputFolder& folder, const Case& input, const wave
   const waves::TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
                                 1 + (axis.steps - 1) / settings.decimation};
   world.together([&] {
-    for_each_trace(domain, seismograms, input, axis,
-                   [&](const waves::Receiver& station, Field field, const std::string& channel,
-                       const auto& values) {
-                     const Path path = folder.seismograms() /
-                                       fmt::format("{}.{}{}", station.name, channel,
-                                                   extension_of_field[static_cast<int>(field)]);
-                     if (settings.formats.contains(Format::ascii))
-                       write_series(path, thinned, values, precision == Precision::fp32 ? 9 : 17);
-                     if (settings.formats.contains(Format::sac))
-                       write_sac(path.string() + ".sac", input, station, channel, thinned, values);
-                   });
+    for_each_trace(
+        domain, seismograms, input, axis,
+        [&](const waves::Receiver& station, Field field, const std::string& channel,
+            const auto& values) {
+          const Path path =
+              folder.seismograms() / fmt::format("{}.{}{}", station.name, channel,
+                                                 trace_extensions[static_cast<int>(field)]);
+          if (settings.formats.contains(Format::ascii))
+            write_series(path, thinned, values, precision == Precision::fp32 ? 9 : 17);
+          if (settings.formats.contains(Format::sac))
+            write_sac(path.string() + ".sac", sac_header(input, station, channel), thinned, values);
+        });
   });
   if (!settings.formats.contains(Format::asdf)) return;
   world.in_turn([&] {
@@ -131,17 +135,6 @@ void write_seismograms(const OutputFolder& folder, const Case& input, const wave
                    });
     file.flush();
   });
-}
-
-std::optional<std::string> station_of(const Path& file) {
-  const Path trace = file.extension() == ".sac" ? file.stem() : file.filename();
-  const std::string channel = trace.stem().extension();
-  const std::string station = trace.stem().stem();
-  const bool is_seismogram =
-      std::ranges::count(extension_of_field, trace.extension().string()) > 0 &&
-      channel.size() == 4 && station.find('.') != std::string::npos &&
-      std::ranges::none_of(trace.string(), [](unsigned char c) { return std::isspace(c) != 0; });
-  return is_seismogram ? std::optional(station) : std::nullopt;
 }
 
 TraceFolder find_traces(const Path& folder, std::string_view extension,

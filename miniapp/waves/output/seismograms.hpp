@@ -19,9 +19,6 @@ void write_seismograms(const OutputFolder& folder, const Case& input, const wave
                        const std::vector<waves::Seismogram>& seismograms,
                        const waves::TimeAxis& axis, Precision precision);
 
-/// NET.STA, if the file has a name that write_seismograms() could give.
-std::optional<std::string> station_of(const Path& file);
-
 struct TraceFile {
   Path path;             ///< empty for a trace of zeros
   std::size_t receiver;  ///< position in the problem's list
