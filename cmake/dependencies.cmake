@@ -6,6 +6,7 @@ find_package(fmt 9 REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nanoflann REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
+find_package(pugixml 1.11 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 
 # METIS comes with no package file.

@@ -5,7 +5,7 @@ starsem_layer(runtime
 target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/${gpu_backend}.cpp)
 starsem_layer(io
   SOURCES io/*.cpp
-  USES Boost::headers nlohmann_json::nlohmann_json HDF5::HDF5 tomlplusplus::tomlplusplus fmt::fmt)
+  USES Boost::headers nlohmann_json::nlohmann_json HDF5::HDF5 pugixml::pugixml tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(case SOURCES case/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp

@@ -1,8 +1,7 @@
 #include "miniapp/workloads/field_file.hpp"
 
-#include <fmt/format.h>
-
 #include "miniapp/io/files/hdf5.hpp"
+#include "miniapp/io/files/xdmf.hpp"
 #include "miniapp/io/folder/output_folder.hpp"
 
 namespace starsem::workloads {
@@ -26,40 +25,14 @@ void write_pieces(io::Hdf5File& file, const Table& table) {
   }
 }
 
-std::string data_item(const io::Path& path, const Table& table, bool is_matrix) {
-  return fmt::format(
-      R"(<DataItem Format="HDF" NumberType="{}" Precision="8" Dimensions="{}{}">{}:/{}</DataItem>)",
-      table.role == Role::cells ? "Int" : "Float", table.rows,
-      table.columns > 1 ? fmt::format("{} {}", is_matrix ? " 1" : "", table.columns) : "",
-      path.filename().string(), table.name);
-}
-
-/// Without a table of cells, the fields have the shape of a structured grid.
+/// XDMF has the same roles in the same order, but for `other`.
 std::string index_text(const io::Path& path, const std::vector<Table>& tables) {
-  const bool is_structured = std::ranges::count(tables, Role::cells, &Table::role) == 0;
-  std::string text;
-  if (is_structured) {
-    text = fmt::format("<Topology TopologyType=\"2DSMesh\" Dimensions=\"{} {}\"/>\n",
-                       tables.back().rows, tables.back().columns);
+  io::XdmfGrid grid;
+  for (const auto& [name, role, rows, columns, pieces] : tables) {
+    if (role != Role::other)
+      grid.push_back({name, static_cast<io::XdmfTable::Role>(role), rows, columns});
   }
-  for (const Table& table : tables) {
-    const bool is_scalar = is_structured || table.columns == 1;
-    const bool is_matrix = !is_scalar && table.columns != 3 && table.role != Role::cells;
-    const std::string item = data_item(path, table, is_matrix);
-    if (table.role == Role::coordinates) {
-      text += "<Geometry GeometryType=\"XYZ\">" + item + "</Geometry>\n";
-    } else if (table.role == Role::cells) {
-      text += fmt::format("<Topology TopologyType=\"{}\" NumberOfElements=\"{}\">{}</Topology>\n",
-                          table.columns == 3 ? "Triangle" : "Hexahedron", table.rows, item);
-    } else if (table.role != Role::other) {
-      const char* type = is_scalar ? "Scalar" : is_matrix ? "Matrix" : "Vector";
-      text +=
-          fmt::format("<Attribute Name=\"{}\" Center=\"{}\" AttributeType=\"{}\">{}</Attribute>\n",
-                      table.name, table.role == Role::on_cells ? "Cell" : "Node", type, item);
-    }
-  }
-  return "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\"><Domain><Grid Name=\"fields\">\n" + text +
-         "</Grid></Domain></Xdmf>\n";
+  return io::xdmf_text(path, {grid});
 }
 
 }  // namespace

@@ -1,10 +1,9 @@
 #include "miniapp/waves/output/point_file.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "mesh/geometry/quadrature.hpp"
+#include "miniapp/io/files/xdmf.hpp"
 
 namespace starsem::io {
 namespace {
@@ -144,39 +143,25 @@ void PointFile::write(const Columns& columns, const Values& values,
 
 std::string PointFile::index(const Path& name, const Columns& columns,
                              const std::vector<Frame>& frames) const {
-  const auto data = [&](const std::string& dataset, std::string_view type, int bytes,
-                        std::size_t rows, std::size_t width) {
-    return fmt::format(
-        R"(<DataItem Format="HDF" NumberType="{}" Precision="{}" Dimensions="{}{}">{}:/{}</DataItem>)",
-        type, bytes, rows, width > 1 ? fmt::format(" {}", width) : "", name.filename().string(),
-        dataset);
-  };
+  using Role = XdmfTable::Role;
   const std::size_t points = patches_ * patch_points_;
-  const auto attributes = [&](const Columns& some, const std::string& suffix) {
-    std::string text;
-    for (const auto& [column, components] : some) {
-      text += fmt::format(
-          "<Attribute Name=\"{}\" Center=\"Node\" AttributeType=\"{}\">{}</Attribute>\n", column,
-          components == 3 ? "Vector" : "Scalar",
-          data(column + suffix, "Float", suffix.empty() ? 8 : 4, points, components));
-    }
-    return text;
+  const auto with = [&](XdmfGrid grid, const Columns& more, int bytes, const std::string& suffix) {
+    for (const auto& [column, width] : more)
+      grid.push_back(
+          {column, Role::on_points, points, static_cast<std::size_t>(width), bytes, suffix});
+    return grid;
   };
-  const std::string mesh = fmt::format(
-      "<Topology TopologyType=\"{}\" NumberOfElements=\"{}\">{}</Topology>\n<Geometry "
-      "GeometryType=\"XYZ\">{}</Geometry>\n{}",
-      corners_ == 8 ? "Hexahedron" : "Quadrilateral", patches_ * patch_cells_,
-      data("cells", "Int", 8, patches_ * patch_cells_, corners_),
-      data("coordinates", "Float", 8, points, 3), attributes(model_columns, ""));
-  std::string body = frames.empty() ? mesh + attributes(columns, "") : "";
-  for (const auto& [time, suffix] : frames)
-    body += fmt::format("<Grid><Time Value=\"{:.9g}\"/>\n{}{}</Grid>\n", time, mesh,
-                        attributes(columns, suffix));
-  return fmt::format(
-      "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\"><Domain><Grid "
-      "Name=\"{}\"{}>\n{}</Grid></Domain></Xdmf>\n",
-      name.stem().string(),
-      frames.empty() ? "" : R"( GridType="Collection" CollectionType="Temporal")", body);
+  const XdmfGrid fixed = with({{"cells", Role::cells, patches_ * patch_cells_, corners_},
+                               {"coordinates", Role::coordinates, points, 3}},
+                              model_columns, 8, "");
+  if (frames.empty()) return xdmf_text(name, {with(fixed, columns, 8, "")});
+  std::vector<XdmfGrid> grids;
+  std::vector<double> times;
+  for (const auto& [time, suffix] : frames) {
+    grids.push_back(with(fixed, columns, 4, suffix));
+    times.push_back(time);
+  }
+  return xdmf_text(name, grids, times);
 }
 
 }  // namespace starsem::io
