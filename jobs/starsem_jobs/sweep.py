@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from argparse import ArgumentParser
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,12 +12,6 @@ from .study import Point
 
 AXES = ("nodes", "ranks", "gpus", "cpus")
 
-# The default size of a benchmark, and the axes along which it grows, as starsem bench has them.
-BENCHMARKS = {
-    "flow": ("8x8x8", range(3)),
-    "fd2d": ("1024x1024", range(1)),
-    "icon": ("128x128x32", range(1, 2)),
-}
 SETS_THE_SIZE = re.compile(
     r"(--set=)?\s*mesh(\.(elements|size|cells|rhombi|bisections)(\[\d+])?)?\s*="
 )
@@ -60,20 +53,8 @@ def _weak_arguments(arguments: list[str], count: int, adds_ranks: bool) -> list[
     if any(SETS_THE_SIZE.match(word) for word in arguments):
         raise JobsError("a weak study sets the mesh's size itself; leave out --set mesh")
     if arguments[0] == "bench":
-        sizes = (BENCHMARKS[word] for word in arguments if word in BENCHMARKS)
-        default, axes = next(sizes, ("16x16x16", range(3)))
-        parser = ArgumentParser(add_help=False, allow_abbrev=False)
-        parser.add_argument("--elements", default=default)
-        parser.add_argument("--elements-per-rank")
-        known, rest = parser.parse_known_args(arguments)
-        if known.elements_per_rank and adds_ranks:
-            return arguments
-        text = known.elements_per_rank or known.elements
-        if not re.fullmatch(r"\d+([xX]\d+)*", text) or text.lower().count("x") < default.count("x"):
-            raise JobsError(f"{text}: give the counts of elements, as in {default}")
-        grid = _grown([int(n) for n in text.lower().split("x")], count, axes)
-        option = "--elements-per-rank" if known.elements_per_rank else "--elements"
-        return [*rest, option, "x".join(map(str, grid))]
+        is_per_rank = any(word.startswith("--elements-per-rank") for word in arguments)
+        return arguments if is_per_rank and adds_ranks else [*arguments, "--enlarge", str(count)]
 
     if len(arguments) < 2 or not arguments[1].endswith(".toml"):
         raise JobsError("a weak study needs 'bench', or a command and then a case file")

@@ -94,6 +94,7 @@ double check_error(runtime::Engine engine, const io::Case& input, RunKind kind,
 void bench(Invocation& call) {
   const Options own{{"elements", "AxBxC", "in the whole mesh (16x16x16 for waves); AxB for fd2d"},
                     {"elements-per-rank", "AxBxC", "or in each rank's part, for weak scaling"},
+                    {"enlarge", "N", "take N times as many elements (1)"},
                     {"steps", "N", "time steps (200 for waves)"}};
   if (!call.parse({own, kernel_options(), output_options(), case_options(), device_options(),
                    task_options(), scheduling_options()}))

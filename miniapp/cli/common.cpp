@@ -80,9 +80,11 @@ std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::st
 }
 
 SizeOption size_option(const Invocation& call) {
-  if (!call.has("elements-per-rank")) return {"elements", 1};
+  const int times =
+      call.number("enlarge", 1, std::numeric_limits<int>::max() / call.world().size()).value_or(1);
+  if (!call.has("elements-per-rank")) return {"elements", times};
   if (call.has("elements")) throw InputError("give --elements or --elements-per-rank, not both");
-  return {"elements-per-rank", call.world().size()};
+  return {"elements-per-rank", times * call.world().size()};
 }
 
 io::Document load_document(const Invocation& call) {

@@ -86,7 +86,8 @@ struct Session {
 mesh::GridIndex benchmark_grid(const Invocation& call, const std::string& workload) {
   const auto [option, parts] = size_option(call);
   const std::optional<std::string> text = call.text(option);
-  if (!text) return workloads::default_size(workload).grid;
+  if (!text)
+    return workloads::repeated_grid(workload, workloads::default_size(workload).grid, parts);
   std::optional<mesh::GridIndex> grid;
   if (workload == "fd2d") {
     int nx = 0, nz = 0, used = 0;

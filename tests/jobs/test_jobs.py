@@ -28,10 +28,7 @@ def test_names_stay_text_in_scripts_pages_and_tables(jobs, case):
 @pytest.mark.parametrize(
     ("words", "grown"),
     [
-        (["bench", "flow"], "--elements 8x16x16"),
-        (["bench", "fd2d", "--elements", "64x48"], "--elements 256x48"),
-        (["bench", "--set", "mesh.shuffle=true", "icon"], "--elements 128x512x32"),
-        (["bench", "--steps", 5, "icon"], "--elements 128x512x32"),
+        (["bench", "flow"], "bench flow --enlarge 4"),
         (["run", EXAMPLES / "fd2d" / "case.toml"], "mesh.cells=[2560, 400]"),
     ],
 )
@@ -137,15 +134,15 @@ def test_local_ranks_do_not_share_gpus_that_were_asked_for_one_each(jobs):
 @pytest.mark.parametrize(
     ("counts", "grown"),
     [
-        (["--ranks", "1,4"], "4x4x4"),
-        (["--ranks", 1, "--gpus", "1,4"], "4x8x8"),
+        (["--ranks", "1,4"], []),
+        (["--ranks", 1, "--gpus", "1,4"], ["1", "4"]),
     ],
 )
 def test_a_ranks_share_grows_unless_the_ranks_do(jobs, counts, grown):
     scripts = jobs(
         "weak", *SUBMIT[1:], *counts, "--dry-run", "--", "bench", "--elements-per-rank", "4x4x4"
     )
-    assert re.findall(r"--elements-per-rank (\S+)", scripts) == ["4x4x4", grown]
+    assert re.findall(r"--enlarge (\S+)", scripts) == grown
 
 
 @pytest.mark.parametrize("setting", ["mesh.elements=[2, 2, 2]", "mesh={type='box'}"])

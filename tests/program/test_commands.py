@@ -86,6 +86,15 @@ def test_a_benchmark_reports_its_figure_of_merit(starsem, device, workload):
     assert result.stdout.count("Figure of merit") == 1
 
 
+@pytest.mark.parametrize(
+    ("words", "elements"),
+    [(["elastic", "--elements", "2x2x2"], 8), (["fd2d", "--elements", "16x8"], 128), (["flow"], 512)],
+)
+def test_a_benchmark_can_be_enlarged(starsem, words, elements):
+    starsem("bench", *words, "--enlarge", 2, "--steps", 1, "--cpus", 1, "--output", "output")
+    assert starsem.summary()["elements"] == 2 * elements
+
+
 def test_verify_prints_error_and_tolerance(starsem):
     assert "5.0e-03  ok" in starsem("verify", "reflection").stdout
 
