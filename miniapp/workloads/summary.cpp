@@ -1,6 +1,5 @@
 #include "miniapp/workloads/summary.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
