@@ -88,7 +88,11 @@ def test_a_benchmark_reports_its_figure_of_merit(starsem, device, workload):
 
 @pytest.mark.parametrize(
     ("words", "elements"),
-    [(["elastic", "--elements", "2x2x2"], 8), (["fd2d", "--elements", "16x8"], 128), (["flow"], 512)],
+    [
+        (["elastic", "--elements", "2x2x2"], 8),
+        (["fd2d", "--elements", "16x8"], 128),
+        (["flow"], 512),
+    ],
 )
 def test_a_benchmark_can_be_enlarged(starsem, words, elements):
     starsem("bench", *words, "--enlarge", 2, "--steps", 1, "--cpus", 1, "--output", "output")
