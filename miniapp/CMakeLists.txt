@@ -6,17 +6,17 @@ target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/$
 starsem_layer(io
   SOURCES io/*.cpp
   USES Boost::headers nlohmann_json::nlohmann_json HDF5::HDF5 pugixml::pugixml tomlplusplus::tomlplusplus fmt::fmt)
-starsem_layer(case SOURCES case/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
+starsem_layer(case SOURCES case/*.cpp USES Eigen3::Eigen tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
   USES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::muparser fmt::fmt)
 starsem_layer(waves
-  SOURCES waves/model/*.cpp waves/domain/*.cpp waves/stepping/*.cpp waves/survey/*.cpp
-    waves/misfit/*.cpp waves/kernels/*.cpp waves/adjoint/*.cpp
-  USES Eigen3::Eigen fmt::fmt)
+  SOURCES waves/model/*.cpp waves/domain/*.cpp waves/stepping/*.cpp waves/rheologies/*.cpp
+    waves/boundaries/*.cpp waves/survey/*.cpp waves/misfit/*.cpp waves/kernels/*.cpp waves/adjoint/*.cpp
+  USES Eigen3::Eigen tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(wave_files
-  SOURCES waves/input/*.cpp waves/output/*.cpp
-  USES tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
+  SOURCES waves/input/*.cpp waves/output/*.cpp waves/run/*.cpp
+  USES Boost::headers tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
 starsem_layer(wave_checks SOURCES waves/checks/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
 set_target_properties(starsem_wave_checks starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 starsem_layer(driver SOURCES driver/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt ${CMAKE_DL_LIBS})
@@ -27,7 +27,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${builtin_case_fi
 configure_file(io/files/build_info.cpp.in build_info.cpp @ONLY)
 target_sources(starsem_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(starsem_cli ${cli_sources})
 set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
 target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options tomlplusplus::tomlplusplus fmt::fmt)
@@ -39,5 +39,4 @@ foreach(target starsem_io starsem_case starsem_workloads starsem_wave_files star
 endforeach()
 
 # These draw warnings in a unit with other files, or lend their flags to the other GPU back end's lint.
-set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp waves/stepping/wavefield.cpp
-  runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,6 +10,12 @@ target_link_libraries(starsem_tests PRIVATE starsem GTest::gmock)
 # The code under test is in the library, so the tests may as well compile quickly.
 target_compile_options(starsem_tests PRIVATE -O0)
 
+# A Simulation starts StarPU itself, so these have a program of their own.
+add_executable(starsem_api_tests miniapp/driver/public_api.cpp)
+target_link_libraries(starsem_api_tests PRIVATE starsem GTest::gmock MPI::MPI_C)
+target_compile_definitions(starsem_api_tests PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_compile_options(starsem_api_tests PRIVATE -O0)
+
 add_library(faulty_plugin MODULE codelets/faulty_plugin.cpp)
 set_target_properties(faulty_plugin PROPERTIES PREFIX "")
 target_link_libraries(faulty_plugin PRIVATE starsem)
@@ -20,15 +26,17 @@ file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/io/m
   ../miniapp/io/tables/*.cpp ../miniapp/waves/model/*.cpp ../miniapp/waves/input/*.cpp)
 foreach(name io/files/files io/files/hdf5 io/files/input_files io/files/spelling io/files/text_file
     io/traces/series case/document case/overrides case/section case/specfem_case
-    case/specfem_materials case/time)
+    case/specfem_materials case/spectrum case/survey case/time case/wavelet)
   list(APPEND reader_sources ../miniapp/${name}.cpp)
 endforeach()
+# The library has these tables already, with the rheologies and boundaries that the readers look up.
+list(FILTER reader_sources EXCLUDE REGEX par_file_keys)
 add_executable(mutate miniapp/io/mutate.cpp ${reader_sources})
 set_target_properties(mutate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20 EXPORT_COMPILE_COMMANDS OFF)
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(mutate PRIVATE -O0 -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
 target_link_options(mutate PRIVATE ${sanitizers})
-target_link_libraries(mutate PRIVATE starsem_headers Boost::headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann
+target_link_libraries(mutate PRIVATE starsem Boost::headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann
   PkgConfig::GeographicLib starsem::metis tomlplusplus::tomlplusplus)
 
 add_library(pause_at_renames MODULE miniapp/io/pause_at_renames.cpp)
@@ -39,6 +47,9 @@ foreach(ranks 2 3)
   add_test(NAME library_on_${ranks}_ranks
     COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:starsem_tests> --gtest_filter=*AnyRanks*)
 endforeach()
+add_test(NAME api COMMAND starsem_api_tests)
+add_test(NAME api_on_3_ranks
+  COMMAND ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:starsem_api_tests> --gtest_filter=*AnyRanks*)
 add_test(NAME two_workers_on_a_gpu COMMAND starsem_tests --gtest_filter=Runtime*/gpu)
 set_property(TEST two_workers_on_a_gpu
   PROPERTY ENVIRONMENT STARPU_NWORKER_PER_CUDA=2 STARPU_NWORKER_PER_HIP=2)

@@ -4,6 +4,8 @@ import signal
 import subprocess
 import time
 
+import h5py
+
 
 def start(starsem, *words):
     words = [starsem.path, *map(str, words)]
@@ -24,3 +26,17 @@ def stop(starsem, *words, every=130, by=signal.SIGUSR1):
     process.send_signal(by)
     assert "--resume" in process.communicate()[0]
     assert process.returncode == 75
+
+
+def checkpoint_numbers(starsem):
+    with h5py.File(starsem.folder / "output" / "checkpoint.h5") as file:
+        return dict(file.attrs)
+
+
+def run_short_jobs(starsem, *words, until):
+    """Resumes a run with no time to spare, until its checkpoint's attributes pass a test."""
+    for _ in range(20):
+        starsem(*words, "--resume", "--time-limit", "0:00", status=75)
+        if until(checkpoint_numbers(starsem)):
+            return
+    raise AssertionError(checkpoint_numbers(starsem))

@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(peak_motion CXX)
+project(embedding CXX)
 
 find_package(starsem REQUIRED)
-add_executable(peak_motion peak_motion.cpp)
-target_link_libraries(peak_motion PRIVATE starsem::starsem)
+foreach(program peak_motion many_shots)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE starsem::starsem)
+endforeach()

@@ -25,9 +25,10 @@ struct Result {
   std::vector<std::string> warnings;  ///< what the command line would have printed
 };
 
-/// The workers of this process. There can be one Solver at a time.
+/// The workers of this process. There can be one Solver at a time, and a Simulation may bring its
+/// own.
 ///
-/// Under MPI, all the ranks of MPI_COMM_WORLD make the same calls, and all get the whole result.
+/// Under MPI, all the ranks of the communicator make the same calls, and all get the whole result.
 /// A program that starts MPI itself must ask for MPI_THREAD_MULTIPLE.
 class Solver {
  public:
@@ -44,6 +45,7 @@ class Solver {
              const std::vector<std::string>& overrides = {}) const;
 
  private:
+  friend class Simulation;
   struct State;
 
   std::unique_ptr<State> state_;

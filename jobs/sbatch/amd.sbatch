@@ -28,7 +28,7 @@ if [[ $SLURM_CLUSTER_NAME/$SLURM_NTASKS_PER_NODE/$SLURM_CPUS_PER_TASK == lumi/8/
 fi
 
 left=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format='%A %L' | sed -n "s/^$SLURM_JOB_ID //p")
-if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume --time-limit "$left"; fi
+if [[ $1 == run || $1 == adjoint || $1 == noise ]]; then set -- "$@" --resume --time-limit "$left"; fi
 srun --mpi="$mpi" --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit \
   "${STARSEM:-starsem}" "$@" --gpus 1
 status=$?

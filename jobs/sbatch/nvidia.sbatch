@@ -22,7 +22,7 @@ mpi=$(scontrol show config | awk '$1 == "MpiDefault" && $3 !~ /none|null/ { prin
 mpi=${SLURM_MPI_TYPE:-${mpi:-pmix}}
 
 left=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format='%A %L' | sed -n "s/^$SLURM_JOB_ID //p")
-if [[ $1 == run || $1 == adjoint ]]; then set -- "$@" --resume --time-limit "$left"; fi
+if [[ $1 == run || $1 == adjoint || $1 == noise ]]; then set -- "$@" --resume --time-limit "$left"; fi
 srun --mpi="$mpi" --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit \
   "${STARSEM:-starsem}" "$@" --gpus 1
 status=$?

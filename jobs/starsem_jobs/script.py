@@ -109,7 +109,7 @@ def render_script(
     A timed job runs from the first step to the last, with no checkpoint in its times.
     """
     is_queued = machine.queue == "slurm"
-    resumes = arguments[0] in ("run", "adjoint") and not is_timed
+    resumes = arguments[0] in ("run", "adjoint", "noise") and not is_timed
     lines = ["#!/bin/bash -l" if machine.modules else "#!/bin/bash"]
     lines += _directives(machine, layout, folder.name) if is_queued else []
     lines += ["", f'echo "{START_MARK} $(date)"']

@@ -62,7 +62,7 @@ void sort_unique(std::vector<T>& values) {
 /// What is known of each slot of a block.
 struct Slots {
   std::vector<LocalId> node;
-  std::vector<std::uint8_t> kinds;
+  std::vector<std::uint8_t> families;
 };
 
 /// Fills in the block's shared nodes, and gives them the last numbers.
@@ -75,7 +75,7 @@ void number_shared_nodes(const Mesh& mesh, int blocks, const Entities& entities,
     entities.for_common_nodes(mesh.topology(ghost.element), [&](LocalId slot, GlobalId id) {
       id_of_slot[slot] = {hash_of(block.id), id};
       block.shared_with[ghost.block].push_back(slot);
-      slots.kinds[slot] |= 1 << kind;
+      slots.families[slot] |= 1 << kind / kinds_per_family;
     });
   }
   for (auto& [neighbour, common] : block.shared_with) {
@@ -160,7 +160,7 @@ Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classif
     const std::uint8_t kind = classify ? classify(elements[e]) : 0;
     bool is_core = rim == Rim::thin || block.shared_ids.empty();
     for (const LocalId slot : slots_of(e)) {
-      slots.kinds[slot] |= 1 << kind;
+      slots.families[slot] |= 1 << kind / kinds_per_family;
       is_core = is_core && slots.node[slot] == unnumbered;
     }
     order.emplace_back(is_core, kind, e);
@@ -177,9 +177,9 @@ Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classif
 
   number_private_nodes(block, slots.node);
   for (LocalId& slot : block.node_of_point) slot = slots.node[slot];
-  block.kinds_at_node.resize(block.node_count);
+  block.families_at_node.resize(block.node_count);
   for (std::size_t slot = 0; slot < block.node_count; ++slot) {
-    block.kinds_at_node[slots.node[slot]] = slots.kinds[slot];
+    block.families_at_node[slots.node[slot]] = slots.families[slot];
   }
   return block;
 }

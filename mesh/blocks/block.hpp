@@ -31,7 +31,8 @@ struct Nodes {
   std::size_t first_shared() const { return node_count - shared_ids.size(); }
 };
 
-/// Sorts elements into up to eight kinds.
+/// Sorts elements into kinds. So many consecutive ones make a family.
+inline constexpr int kinds_per_family = 32;
 using Classifier = std::function<std::uint8_t(const Element&)>;
 
 /// A part of the mesh with its own copy of every node that it touches.
@@ -42,8 +43,8 @@ struct Block : Nodes {
   std::vector<std::uint8_t> kinds;
   std::size_t rim_size = 0;
   std::vector<LocalId> node_of_point;
-  /// Bit k is set where an element of kind k, of any block, touches the node.
-  std::vector<std::uint8_t> kinds_at_node;
+  /// Bit f is set where an element of family f, of any block, touches the node.
+  std::vector<std::uint8_t> families_at_node;
 
   std::size_t points_per_element() const { return node_of_point.size() / elements.size(); }
   std::span<const LocalId> nodes_of(std::size_t element) const {

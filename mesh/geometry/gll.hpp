@@ -1,9 +1,12 @@
 // Gauss-Lobatto-Legendre points and the Lagrange polynomials on them.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "starsem/basis.hpp"
+#include "starsem/tensor.hpp"
 
 namespace starsem::mesh {
 
@@ -16,6 +19,18 @@ struct Lagrange {
 };
 
 Lagrange lagrange_at(const Basis<double>& basis, double xi);
+
+/// The element's point that is nearest to (ξ, η, ζ).
+inline int nearest_point(const Basis<double>& basis, const Vec3<double>& r) {
+  int point = 0;
+  for (int axis = 2; axis >= 0; --axis) {
+    const double* nearest =
+        std::ranges::min_element(basis.point, basis.point + basis.size(), {},
+                                 [&](double p) { return std::abs(p - r[axis]); });
+    point = point * basis.size() + static_cast<int>(nearest - basis.point);
+  }
+  return point;
+}
 
 /// Calls visit(index, i, j, k) for each point of an element, in storage order.
 template <class Visit>

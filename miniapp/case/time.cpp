@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "miniapp/case/section.hpp"
-#include "miniapp/waves/model/wavelet.hpp"
+#include "miniapp/io/traces/time_axis.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -26,8 +26,15 @@ void read_step(const Section& section, TimeSettings& time) {
   }
 }
 
+double default_time_step(double limit) {
+  constexpr double margin = 0.05;
+  const double dt = (1 - margin) * limit;
+  const double scale = std::pow(10, 2 - std::floor(std::log10(dt)));
+  return std::floor(dt * scale) / scale;
+}
+
 double stable_step(const TimeSettings& time, double stability_limit) {
-  const double safe_dt = waves::default_time_step(stability_limit);
+  const double safe_dt = default_time_step(stability_limit);
   const double dt = time.dt.value_or(safe_dt);
   if (dt > stability_limit) {
     throw InputError(

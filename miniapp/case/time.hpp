@@ -25,6 +25,9 @@ void read_length(const Section& section, TimeSettings& time);
 /// `dt`, if it is there.
 void read_step(const Section& section, TimeSettings& time);
 
+/// A stability limit less a margin, cut to three digits.
+double default_time_step(double limit);
+
 /// The case's dt, or else the default. Throws InputError if it is above the limit.
 double stable_step(const TimeSettings& time, double stability_limit);
 

@@ -49,7 +49,14 @@ Options scheduling_options() {
           {"deterministic", nullptr, "the same bits for the same --blocks and kind of device"}};
 }
 
+/// The variant half2 implies its storage.
 Settings settings_of(const Invocation& call) {
+  const auto storage = static_cast<Storage>(call.choice("storage", {"native", "fp16"}));
+  const bool has_half2 = std::ranges::any_of(call.all("codelet"), [](const std::string& choice) {
+    return choice == "half2" || choice.ends_with("=half2");
+  });
+  if (has_half2 && storage == Storage::native && call.has("storage"))
+    throw InputError("--codelet half2 computes on halves; leave out --storage native");
   const auto placement = static_cast<Placement>(call.choice("placement", {"pinned", "dynamic"}));
   return {.cpus = call.number("cpus", 0),
           .gpus = call.number("gpus", 0),
@@ -61,7 +68,7 @@ Settings settings_of(const Invocation& call) {
           .precision = static_cast<Precision>(call.choice("precision", {"fp32", "fp64"})),
           .deterministic = call.has("deterministic"),
           .quiet = call.has("quiet"),
-          .storage = static_cast<Storage>(call.choice("storage", {"native", "fp16"}))};
+          .storage = has_half2 ? Storage::fp16 : storage};
 }
 
 std::optional<mesh::GridIndex> grid_option(const Invocation& call, const std::string& option) {
@@ -98,17 +105,31 @@ io::Document load_document(const Invocation& call) {
   return document;
 }
 
-io::Case load_case(const Invocation& call, io::Document document) {
+waves::WaveWorkload load_waves(const Invocation& call, io::Document document) {
   io::Case input;
   call.world().together([&] { input = io::read_case(std::move(document)); });
   io::require_resolved(input);
-  driver::note_idle_storage(input, settings_of(call).storage);
-  for (const std::string& warning : input.warnings) call.console.warn(warning);
-  return input;
+  waves::WaveWorkload workload(std::move(input), settings_of(call).storage);
+  workload.warn = [&call](const std::string& warning) { call.console.warn(warning); };
+  std::ranges::for_each(workload.input.warnings, workload.warn);
+  return workload;
 }
 
-void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis) {
-  for (const std::string& warning : io::check_times(input, axis)) call.console.warn(warning);
+std::unique_ptr<workloads::Workload> load_workload(const Invocation& call, io::Document document) {
+  std::unique_ptr<workloads::Workload> workload;
+  call.world().together([&] { workload = workloads::read_workload(std::move(document)); });
+  for (const char* option : {"memory", "kernel-every", "anisotropic-kernels", "ranks"}) {
+    if (!call.has(option)) continue;
+    throw InputError(fmt::format("--{} is only for waves in 3D, not for {}; leave it out", option,
+                                 workload->name));
+  }
+  if (settings_of(call).storage == Storage::fp16 &&
+      !workloads::type_named(workload->name).stores_halves) {
+    throw InputError(fmt::format("{}: {} stores nothing in halves; leave it out",
+                                 call.has("storage") ? "--storage fp16" : "--codelet half2",
+                                 workload->name));
+  }
+  return workload;
 }
 
 Workers::Workers(const Invocation& call, std::optional<int> most_cpus)

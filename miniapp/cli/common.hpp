@@ -5,12 +5,10 @@
 #include "miniapp/cli/invocation.hpp"
 #include "miniapp/cli/output.hpp"
 #include "miniapp/driver/machine.hpp"
-#include "miniapp/driver/simulation.hpp"
-#include "miniapp/workloads/summary.hpp"
+#include "miniapp/waves/run/workload.hpp"
+#include "miniapp/workloads/registry.hpp"
 
 namespace starsem::cli {
-
-using driver::Simulation;
 
 inline constexpr Option precision_option{"precision", "fp32|fp64", "the arithmetic (fp32)"};
 
@@ -40,32 +38,13 @@ SizeOption size_option(const Invocation& call);
 io::Document load_document(const Invocation& call);
 
 /// Reads it as a case of waves, and prints its warnings.
-io::Case load_case(const Invocation& call, io::Document document);
-
-void warn_of_times(const Invocation& call, const io::Case& input, const waves::TimeAxis& axis);
+waves::WaveWorkload load_waves(const Invocation& call, io::Document document);
+/// Reads one that names a workload, and refuses the options that do not suit that.
+std::unique_ptr<workloads::Workload> load_workload(const Invocation& call, io::Document document);
 
 /// Starts the workers as the options ask, and passes on the runtime's advice.
 struct Workers : driver::Machine {
   explicit Workers(const Invocation& call, std::optional<int> most_cpus = {});
 };
-
-template <class Body>
-void with_precision(const Invocation& call, const Body& body) {
-  driver::with_precision(settings_of(call).precision, body);
-}
-
-template <class Real>
-void announce(const Invocation& call, const Simulation<Real>& simulation) {
-  if (!call.has("quiet")) call.console.say(simulation.description());
-}
-
-template <class Real>
-io::Summary summarise(const Invocation& call, const Simulation<Real>& simulation,
-                      std::string workload, const waves::ForwardResult& result) {
-  io::Summary summary = io::summarise(std::move(workload), simulation.body.domain(),
-                                      precision_of<Real>, simulation.axis, result.loop, call.start);
-  summary.resumed_after = result.resumed_after;
-  return summary;
-}
 
 }  // namespace starsem::cli

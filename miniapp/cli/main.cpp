@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "miniapp/cli/commands.hpp"
+#include "miniapp/cli/commands/commands.hpp"
 #include "miniapp/io/files/build_info.hpp"
 #include "miniapp/io/files/spelling.hpp"
 #include "starsem/error.hpp"

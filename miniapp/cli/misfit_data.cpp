@@ -48,11 +48,11 @@ void require_one_field(const io::TraceFolder& data) {
   }
 }
 
-void require_pressure_in_fluids(const io::TraceFolder& data, const waves::Domain& domain) {
+void require_pressure_in_fluids(const io::TraceFolder& data, const waves::Survey& survey) {
   for (const io::TraceFile& file : data.files) {
-    const auto site = std::ranges::find(domain.receivers, file.receiver, &waves::Site::index);
-    if (site == domain.receivers.end() || file.component == waves::pressure_component ||
-        domain.matter_at(site->location) == waves::Matter::solid)
+    const auto site = std::ranges::find(survey.receivers, file.receiver, &waves::Site::index);
+    if (site == survey.receivers.end() || file.component == waves::pressure_component ||
+        survey.domain.matter_at(site->location) == waves::Matter::solid)
       continue;
     throw InputError(
         file.path.string() +
@@ -62,12 +62,11 @@ void require_pressure_in_fluids(const io::TraceFolder& data, const waves::Domain
   }
 }
 
-void require_no_aliasing(std::int64_t stride, const waves::Domain& domain,
-                         const waves::TimeAxis& axis, const waves::Measurement& measurement,
-                         double stability_limit) {
+void require_no_aliasing(std::int64_t stride, const waves::Survey& survey, const TimeAxis& axis,
+                         const waves::Measurement& measurement, double stability_limit) {
   if (stride == 1) return;
   const std::int64_t largest =
-      waves::largest_stride(domain, axis, measurement.adjoint_sources, stability_limit, stride);
+      waves::largest_stride(survey, axis, measurement.adjoint_sources, stability_limit, stride);
   if (largest == stride) return;
   throw InputError(fmt::format(
       "--kernel-every {}: the kernels would alias; use {} or less. Smoother sources and adjoint "
@@ -115,13 +114,12 @@ io::InputFiles MisfitData::files() const {
   return all;
 }
 
-std::vector<waves::Trace> MisfitData::read(const waves::Domain& domain,
-                                           const waves::TimeAxis& axis) {
+std::vector<waves::Trace> MisfitData::read(const waves::Survey& survey, const TimeAxis& axis) {
   std::vector<waves::Trace> traces;
   call_.world().together([&] {
     io::assign_windows(folder_, input_.windows, axis);
-    if (is_specfems_) require_pressure_in_fluids(folder_, domain);
-    traces = io::read_traces(folder_, domain, axis);
+    if (is_specfems_) require_pressure_in_fluids(folder_, survey);
+    traces = io::read_traces(folder_, survey, axis);
   });
   const auto is_loud = [](const waves::Trace& trace) {
     return std::ranges::any_of(trace.values, [](double value) { return value != 0; });
@@ -132,28 +130,26 @@ std::vector<waves::Trace> MisfitData::read(const waves::Domain& domain,
   return traces;
 }
 
-waves::Misfit MisfitData::misfit(std::vector<waves::Trace> traces, const waves::Domain& domain,
-                                 double stability_limit) const {
+waves::Objective MisfitData::objective(const waves::Survey& survey, const TimeAxis& axis,
+                                       double stability_limit) {
+  std::vector<waves::Trace> traces = read(survey, axis);
   std::size_t windows = 0;
   for (const io::TraceFile& file : folder_.files)
     windows += std::max<std::size_t>(1, file.windows.size());
-  waves::Misfit measure =
-      measure_ == Measure::traveltime
-          ? waves::traveltime_misfit(std::move(traces), domain, input_.fastest_speed)
-      : measure_ == Measure::linear ? waves::linear_misfit(std::move(traces))
-                                    : waves::waveform_misfit(std::move(traces));
-  return [=, this, &domain, measure = std::move(measure)](
-             const std::vector<waves::Seismogram>& seismograms, const waves::TimeAxis& axis) {
+  waves::Misfit measure = measure_ == Measure::traveltime
+                              ? waves::traveltime_misfit(traces, survey, input_.fastest_speed)
+                          : measure_ == Measure::linear ? waves::linear_misfit(traces)
+                                                        : waves::waveform_misfit(traces);
+  auto misfit = [=, this, &survey, measure = std::move(measure)](
+                    const std::vector<waves::Seismogram>& seismograms, const TimeAxis& /*axis*/) {
     waves::Measurement measurement = measure(seismograms, axis);
-    report_omissions(call_.console, input_, domain, measurement.omissions, windows);
-    require_no_aliasing(kernel_settings(call_).stride, domain, axis, measurement, stability_limit);
+    report_omissions(call_.console, input_, survey, measurement.omissions, windows);
+    require_no_aliasing(kernel_settings(call_).stride, survey, axis, measurement, stability_limit);
+    if (call_.has("observed") && total_misfit(survey, measurement) == 0)
+      call_.console.warn("the traces fit exactly, so the adjoint sources are all zero.");
     return measurement;
   };
-}
-
-void MisfitData::warn_of_exact_fit(double misfit) const {
-  if (call_.has("observed") && misfit == 0)
-    call_.console.warn("the traces fit exactly, so the adjoint sources are all zero.");
+  return {std::move(misfit), std::move(traces)};
 }
 
 }  // namespace starsem::cli

@@ -17,18 +17,15 @@ class MisfitData {
   /// The case's and its own. All ranks call it.
   io::InputFiles files() const;
 
-  /// Those of this rank's receivers, with their windows. All ranks call it.
-  std::vector<waves::Trace> read(const waves::Domain& domain, const waves::TimeAxis& axis);
-
-  /// Of those traces. It tells what it leaves out, and refuses a --kernel-every that would alias.
-  waves::Misfit misfit(std::vector<waves::Trace> traces, const waves::Domain& domain,
-                       double stability_limit) const;
-
-  /// Says so if there is nothing to drive the adjoint field.
-  void warn_of_exact_fit(double misfit) const;
+  /// It tells what it leaves out, and refuses a --kernel-every that would alias. All ranks call it.
+  waves::Objective objective(const waves::Survey& survey, const TimeAxis& axis,
+                             double stability_limit);
 
  private:
   enum class Measure : std::uint8_t { waveform, traveltime, linear };
+
+  /// Those of this rank's receivers, with their windows.
+  std::vector<waves::Trace> read(const waves::Survey& survey, const TimeAxis& axis);
 
   const Invocation& call_;
   const io::Case& input_;

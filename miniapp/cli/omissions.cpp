@@ -19,11 +19,10 @@ constexpr std::array flaw_texts{"no wave can have arrived yet",
                                 "the traces have opposite signs",
                                 "the traces are not alike"};
 
-std::string line_of(const io::Case& input, const waves::Domain& domain,
+std::string line_of(const io::Case& input, const waves::Survey& survey,
                     const waves::Omission& omission) {
   const auto& [receiver, component, window, flaw] = omission;
-  return fmt::format("  {} {}{}: {}\n",
-                     input.problem.receivers[domain.receivers[receiver].index].name,
+  return fmt::format("  {} {}{}: {}\n", survey.receiver(receiver).name,
                      (input.output.is_geographic ? "ENZP" : "XYZP")[component],
                      window ? fmt::format(" from {:g} to {:g} s", window->first, window->last) : "",
                      flaw_texts[static_cast<int>(flaw)]);
@@ -31,10 +30,10 @@ std::string line_of(const io::Case& input, const waves::Domain& domain,
 
 }  // namespace
 
-void report_omissions(const Console& console, const io::Case& input, const waves::Domain& domain,
+void report_omissions(const Console& console, const io::Case& input, const waves::Survey& survey,
                       const std::vector<waves::Omission>& omissions, std::size_t windows) {
   std::string own;
-  for (const waves::Omission& omission : omissions) own += line_of(input, domain, omission);
+  for (const waves::Omission& omission : omissions) own += line_of(input, survey, omission);
   std::istringstream all(fmt::to_string(fmt::join(console.world.gather(own), "")));
   std::vector<std::string> lines;
   for (std::string line; std::getline(all, line);) lines.push_back(line);

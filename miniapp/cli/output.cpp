@@ -61,11 +61,11 @@ io::OutputFolder Output::stage() const {
   return io::staging_of(folder_);
 }
 
-void Output::publish(const io::Summary& summary, const runtime::LoopRecord& loop) const {
+void Output::publish(const workloads::Summary& summary, const runtime::LoopRecord& loop) const {
   const io::OutputFolder staged = stage();
   if (call_.has("trace")) io::write_trace(staged, call_.world(), loop.trace);
   call_.world().on_root([&] {
-    io::write_text(staged.summary(), io::summary_json(summary));
+    io::write_text(staged.summary(), summary_json(summary));
     for (const io::Path& kept : owner_->publish())
       call_.console.warn("a file that was in the way of a result is now " + kept.string() + ".");
   });

@@ -31,7 +31,7 @@ class Output {
   /// Where to write the results. They take the place of the old ones in publish().
   io::OutputFolder stage() const;
   /// With the summary, and the trace if one is wanted.
-  void publish(const io::Summary& summary, const runtime::LoopRecord& loop) const;
+  void publish(const workloads::Summary& summary, const runtime::LoopRecord& loop) const;
 
  private:
   const Invocation& call_;

@@ -28,16 +28,13 @@ double seconds_of(const std::string& text) {
 
 }  // namespace
 
-std::optional<runtime::TimeLimit> time_limit_of(const Invocation& call, const waves::Domain& domain,
-                                                waves::RunKind kind) {
+std::optional<runtime::TimeLimit> time_limit_of(const Invocation& call,
+                                                const workloads::Solver& solver) {
   const std::string text = call.text("time-limit").value_or("UNLIMITED");
   if (text == "UNLIMITED") return std::nullopt;
   const std::chrono::duration<double> spent = runtime::Clock::now() - call.start;
-  // The arrays in memory hold the state and more, so their size errs on the safe side.
-  const auto [host, gpu] = waves::estimate_memory(waves::hardware_of(domain.engine), domain.problem,
-                                                  settings_of(call).precision, kind, /*steps=*/1);
-  return runtime::TimeLimit{seconds_of(text) - spent.count(), (host + gpu) * call.world().size(),
-                            kind == waves::RunKind::adjoint};
+  return runtime::TimeLimit{seconds_of(text) - spent.count(), solver.checkpoint_bytes,
+                            solver.has_large_results};
 }
 
 }  // namespace starsem::cli

@@ -15,7 +15,7 @@ constexpr std::string_view fault =
 
 /// The least that gives the globe below so many elements.
 int globe_side(mesh::GlobalId elements) {
-  const waves::Survey strata =
+  const waves::Strata strata =
       waves::survey(waves::prem(/*is_transverse=*/true, /*has_crust=*/true));
   int side = 1;
   for (int more = io::max_globe_side / 2; more > 0; more /= 2) {

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "codelets/registry/builtin.hpp"
-#include "miniapp/workloads/solved.hpp"
+#include "miniapp/workloads/fields/solved.hpp"
 
 namespace starsem::verification {
 namespace {
@@ -76,8 +76,7 @@ Finding line_explosion(const runtime::Engine& engine) {
     for (int i = 0; i < 400; ++i) {
       const double stretch = std::cosh((i + 0.5) * ds);
       const auto at = [&](double shift) {
-        return waves::ricker(10,
-                             (static_cast<double>(n) + 0.5) * dt - 0.12 - r / c * stretch + shift);
+        return ricker(10, (static_cast<double>(n) + 0.5) * dt - 0.12 - r / c * stretch + shift);
       };
       sum += (at(tau) - 2 * at(0) + at(-tau)) / (tau * tau) * stretch * ds;
     }
@@ -86,8 +85,6 @@ Finding line_explosion(const runtime::Engine& engine) {
   return {"an explosion between absorbing borders",
           l2_difference({traces.begin(), traces.begin() + 1400}, exact), 2e-2};
 }
-
-}  // namespace
 
 Findings fd2d(const runtime::Engine& engine) {
   return {staggered_plane_wave(engine, false), staggered_plane_wave(engine, true),
@@ -108,4 +105,7 @@ Findings fd2d_halves(const runtime::Engine& engine) {
           {"with half2 arithmetic", error(computed), 2e-2}};
 }
 
+const CheckList fd2d_checks(2, {{"fd2d", fd2d}, {"fd2d-halves", fd2d_halves}});
+
+}  // namespace
 }  // namespace starsem::verification

@@ -7,8 +7,6 @@
 #include <numbers>
 
 #include "miniapp/runtime/machine/parallel.hpp"
-#include "miniapp/waves/input/checks.hpp"
-#include "miniapp/workloads/setup.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::fd2d {
@@ -68,14 +66,14 @@ std::vector<double> changes_of(std::vector<double> values) {
 void require_resolved(const Problem& problem, double slowest_speed, double dt) {
   constexpr double cells_per_wavelength = 5;
   for (std::size_t s = 0; s < problem.sources.size(); ++s) {
-    const waves::Wavelet& wavelet = problem.sources[s].wavelet;
+    const Wavelet& wavelet = problem.sources[s].wavelet;
     const std::string source = fmt::format("{}: source[{}]", problem.origin, s);
-    io::require_resolved(waves::spectrum_of(wavelet), source,
+    io::require_resolved(spectrum_of(wavelet), source,
                          slowest_speed / (cells_per_wavelength * problem.spacing),
                          [&](double factor) {
                            return fmt::format("a spacing of {:.3g} m", problem.spacing / factor);
                          });
-    if (!waves::would_alias(wavelet, dt)) continue;
+    if (!would_alias(wavelet, dt)) continue;
     throw InputError(fmt::format(
         "{} changes too fast for steps of {:.3g} s; lengthen it to two steps, or lower time.dt",
         source, dt));
@@ -84,23 +82,10 @@ void require_resolved(const Problem& problem, double slowest_speed, double dt) {
 
 }  // namespace
 
-void Numbers::set(std::size_t i, double value) {
-  const View<std::byte> all = view_of(bytes);
-  if (size == 2) all.as<Half>()[i] = Half(static_cast<float>(value));
-  if (size == 4) all.as<float>()[i] = static_cast<float>(value);
-  if (size == 8) all.as<double>()[i] = value;
-}
-
-double Numbers::operator[](std::size_t i) const {
-  const View<const std::byte> all = view_of(bytes);
-  if (size == 2) return all.as<const Half>()[i];
-  return size == 4 ? all.as<const float>()[i] : all.as<const double>()[i];
-}
-
-Grid::Grid(const runtime::Engine& engine, const Problem& problem, const std::vector<Strip>& strips,
-           int number_size)
-    : problem_(problem), number_size_(number_size) {
-  const runtime::World& world = engine.world();
+Grid::Grid(const workloads::Blocks& blocks, const Problem& problem,
+           const std::vector<Strip>& strips)
+    : problem_(problem) {
+  const runtime::World& world = blocks.engine.world();
   std::mutex mutex;
   double stiffest = 0;
   double slowest = HUGE_VAL;
@@ -124,8 +109,7 @@ Grid::Grid(const runtime::Engine& engine, const Problem& problem, const std::vec
     }
   });
   fastest_ = world.max(fastest_);
-  axis_ =
-      workloads::constant_axis(problem, 6 / (7 * std::numbers::sqrt2) * problem.spacing / fastest_);
+  axis_ = problem.constant_axis(6 / (7 * std::numbers::sqrt2) * problem.spacing / fastest_);
   require_resolved(problem, world.min(slowest), axis_.dt);
   stiffening_ = normaliser(world.max(stiffest) * axis_.dt / problem.spacing);
 
@@ -133,7 +117,7 @@ Grid::Grid(const runtime::Engine& engine, const Problem& problem, const std::vec
   const auto points =
       static_cast<double>(20 * problem.sources.size() + 8 * problem.receivers.size());
   const double point_bytes = 8 * points * static_cast<double>(axis_.steps) * world.size();
-  workloads::require_memory(engine, problem, point_bytes, point_bytes);
+  blocks.require_memory(problem.origin, point_bytes, point_bytes);
 
   std::list<double> sizes{0};  // one for each thread
   world.together([&] {
@@ -219,21 +203,17 @@ void Grid::visit_sources(const std::function<void(const Component&, const Tap&, 
   }
 }
 
-Numbers Grid::initial(const Strip& strip, Field field) const {
-  Numbers numbers(std::size_t{1} * (2 + field) * strip.count * problem_.cells[1], number_size_);
+void Grid::initial(const Strip& strip, const Store& store) const {
   visit_initial(strip, [&]() -> Visit {
     return [&](const Component& c, int i, int k, double value) {
-      if (c.field == field) numbers.set(place(strip, c, i, k), scale(field) * value);
+      store(c.field, place(strip, c, i, k), scale(c.field) * value);
     };
   });
-  return numbers;
 }
 
 /// The density is averaged arithmetically onto the velocities, and μ harmonically onto σ_xz.
-std::array<Numbers, 2> Grid::materials(const Strip& strip) const {
+void Grid::materials(const Strip& strip, const Store& store) const {
   const std::size_t nz = problem_.cells[1];
-  std::array all{Numbers(2 * nz * strip.count, number_size_),
-                 Numbers(3 * nz * strip.count, number_size_)};
   const double step = axis_.dt / problem_.spacing;
   for_columns(strip, nz, [&](int first, int end) {
     const Model model(problem_);
@@ -246,27 +226,26 @@ std::array<Numbers, 2> Grid::materials(const Strip& strip) const {
         const double mu = 4 / (1 / m.mu + 1 / own[up].mu + 1 / next[k].mu + 1 / next[up].mu);
         const std::size_t b = (i - strip.first) * 2 * nz + k;
         const std::size_t c = (i - strip.first) * 3 * nz + k;
-        all[velocity].set(b, 2 * step / stiffening_ / (m.density + next[k].density));
-        all[velocity].set(b + nz, 2 * step / stiffening_ / (m.density + own[up].density));
-        all[stress].set(c, stiffening_ * step * m.modulus);
-        all[stress].set(c + nz, stiffening_ * step * (m.modulus - 2 * m.mu));
-        all[stress].set(c + 2 * nz, stiffening_ * step * mu);
+        store(velocity, b, 2 * step / stiffening_ / (m.density + next[k].density));
+        store(velocity, b + nz, 2 * step / stiffening_ / (m.density + own[up].density));
+        store(stress, c, stiffening_ * step * m.modulus);
+        store(stress, c + nz, stiffening_ * step * (m.modulus - 2 * m.mu));
+        store(stress, c + 2 * nz, stiffening_ * step * mu);
       }
     }
   });
-  return all;
 }
 
 /// The rate rises as a parabola. The fastest wave keeps a thousandth after crossing both borders.
-Numbers Grid::damping(int axis, int first, int count) const {
+std::vector<double> Grid::damping(int axis, int first, int count) const {
   const double width = problem_.border[axis];
-  Numbers numbers(count, number_size_);
+  std::vector<double> factors(count);
   for (int n = 0; n < count; ++n) {
     const double depth = width - std::min(first + n, problem_.cells[axis] - 1 - first - n);
     const double rate = 1.5 * std::log(1000) * fastest_ / (width * problem_.spacing);
-    numbers.set(n, depth > 0 ? std::exp(-rate * axis_.dt * std::pow(depth / width, 2)) : 1);
+    factors[n] = depth > 0 ? std::exp(-rate * axis_.dt * std::pow(depth / width, 2)) : 1;
   }
-  return numbers;
+  return factors;
 }
 
 Injection Grid::injection(const Strip& strip, Field field) const {

@@ -5,19 +5,6 @@
 
 namespace starsem::fd2d {
 
-/// Numbers in halves, floats or doubles, of `size` bytes each.
-struct Numbers {
-  Numbers(std::size_t count, int number_size) : size(number_size), bytes(count * number_size) {}
-  Numbers(std::vector<std::byte> contents, int number_size)
-      : size(number_size), bytes(std::move(contents)) {}
-
-  void set(std::size_t i, double value);
-  double operator[](std::size_t i) const;
-
-  int size;
-  std::vector<std::byte> bytes;
-};
-
 /// The columns of one block.
 struct Strip {
   int first, count;
@@ -39,21 +26,22 @@ struct Injection {
 
 class Grid {
  public:
-  /// All ranks call it, with their own strips. It chooses the time step and the scaling.
-  Grid(const runtime::Engine& engine, const Problem& problem, const std::vector<Strip>& strips,
-       int number_size);
+  /// Sets a number of one of a strip's fields. Several threads call it at once.
+  using Store = std::function<void(Field, std::size_t place, double value)>;
 
-  const workloads::TimeAxis& axis() const { return axis_; }
+  /// All ranks call it, with their own strips. It chooses the time step and the scaling.
+  Grid(const workloads::Blocks& blocks, const Problem& problem, const std::vector<Strip>& strips);
+
+  const TimeAxis& axis() const { return axis_; }
   /// Stored numbers over true ones.
   double scale(Field field) const { return field == stress ? scale_ : scale_ / stiffening_; }
 
   std::array<Tap, 4> taps(const Both<double>& position, const Component& component) const;
   std::int64_t place(const Strip& strip, const Component& component, int i, int k) const;
 
-  Numbers initial(const Strip& strip, Field field) const;
-  /// By field.
-  std::array<Numbers, 2> materials(const Strip& strip) const;
-  Numbers damping(int axis, int first, int count) const;
+  void initial(const Strip& strip, const Store& store) const;
+  void materials(const Strip& strip, const Store& store) const;
+  std::vector<double> damping(int axis, int first, int count) const;
   Injection injection(const Strip& strip, Field field) const;
 
  private:
@@ -65,8 +53,7 @@ class Grid {
                                               const std::vector<double>& series)>& visit) const;
 
   const Problem& problem_;
-  int number_size_;
-  workloads::TimeAxis axis_;
+  TimeAxis axis_;
   double fastest_ = 0;
   double stiffening_ = 1;  ///< 2^e_v, which brings the largest (λ + 2μ) Δt/h near 1
   double scale_ = 1;       ///< 2^e_s, which does that to the largest term of a source

@@ -1,7 +1,8 @@
 // Elastic waves in the x-z plane, by finite differences.
 #pragma once
 
-#include "miniapp/workloads/solver.hpp"
+#include "miniapp/case/survey.hpp"
+#include "miniapp/workloads/fields/field_solver.hpp"
 
 namespace starsem::fd2d {
 
@@ -29,7 +30,7 @@ inline constexpr std::array<Component, 5> components{{{"velocity_x", velocity, 0
 struct Source {
   Both<double> position;
   std::array<double, 5> strength;  ///< the force and the moment, per metre along y
-  waves::Wavelet wavelet;
+  Wavelet wavelet;
 };
 
 struct Receiver {
@@ -37,7 +38,7 @@ struct Receiver {
   Both<double> position;
 };
 
-struct Problem : workloads::Problem {
+struct Problem : workloads::FieldWorkload {
   std::unique_ptr<workloads::Solver> set_up(const runtime::Engine& engine,
                                             Precision precision) const override;
 

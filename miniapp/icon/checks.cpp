@@ -3,8 +3,7 @@
 
 #include <numbers>
 
-#include "miniapp/waves/checks/fixtures.hpp"
-#include "miniapp/workloads/solved.hpp"
+#include "miniapp/workloads/fields/solved.hpp"
 
 namespace starsem::verification {
 namespace {
@@ -64,8 +63,6 @@ double sphere_decay_error(const runtime::Engine& engine, int bisections) {
       .figure("relative_error");
 }
 
-}  // namespace
-
 Findings icon(const runtime::Engine& engine) {
   const double plane = plane_laplacian_error(engine, 32);
   const double sphere = sphere_decay_error(engine, 4);
@@ -77,4 +74,7 @@ Findings icon(const runtime::Engine& engine) {
           has_order("the same", sphere_decay_error(engine, 3), sphere, 2, 0.2)};
 }
 
+const CheckList icon_checks(3, {{"icon", icon}});
+
+}  // namespace
 }  // namespace starsem::verification

@@ -44,7 +44,7 @@ void tabulate(const Problem& problem, const std::vector<Patch>& patches, const D
     const std::size_t per_cell = role == Role::on_points || role == Role::coordinates ? 3 : 1;
     const auto cells = static_cast<std::size_t>(problem.grid->cell_count());
     const bool on_edges = role == Role::other;
-    workloads::Table table{name, role, on_edges ? 3 * cells / 2 : per_cell * cells, columns};
+    workloads::Table table{{name, on_edges ? 3 * cells / 2 : per_cell * cells, columns}, role};
     for (std::size_t b = 0; b < patches.size(); ++b) {
       const Patch& patch = patches[b];
       const std::size_t rows = on_edges ? patch.own_edges : per_cell * patch.own_cells;

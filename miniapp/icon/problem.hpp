@@ -2,11 +2,11 @@
 #pragma once
 
 #include "mesh/generators/triangle_grid.hpp"
-#include "miniapp/workloads/solver.hpp"
+#include "miniapp/workloads/fields/field_solver.hpp"
 
 namespace starsem::icon {
 
-struct Problem : workloads::Problem {
+struct Problem : workloads::FieldWorkload {
   std::unique_ptr<workloads::Solver> set_up(const runtime::Engine& engine,
                                             Precision precision) const override;
 

@@ -1,13 +1,17 @@
-#include "miniapp/transport/problem.hpp"
-#include "miniapp/waves/input/sections.hpp"
-#include "miniapp/workloads/case_tables.hpp"
+#include <fmt/format.h>
 
-namespace starsem::workloads {
+#include "miniapp/case/box.hpp"
+#include "miniapp/transport/problem.hpp"
+#include "miniapp/workloads/registry.hpp"
+
+namespace starsem::transport {
 namespace {
+
+using workloads::read_formula;
 
 const io::Words in_space{"x", "y", "z", "t"};
 
-void read_elements(const io::Entry& entry, transport::Problem& problem) {
+void read_elements(const io::Entry& entry, Problem& problem) {
   const io::Section section(entry, {"type", "origin", "size", "elements", "degree", "ripple"});
   section.get("type", "box").choice({"box"});
   problem.box = io::read_box(section);
@@ -15,7 +19,7 @@ void read_elements(const io::Entry& entry, transport::Problem& problem) {
   problem.is_rippled = section.get("ripple", false).is_true();
 }
 
-void read_faces(const io::Section& root, transport::Problem& problem) {
+void read_faces(const io::Section& root, Problem& problem) {
   const io::Section boundary(root.get("boundary", toml::table{}), {"periodic", "dirichlet"});
   const io::Entry periodic =
       boundary.get("periodic", problem.is_flow ? toml::array{"x", "y", "z"} : toml::array{});
@@ -33,7 +37,7 @@ void read_faces(const io::Section& root, transport::Problem& problem) {
   }
 }
 
-void read_equation(const io::Section& root, transport::Problem& problem) {
+void read_equation(const io::Section& root, Problem& problem) {
   const char* coefficient = problem.is_flow ? "viscosity" : "conductivity";
   const io::Section section =
       problem.is_flow
@@ -44,9 +48,10 @@ void read_equation(const io::Section& root, transport::Problem& problem) {
   problem.diffusion = section[coefficient].number();
   if (problem.diffusion < 0) section[coefficient].refuse("must be 0 or more");
   problem.is_exact = section.get("exact", false).is_true();
-  const auto read = [&](const char* key, bool is_vector, std::array<Formula, 3>& formulas) {
+  const auto read = [&](const char* key, bool is_vector,
+                        std::array<workloads::Formula, 3>& formulas) {
     const std::optional<io::Entry> entry = section.find(key);
-    if (entry && is_vector) read_formulas<3>(*entry, in_space, formulas.data());
+    if (entry && is_vector) formulas = workloads::read_formulas(*entry, in_space);
     if (entry && !is_vector) formulas[0] = read_formula(*entry, in_space);
   };
   read("initial", problem.is_flow, problem.initial);
@@ -54,7 +59,7 @@ void read_equation(const io::Section& root, transport::Problem& problem) {
   read("velocity", true, problem.velocity);
 }
 
-void read_stepping(const io::Section& root, transport::Problem& problem) {
+void read_stepping(const io::Section& root, Problem& problem) {
   const io::Section time(root["time"],
                          {"steps", "duration", "dt", "start", "order", "ramp", "courant"});
   io::read_length(time, problem.time);
@@ -68,13 +73,12 @@ void read_stepping(const io::Section& root, transport::Problem& problem) {
   if (!problem.dt.at || time.find("courant")) problem.courant = time.get("courant", 0.4).positive();
 }
 
-}  // namespace
-
-std::unique_ptr<Problem> read_transport(const io::Entry& document, bool is_flow) {
-  const io::Section root(document,
-                         root_keys({is_flow ? "flow" : "transport", "boundary", "solver"}));
-  auto problem = std::make_unique<transport::Problem>();
-  problem->is_flow = is_flow;
+template <bool IsFlow>
+std::unique_ptr<workloads::Workload> read_problem(io::Document& document) {
+  auto problem = std::make_unique<Problem>();
+  const io::Section root =
+      problem->read_root(document, {IsFlow ? "flow" : "transport", "boundary", "solver"});
+  problem->is_flow = IsFlow;
   read_elements(root["mesh"], *problem);
   read_faces(root, *problem);
   read_equation(root, *problem);
@@ -87,4 +91,34 @@ std::unique_ptr<Problem> read_transport(const io::Entry& document, bool is_flow)
   return problem;
 }
 
-}  // namespace starsem::workloads
+/// Drifting vortices, about eight elements long, on elements that are no parallelepipeds.
+template <bool IsFlow>
+std::string benchmark(const mesh::GridIndex& grid) {
+  const auto phase = [&](int a) {
+    return fmt::format("(2 * pi * {} * {} / {})", "xyz"[a], (grid[a] + 7) / 8, grid[a]);
+  };
+  const std::string text = fmt::format(
+      "mesh = {{ size = [{0}, {1}, {2}], elements = [{0}, {1}, {2}], ripple = true }}\n", grid[0],
+      grid[1], grid[2]);
+  const std::string vortices =
+      fmt::format(R"(["1 + sin{0} * cos{1} * cos{2}", "0.3 - cos{0} * sin{1} * cos{2}", 0.2])",
+                  phase(0), phase(1), phase(2));
+  if (IsFlow) return text + "flow = { viscosity = 0.05, initial = " + vortices + " }";
+  return text + fmt::format(R"toml(boundary.periodic = ["x", "y", "z"]
+transport = {{ conductivity = 0.05, velocity = {}, initial = "cos{} * sin{} + sin{}" }})toml",
+                            vortices, phase(0), phase(1), phase(2));
+}
+
+const workloads::Registration of_transport({.name = "transport",
+                                            .read = read_problem<false>,
+                                            .benchmark_size = {{16, 16, 16}, 50},
+                                            .benchmark_text = benchmark<false>,
+                                            .repeated = mesh::repeated});
+const workloads::Registration of_flow({.name = "flow",
+                                       .read = read_problem<true>,
+                                       .benchmark_size = {{8, 8, 8}, 20},
+                                       .benchmark_text = benchmark<true>,
+                                       .repeated = mesh::repeated});
+
+}  // namespace
+}  // namespace starsem::transport

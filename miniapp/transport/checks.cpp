@@ -1,7 +1,7 @@
 // The checks of transport and flow.
 #include <fmt/format.h>
 
-#include "miniapp/workloads/solved.hpp"
+#include "miniapp/workloads/fields/solved.hpp"
 
 namespace starsem::verification {
 namespace {
@@ -21,8 +21,6 @@ double error_with_step(const runtime::Engine& engine, const std::string& text,
                  fmt::format("time.ramp={}", order < 3)})
       .figure("largest_error");
 }
-
-}  // namespace
 
 Findings transport(const runtime::Engine& engine) {
   const std::string text = std::string(periodic_square) + R"toml(workload = "transport"
@@ -74,4 +72,7 @@ exact = true)toml";
           {"the same after 80 steps", fine, 2.3e-6}};
 }
 
+const CheckList transport_checks(1, {{"transport", transport}, {"flow", flow}});
+
+}  // namespace
 }  // namespace starsem::verification

@@ -34,7 +34,19 @@ struct Clock {
     largest_courant = std::max(largest_courant, rate * dt);
   }
 
+  /// Comes after each step.
+  void advance(const Problem& problem) {
+    elapsed += steps[0];
+    times = {problem.time.start + elapsed, times[0], times[1]};
+  }
+
+  void exchange_with(runtime::Archive& archive) {
+    workloads::exchange_row(archive, "clock", elapsed, times[0], times[1], times[2], steps[0],
+                            steps[1], steps[2], steps_left, largest_courant);
+  }
+
   double elapsed = 0;             ///< since the start, whose size would otherwise round the steps
+  std::array<double, 3> times{};  ///< of the latest level, and of the two before it
   std::array<double, 3> steps{};  ///< the next, and the two before it
   std::int64_t steps_left = 0;
   double largest_courant = 0;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "mesh/geometry/gll.hpp"
 #include "miniapp/transport/space.hpp"
 
 namespace starsem::transport {
 
 /// The sources, the velocity and the Dirichlet values that a problem prescribes. The host evaluates
-/// them, and again in each step if they depend on time.
+/// them, and again in each step if they depend on time, so checkpoints need not hold them.
 template <class Real>
 class Conditions {
  public:
@@ -15,11 +14,10 @@ class Conditions {
 
   explicit Conditions(const Space<Real>& space) : space_(space), problem_(space.problem) {
     for (int c = 0; c < problem_.components(); ++c)
-      sources.push_back(problem_.source[c].at ? space.zeros() : Field(space.pieces.size()));
-    for (int a = 0; a < 3 && !problem_.is_flow; ++a) velocity.push_back(space.zeros());
-    if (!problem_.is_flow) given = space.zeros();
-    for (const Piece& piece : space.pieces)
-      rates_.emplace_back(codelets::transport::chunks_of(piece.node_count));
+      sources.push_back(space.declare("source", Role::state, problem_.source[c].at ? 1 : 0));
+    for (int a = 0; a < 3 && !problem_.is_flow; ++a)
+      velocity.push_back(space.declare("velocity", Role::state));
+    given = space.declare("given", Role::state, problem_.is_flow ? 0 : 1);
   }
 
   /// The sources and the velocity.
@@ -52,14 +50,14 @@ class Conditions {
                    (basis.point[1] - basis.point[0]);
     }
     const Fields& c = problem_.is_flow ? unknown : velocity;
-    space_.submit("transport_courant", [this, inverse, &c](Task& task, std::size_t b) {
+    space_.blocks.submit("transport_courant", [this, inverse, &c](Task& task, std::size_t b) {
       task.run(courant_, {space_.read_vector(task, b, c), inverse, task.write(rates_[b])});
     });
     double rate = 0;
-    for (const auto& array : rates_) {
-      for (const auto& largest : array.download()) rate = std::max(rate, largest.value);
+    for (const auto* array : rates_.arrays) {
+      for (const auto& largest : array->download()) rate = std::max(rate, largest.value);
     }
-    return rate_.emplace(space_.engine.world().max(rate));
+    return rate_.emplace(space_.blocks.engine.world().max(rate));
   }
 
   Fields sources;  ///< their arrays are empty where there is none
@@ -68,11 +66,12 @@ class Conditions {
 
  private:
   using Courant = codelets::transport::CourantRate<Real>;
+  using Largest = codelets::transport::Largest;
 
   const Space<Real>& space_;
   const Problem& problem_;
-  Codelet<Courant> courant_ = workloads::codelet_for<Courant>(space_.engine);
-  std::vector<Array<codelets::transport::Largest>> rates_;
+  Codelet<Courant> courant_ = space_.blocks.template codelet<Courant>();
+  PerBlock<Largest> rates_ = space_.template declare_by_chunk<Largest>("rates");
   std::optional<double> rate_;
   bool has_explicit_ = false, has_given_ = false;
 };

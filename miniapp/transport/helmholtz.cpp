@@ -14,28 +14,25 @@
 
 namespace starsem::transport {
 
-using codelets::transport::CgState;
-using codelets::transport::CgSums;
-
 template <class Real>
 Helmholtz<Real>::Helmholtz(Space<Real>& space) : space_(space) {
-  const runtime::Engine& engine = space.engine;
-  std::vector<Real> ones;
-  for_stiffness_ = space.prepare(stiffness_, [&](const Elements<Real>& elements) {
-    ones.assign(elements.node_of_point.size, 1);
-    ones_.push_back(workloads::array_on(engine.place_of(ones_.size()), ones));
-    return ForceAcoustic<Real>{elements, view_of(ones), {}, {}, 1};
-  });
-  for (const Piece& piece : space.pieces) {
-    owns_shared_.emplace_back(mesh::owned_shared_nodes(piece));
-    chunk_sums_.emplace_back(codelets::transport::chunks_of(piece.node_count));
-    block_sums_.emplace_back(1);
-  }
-  if (space.dealing.blocks * space.dealing.ranks == 1) return;
+  ones_ = blocks_.declare<Real>(
+      "ones", Role::constant, [&](std::size_t b) { return space.pieces[b].node_of_point.size(); },
+      {}, [](std::size_t, View<Real> ones) { std::ranges::fill(ones, 1); });
+  owns_shared_ = blocks_.constant<std::uint8_t>(
+      "owns_shared", [&](std::size_t b) { return mesh::owned_shared_nodes(space.pieces[b]); });
+  if (blocks_.dealing.blocks * blocks_.dealing.ranks == 1) return;
   constexpr int numbers = sizeof(CgSums) / sizeof(double);
   reduction_ = std::make_unique<runtime::Halo<double>>(
-      engine, mesh::plan_total(space.dealing, engine.world().rank()),
-      workloads::codelet_for<Assemble<double>>(engine), numbers, numbers);
+      blocks_.engine, mesh::plan_total(blocks_.dealing, blocks_.engine.world().rank()),
+      blocks_.codelet<Assemble<double>>(), numbers, numbers);
+}
+
+template <class Real>
+void Helmholtz<Real>::prepare() {
+  for_stiffness_ = space_.prepare(stiffness_, [&](const Elements<Real>& elements, std::size_t b) {
+    return ForceAcoustic<Real>{elements, ones_[b].on_host(), {}, {}, 1};
+  });
 }
 
 template <class Real>
@@ -65,7 +62,7 @@ void Helmholtz<Real>::add_stiffness(Task& task, std::size_t b, const Field& fiel
 /// r = f − Hx.
 template <class Real>
 void Helmholtz<Real>::submit_start(const System& system) {
-  space_.submit("force_acoustic", [this, system](Task& task, std::size_t b) {
+  blocks_.submit("force_acoustic", [this, system](Task& task, std::size_t b) {
     space_.combine(task, b,
                    {.out = task.modify(w_[b]),
                     .keep = 1,
@@ -74,7 +71,7 @@ void Helmholtz<Real>::submit_start(const System& system) {
     add_stiffness(task, b, *system.x, -system.diffusion);
   });
   space_.exchange();
-  space_.submit("cg_start", [this, system](Task& task, std::size_t b) {
+  blocks_.submit("cg_start", [this, system](Task& task, std::size_t b) {
     space_.assemble(task, b, w_);
     task.run(start_, {vectors(task, b, system), system.diffusion, task.read(space_.mass[b]),
                       task.read(space_.stiffness_diagonal[b]), task.read(space_.mask[b]),
@@ -90,7 +87,7 @@ void Helmholtz<Real>::submit_iteration(const System& system, bool is_first) {
   const auto decide = [this, is_first](Task& task, View<const CgSums> sums) {
     task.run(scalars_, {is_first, space_.problem.tolerance, sums, task.modify(state_)});
   };
-  space_.submit("force_acoustic", [=, this](Task& task, std::size_t b) {
+  blocks_.submit("force_acoustic", [=, this](Task& task, std::size_t b) {
     add_stiffness(task, b, z_, system.diffusion);
     const View<CgSums> sums = task.write(block_sums_[b]);
     task.run(products_, {task.read(r_[b]),
@@ -105,16 +102,16 @@ void Helmholtz<Real>::submit_iteration(const System& system, bool is_first) {
   if (reduction_) {
     reduction_->exchange();
     space_.exchange();
-    runtime::Place place = space_.engine.place_of(0);
+    runtime::Place place = blocks_.engine.place_of(0);
     place.block = -1;
     const auto reduce = [=, this](Task& task) {
       const View<CgSums> sums = task.write(total_);
       reduction_->assemble(task, 0, sums.as<double>());
       decide(task, sums);
     };
-    space_.engine.graph().submit("cg_scalars", place, reduce, runtime::Priority::urgent);
+    blocks_.engine.graph().submit("cg_scalars", place, reduce, runtime::Priority::urgent);
   }
-  space_.submit("cg_update", [=, this](Task& task, std::size_t b) {
+  blocks_.submit("cg_update", [=, this](Task& task, std::size_t b) {
     space_.assemble(task, b, w_);
     task.run(update_, {vectors(task, b, system), diagonal(task, b), task.read(state_)});
   });

@@ -6,6 +6,9 @@
 
 namespace starsem::transport {
 
+using codelets::transport::CgState;
+using codelets::transport::CgSums;
+
 /// What the solves for one unknown have taken.
 struct Effort {
   const char* unknown;  ///< for messages
@@ -21,6 +24,8 @@ class Helmholtz {
   using Field = typename Space<Real>::Field;
 
   explicit Helmholtz(Space<Real>& space);
+  /// Comes after Space::prepare().
+  void prepare();
 
   /// Where each block puts its part of f, before assembly.
   Field& right_side() { return w_; }
@@ -44,10 +49,19 @@ class Helmholtz {
   struct Chosen : Codelet<Operation<Real>> {
     explicit Chosen(const Space<Real>& space)
         : Codelet<Operation<Real>>(
-              workloads::codelet_for<Operation<Real>>(space.engine, space.problem.degree)) {}
+              space.blocks.template codelet<Operation<Real>>(space.problem.degree)) {}
   };
 
+  Field scratch(const char* name) const { return space_.declare(name, Role::scratch); }
+
+  /// A single item for the whole rank.
+  template <class T>
+  runtime::Field<T>& of_rank(const char* name) const {
+    return blocks_.fields.declare<T>(name, Role::scratch, {1, blocks_.engine.place_of(0)});
+  }
+
   Space<Real>& space_;
+  workloads::Blocks& blocks_ = space_.blocks;
   Chosen<ForceAcoustic> stiffness_{space_};
   Chosen<codelets::transport::CgStart> start_{space_};
   Chosen<codelets::transport::CgProducts> products_{space_};
@@ -55,12 +69,14 @@ class Helmholtz {
   Chosen<codelets::transport::CgUpdate> update_{space_};
   std::vector<runtime::Preparation> for_stiffness_;
   Field ones_;  ///< per point
-  Field inverse_diagonal_ = space_.zeros(), r_ = space_.zeros(), z_ = space_.zeros(),
-        p_ = space_.zeros(), s_ = space_.zeros(), w_ = space_.zeros();
-  std::vector<Array<std::uint8_t>> owns_shared_;
-  std::vector<Array<codelets::transport::CgSums>> chunk_sums_, block_sums_;
-  Array<codelets::transport::CgSums> total_{1};
-  Array<codelets::transport::CgState> state_{std::vector<codelets::transport::CgState>(1)};
+  Field inverse_diagonal_ = scratch("inverse_diagonal"), r_ = scratch("r"), z_ = scratch("z"),
+        p_ = scratch("p"), s_ = scratch("s"), w_ = scratch("w");
+  PerBlock<std::uint8_t> owns_shared_;
+  PerBlock<CgSums> chunk_sums_ = space_.template declare_by_chunk<CgSums>("chunk_sums");
+  PerBlock<CgSums> block_sums_ =
+      blocks_.declare<CgSums>("block_sums", Role::scratch, [](std::size_t) { return 1; });
+  runtime::Field<CgSums>& total_ = of_rank<CgSums>("total");
+  runtime::Field<CgState>& state_ = of_rank<CgState>("cg_state");
   std::unique_ptr<runtime::Halo<double>> reduction_;
   runtime::WaitForTasks wait_;
 };

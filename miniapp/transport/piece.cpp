@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "mesh/geometry/quadrature.hpp"
+#include "miniapp/runtime/comm/dealing.hpp"
 #include "miniapp/runtime/machine/parallel.hpp"
 
 namespace starsem::transport {
@@ -37,7 +38,7 @@ workloads::Table table_by_element(
     const Problem& problem, const std::vector<Piece>& pieces, workloads::Table table,
     const std::function<void(std::size_t, std::size_t, std::vector<double>&)>& add) {
   const std::size_t rows_per_element = table.rows;
-  table.rows *= mesh::GridRange{{}, problem.box.elements}.size();
+  table.rows *= problem.elements();
   for (std::size_t b = 0; b < pieces.size(); ++b) {
     for (std::size_t e = 0; e < pieces[b].elements.size(); ++e)
       add(b, e, table.pieces[pieces[b].elements[e].id * rows_per_element]);
@@ -54,8 +55,9 @@ void tabulate_mesh(const Problem& problem, const std::vector<Piece>& pieces,
   const std::size_t points = basis.points_per_element();
   for (const bool is_weight : {false, true}) {
     sink(table_by_element(problem, pieces,
-                          is_weight ? workloads::Table{"weights", Role::on_points, points, 1}
-                                    : workloads::Table{"coordinates", Role::coordinates, points, 3},
+                          is_weight
+                              ? workloads::Table{{"weights", points, 1}, Role::on_points}
+                              : workloads::Table{{"coordinates", points, 3}, Role::coordinates},
                           [&](std::size_t b, std::size_t e, std::vector<double>& values) {
                             mesh::for_each_volume_point(
                                 basis, pieces[b].elements[e], [&](int, const Point& x, double w) {
@@ -65,7 +67,7 @@ void tabulate_mesh(const Problem& problem, const std::vector<Piece>& pieces,
                           }));
   }
   const std::size_t cells = std::size_t{1} * (n - 1) * (n - 1) * (n - 1);
-  sink(table_by_element(problem, pieces, {"cells", Role::cells, cells, 8},
+  sink(table_by_element(problem, pieces, {{"cells", cells, 8}, Role::cells},
                         [&](std::size_t b, std::size_t e, std::vector<double>& values) {
                           mesh::for_each_point(n - 2, [&](int /*cell*/, int i, int j, int k) {
                             const std::size_t first =
@@ -83,7 +85,7 @@ workloads::Table tabulate_field(const Problem& problem, const std::vector<Piece>
   const std::size_t points = mesh::gll_basis(problem.degree).points_per_element();
   std::vector<std::vector<double>> field(components);
   return table_by_element(problem, pieces,
-                          {name, workloads::Table::Role::on_points, points, field.size()},
+                          {{name, points, field.size()}, workloads::Table::Role::on_points},
                           [&](std::size_t b, std::size_t e, std::vector<double>& values) {
                             for (int c = 0; e == 0 && c < components; ++c) field[c] = get(b, c);
                             for (const LocalId node : pieces[b].nodes_of(e)) {
@@ -117,6 +119,22 @@ Piece::Piece(const Problem& problem, const mesh::Mesh& mesh, int block, int bloc
         x[axis] = box.origin[axis];
     }
   }
+}
+
+std::vector<Piece> cut(const Problem& problem, workloads::Blocks& blocks) {
+  const mesh::BoxMesh box(problem.box, problem.is_rippled ? mesh::ripple(problem.box) : nullptr);
+  const double points = problem.points();
+  blocks.require_memory(problem.origin, static_cast<double>(problem.elements()) *
+                                                (400 + 90 * std::pow(problem.degree, 3)) +
+                                            100 * points);
+  blocks.dealing = runtime::deal_blocks(blocks.engine, points / 125,
+                                        1 + std::llround(points) / (mesh::max_block_points / 2),
+                                        problem.elements());
+  std::vector<Piece> pieces;
+  pieces.reserve(blocks.size());
+  for (std::size_t b = 0; b < blocks.size(); ++b)
+    pieces.emplace_back(problem, box, blocks.id(b), blocks.dealing.blocks);
+  return pieces;
 }
 
 std::vector<double> Piece::sample(const workloads::Formula& formula, double time) const {

@@ -18,6 +18,9 @@ struct Piece : mesh::Block {
   std::vector<double> own_mass, own_diagonal;  ///< B and diag A, before assembly
 };
 
+/// Deals out the blocks, and makes this rank's. Throws InputError if they would not fit.
+std::vector<Piece> cut(const Problem& problem, workloads::Blocks& blocks);
+
 /// Gives a component at the nodes of one of this rank's blocks. A flow's pressure is component 3.
 using Download = std::function<std::vector<double>(std::size_t block, int component)>;
 

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "mesh/generators/box.hpp"
-#include "miniapp/workloads/solver.hpp"
+#include "miniapp/workloads/fields/field_solver.hpp"
 
 namespace starsem::transport {
 
-struct Problem : workloads::Problem {
+struct Problem : workloads::FieldWorkload {
   std::unique_ptr<workloads::Solver> set_up(const runtime::Engine& engine,
                                             Precision precision) const override;
 
   int components() const { return is_flow ? 3 : 1; }
+  mesh::GlobalId elements() const { return mesh::GridRange{{}, box.elements}.size(); }
+  double points() const { return static_cast<double>(elements()) * std::pow(degree + 1, 3); }
 
   bool is_flow = false;
   mesh::Box box;

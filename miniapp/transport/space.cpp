@@ -1,51 +1,28 @@
 #include "miniapp/transport/space.hpp"
 
-#include "mesh/geometry/gll.hpp"
-
 namespace starsem::transport {
 
-using workloads::array_on;
-using workloads::converted;
-
 template <class Real>
-Space<Real>::Space(const runtime::Engine& where, const Problem& what)
-    : engine(where),
-      problem(what),
-      basis_(cast<Real>(mesh::gll_basis(what.degree))),
-      combine_(workloads::codelet_for<Combine>(where)) {
-  const mesh::BoxMesh box(problem.box, problem.is_rippled ? mesh::ripple(problem.box) : nullptr);
-  const auto count = static_cast<double>(box.element_count());
-  const double points = count * basis_.points_per_element();
-  const double nodes = count * std::pow(problem.degree, 3);
-  cost = points / 125 * (problem.is_flow ? 100 : 10);
-  workloads::require_memory(engine, problem, sizeof(Real) * (40 * nodes + 8 * points) + 20 * points,
-                            60 * nodes + 80 * points + 400 * count);
-  dealing = runtime::deal_blocks(engine, points / 125,
-                                 1 + std::llround(points) / (mesh::max_block_points / 2),
-                                 box.element_count());
-  const int rank = engine.world().rank();
-  for (int id = dealing.first_block(rank); id < dealing.first_block(rank + 1); ++id) {
-    const runtime::Place place = engine.place_of(pieces.size());
-    const Piece& piece = pieces.emplace_back(problem, box, id, dealing.blocks);
-    std::vector<Hexahedron<Real>> shapes(piece.elements.size());
+Space<Real>::Space(workloads::Blocks& where, const Problem& what) : blocks(where), problem(what) {
+  shapes_ = blocks.constant<Hexahedron<Real>>("shapes", [this](std::size_t b) {
+    std::vector<Hexahedron<Real>> shapes(pieces[b].elements.size());
     for (std::size_t e = 0; e < shapes.size(); ++e) {
       const auto numbers =
-          View<const Hexahedron<double>>{&piece.elements[e].shape, 1}.as<const double>();
+          View<const Hexahedron<double>>{&pieces[b].elements[e].shape, 1}.as<const double>();
       std::ranges::copy(numbers, view_of(shapes).slice(e, 1).template as<Real>().data);
     }
-    shapes_.push_back(array_on(place, shapes));
-    node_of_point_.push_back(array_on(place, piece.node_of_point));
-    own_mass.push_back(array_on(place, converted<Real>(piece.own_mass)));
-    mass.push_back(array_on(place, converted<Real>(piece.own_mass)));
-    stiffness_diagonal.push_back(array_on(place, converted<Real>(piece.own_diagonal)));
-  }
-  if (dealing.blocks > 1) {
-    const mesh::HaloPlan plan = mesh::plan_halo(pieces, dealing);
-    const auto codelet = workloads::codelet_for<Assemble<Real>>(engine);
-    scalars_ = std::make_unique<runtime::Halo<Real>>(engine, plan, codelet, 1, 1);
-    if (problem.is_flow)
-      vectors_ = std::make_unique<runtime::Halo<Real>>(engine, plan, codelet, 3, 4);
-  }
+    return shapes;
+  });
+  if (blocks.dealing.blocks == 1) return;
+  const mesh::HaloPlan plan = mesh::plan_halo(pieces, blocks.dealing);
+  const auto codelet = blocks.codelet<Assemble<Real>>();
+  scalars_ = std::make_unique<runtime::Halo<Real>>(blocks.engine, plan, codelet, 1, 1);
+  if (problem.is_flow)
+    vectors_ = std::make_unique<runtime::Halo<Real>>(blocks.engine, plan, codelet, 3, 4);
+}
+
+template <class Real>
+void Space<Real>::prepare() {
   submit_assembly(mass);
   submit_assembly(stiffness_diagonal);
   for (std::size_t b = 0; b < pieces.size(); ++b) {
@@ -55,26 +32,37 @@ Space<Real>::Space(const runtime::Engine& where, const Problem& what)
       is_free[i] = pieces[b].dirichlet_face[i] == mesh::no_boundary ? 1 : 0;
       parts[i] = is_free[i] * static_cast<Real>(pieces[b].own_mass[i]) / parts[i];
     }
-    mask.push_back(array_on(engine.place_of(b), is_free));
-    share.push_back(array_on(engine.place_of(b), parts));
+    mask[b].upload(is_free);
+    share[b].upload(parts);
   }
 }
 
 template <class Real>
-auto Space<Real>::zeros(int per_node) const -> Field {
-  Field field;
-  for (std::size_t b = 0; b < pieces.size(); ++b)
-    field.push_back(
-        array_on(engine.place_of(b), std::vector<Real>(per_node * pieces[b].node_count)));
-  return field;
+auto Space<Real>::declare(const std::string& name, Role role, int per_node) const -> Field {
+  return blocks.declare<Real>(name, role,
+                              [&](std::size_t b) { return per_node * pieces[b].node_count; });
+}
+
+template <class Real>
+auto Space<Real>::declare_saved(const std::string& name) const -> Field {
+  const auto for_each = [this](std::size_t b, const runtime::Extent::Visit& visit) {
+    for (std::size_t e = 0; e < pieces[b].elements.size(); ++e) {
+      const std::span<const LocalId> nodes = pieces[b].nodes_of(e);
+      visit(pieces[b].elements[e].id, std::vector<std::int64_t>(nodes.begin(), nodes.end()));
+    }
+  };
+  const workloads::Layout layout{static_cast<std::size_t>(problem.elements()),
+                                 static_cast<std::size_t>(basis_.points_per_element()), for_each};
+  return blocks.declare<Real>(
+      "point_" + name, Role::state, [&](std::size_t b) { return pieces[b].node_count; }, layout);
 }
 
 template <class Real>
 void Space<Real>::upload(Field& field,
                          const std::function<std::vector<double>(const Piece&)>& values) const {
-  engine.world().together([&] {
+  blocks.engine.world().together([&] {
     for (std::size_t b = 0; b < pieces.size(); ++b)
-      field[b].upload(converted<Real>(values(pieces[b])));
+      field[b].upload(workloads::converted<Real>(values(pieces[b])));
   });
 }
 
@@ -104,11 +92,11 @@ template <class Real>
 void Space<Real>::submit_assembly(Field& field, int stride) {
   runtime::Halo<Real>* halo = (stride == 1 ? scalars_ : vectors_).get();
   if (halo == nullptr) return;
-  submit("assemble", [=, this, &field](Task& task, std::size_t b) {
+  blocks.submit("assemble", [=, this, &field](Task& task, std::size_t b) {
     halo->publish(task, b, task.read(field[b]).last(stride * pieces[b].shared_ids.size()));
   });
   halo->exchange();
-  submit("assemble", [=, this, &field](Task& task, std::size_t b) {
+  blocks.submit("assemble", [=, this, &field](Task& task, std::size_t b) {
     halo->assemble(task, b, task.modify(field[b]).last(stride * pieces[b].shared_ids.size()));
   });
 }

@@ -20,52 +20,69 @@ namespace {
 using namespace workloads;
 
 template <class Real>
-class Stepper : public Solver {
+class Integration : public FieldSolver {
  public:
-  Stepper(const runtime::Engine& engine, const Problem& problem)
-      : engine_(engine), problem_(problem), space_(engine, problem) {
-    elements = mesh::GridRange{{}, problem.box.elements}.size();
-    unknowns = problem.is_flow ? 4 : 1;
+  Integration(const runtime::Engine& engine, const Problem& problem)
+      : FieldSolver(engine, problem, precision_of<Real>), problem_(problem) {
+    elements = problem.elements();
+    unknowns_ = problem.is_flow ? 4 : 1;
     for (int a = 0; a < 3; ++a) {
-      unknowns *= static_cast<double>(problem.degree * problem.box.elements[a] +
-                                      (problem.box.periodic[a] ? 0 : 1));
+      unknowns_ *= static_cast<double>(problem.degree * problem.box.elements[a] +
+                                       (problem.box.periodic[a] ? 0 : 1));
     }
-    cost = space_.cost;
-    blocks = space_.dealing.blocks;
+    cost = problem.points() / 125 * (problem.is_flow ? 100 : 10);
+    // The host will tabulate the results, and the variants prepare tables of their own.
+    own_.require_memory(problem.origin, 64 * problem.points(),
+                        (7 * sizeof(Real) + 16) * problem.points());
     allocate();
-    load_level(problem.time.start);
+    prepare();
+    load_level(0, problem.time.start);
     choose_step();
-    axis = {problem.time.start, clock_.steps[0], clock_.steps_left};
-    for (int back = 2; back >= 0 && !problem.ramps; --back) {
-      load_level(problem.time.start - back * axis.dt);
-      if (back > 0) submit_explicit_terms({1, 0, 0});
+    axis.start = problem.time.start;
+    update_axis();
+    for (int back = 1; back < known_levels(); ++back) load_level(back, axis.start - back * axis.dt);
+  }
+
+  /// The histories are the blocks' own parts of f, which other blocks could not use. So checkpoints
+  /// leave them out, and they are computed from the earlier levels.
+  void begin() override {
+    for (int back = known_levels() - 1; back >= 0; --back) {
+      conditions_.load_explicit(clock_.times[back]);
+      if (back > 0) submit_explicit_terms(level(back), {1, 0, 0});
     }
+  }
+
+  void exchange_with(runtime::Archive& archive) override {
+    FieldSolver::exchange_with(archive);
+    clock_.exchange_with(archive);
+    for (int c = 0; c < 4; ++c) {
+      Effort& effort = efforts_[c];
+      exchange_row(archive, fmt::format("effort_{}", c), effort.last, effort.iterations,
+                   effort.solves);
+    }
+    update_axis();
   }
 
   void submit_step() override {
     const std::array<double, 3> steps = clock_.steps;
-    const std::int64_t known = problem_.ramps ? steps_done + 1 : 3;
-    const auto order = static_cast<int>(std::min<std::int64_t>(known, problem_.order));
+    const int order = std::min(known_levels(), problem_.order);
     const std::array<double, 3> e = extrapolation_weights(order, steps);
     const std::array<double, 4> b = difference_weights(order, steps);
     const double inertia = problem_.density / steps[0];
 
-    submit_explicit_terms(order == 2 && known > 2 ? modified_weights(steps) : e);
+    submit_explicit_terms(level(0), order == 2 && known_levels() > 2 ? modified_weights(steps) : e);
     submit_old_levels({-inertia * b[1], -inertia * b[2], -inertia * b[3]});
     if (problem_.is_flow) solve_pressure();
-    clock_.elapsed += steps[0];
+    clock_.advance(problem_);
     conditions_.load_given(now());
     for (int c = 0; c < problem_.components(); ++c) {
       submit_system(c, e);
       helmholtz_.solve(level(2)[c], inertia * b[0], problem_.diffusion, efforts_[c]);
     }
-    newest_ = (newest_ + 2) % 3;
 
-    axis.steps = ++steps_done;
-    axis.dt = clock_.elapsed / static_cast<double>(steps_done);
-    if (--clock_.steps_left == 0) return;
-    conditions_.load_explicit(now());
-    choose_step();
+    ++steps_done;
+    if (--clock_.steps_left > 0) choose_step();
+    update_axis();
   }
 
   std::int64_t steps_left() const override { return clock_.steps_left; }
@@ -78,21 +95,21 @@ class Stepper : public Solver {
   std::vector<double> state() const override { return values_of(0); }
 
   void tabulate(const TableSink& sink) override {
-    transport::tabulate(engine_.world(), problem_, space_.pieces, download(), sink);
+    transport::tabulate(own_.engine.world(), problem_, space_.pieces, download(), sink);
   }
 
   Figures figures() override {
-    double iterations = 0;
-    for (const Effort& effort : efforts_) iterations += effort.iterations;
+    const double iterations =
+        efforts_[0].iterations + efforts_[1].iterations + efforts_[2].iterations;
     Figures all{{"time", now()},
                 {"largest_courant_number", clock_.largest_courant},
                 {"iterations_per_solve", iterations / efforts_[0].solves / problem_.components()}};
     if (problem_.is_flow)
       all.emplace_back("iterations_per_pressure_solve",
-                       of_pressure_.iterations / of_pressure_.solves);
+                       efforts_[3].iterations / efforts_[3].solves);
     if (problem_.is_exact) {
-      all.emplace_back("largest_error",
-                       largest_error(engine_.world(), problem_, space_.pieces, download(), now()));
+      all.emplace_back("largest_error", largest_error(own_.engine.world(), problem_, space_.pieces,
+                                                      download(), now()));
     }
     return all;
   }
@@ -110,7 +127,7 @@ class Stepper : public Solver {
       size = std::max(size, std::abs(u[0][i]));
       bend = std::max(bend, std::abs(u[0][i] - u[1][i] - stretch * (u[1][i] - u[2][i])));
     }
-    if (engine_.world().max(bend) <= roughness * engine_.world().max(size)) return;
+    if (own_.engine.world().max(bend) <= roughness * own_.engine.world().max(size)) return;
     throw NumericalError(fmt::format(
         "the Courant number reached {:.2f}, and the field swings from step to step. Lower time.dt, "
         "or set time.courant = 0.4",
@@ -121,34 +138,46 @@ class Stepper : public Solver {
   using Field = typename Space<Real>::Field;
   using Fields = typename Space<Real>::Fields;
 
-  double now() const { return axis.start + clock_.elapsed; }
+  double now() const { return clock_.times[0]; }
+  int known_levels() const { return problem_.ramps && steps_done < 2 ? 1 + steps_done : 3; }
 
-  /// Level 0 is the latest.
-  Fields& level(int back) { return levels_[(newest_ + back) % 3]; }
+  void update_axis() {
+    axis.steps = steps_done + clock_.steps_left;
+    axis.dt = steps_done > 0 ? clock_.elapsed / static_cast<double>(steps_done) : clock_.steps[0];
+  }
+
+  /// The fields `back` steps before the end of a step.
+  Fields& level(int back, std::int64_t step) { return levels_[(step + 3 - back) % 3]; }
+  Fields& level(int back) { return level(back, steps_done); }
 
   std::vector<double> values_of(int back) const {
     std::vector<double> all;
-    for (const Field& field : levels_[(newest_ + back) % 3]) {
-      for (const Array<Real>& array : field)
-        std::ranges::copy(array.download(), std::back_inserter(all));
+    for (const Field& field : levels_[(steps_done + 3 - back) % 3]) {
+      for (const auto* array : field.arrays)
+        std::ranges::copy(array->download(), std::back_inserter(all));
     }
     return all;
   }
 
-  void allocate() {
-    for (int c = 0; c < problem_.components(); ++c) {
-      for (Fields& fields : levels_) fields.push_back(space_.zeros());
-    }
-    for (Field& history : histories_) history = space_.zeros(problem_.components());
-    force_ = space_.zeros(stride_);
-    for_advection_ = space_.prepare(advection_, [](const Elements<Real>& own) {
+  Fields declare_level(int slot) const {
+    if (!problem_.is_flow) return {space_.declare_saved(fmt::format("scalar_{}", slot))};
+    const auto along = [&](char a) {
+      return space_.declare_saved(fmt::format("velocity_{}_{}", a, slot));
+    };
+    return {along('x'), along('y'), along('z')};
+  }
+
+  void prepare() {
+    space_.prepare();
+    helmholtz_.prepare();
+    for_advection_ = space_.prepare(advection_, [](const Elements<Real>& own, std::size_t) {
       return Advection<Real>{own, {}, {}, {}, {}, 1};
     });
     if (!problem_.is_flow) return;
-    pressure_ = space_.zeros();
-    for_divergence_ = space_.prepare(
-        divergence_, [](const Elements<Real>& own) { return Divergence<Real>{own, {}, {}}; });
-    for (std::size_t b = 0; b < force_.size(); ++b) {
+    for_divergence_ = space_.prepare(divergence_, [](const Elements<Real>& own, std::size_t) {
+      return Divergence<Real>{own, {}, {}};
+    });
+    for (std::size_t b = 0; b < own_.size(); ++b) {
       std::vector<Real> impulses;
       for (const Real mass : space_.mass[b].download())
         impulses.insert(impulses.end(), {0, 0, 0, 1 / mass});
@@ -156,15 +185,15 @@ class Stepper : public Solver {
     }
   }
 
-  /// Makes the initial field at some time the latest level.
-  void load_level(double time) {
-    newest_ = (newest_ + 2) % 3;
+  /// Makes a level the initial field at some time.
+  void load_level(int back, double time) {
+    clock_.times[back] = time;
     for (int c = 0; c < problem_.components(); ++c)
-      space_.upload(level(0)[c], problem_.initial[c], time);
-    conditions_.load_explicit(time);
+      space_.upload(level(back)[c], problem_.initial[c], time);
   }
 
   void choose_step() {
+    conditions_.load_explicit(now());
     clock_.choose_step(problem_, steps_done, conditions_.courant_rate(level(0)));
   }
 
@@ -178,9 +207,8 @@ class Stepper : public Solver {
     return task.modify(force_[b]).last(force_[b].size() - c);
   }
 
-  void submit_explicit_terms(const std::array<double, 3>& e) {
-    const Fields& latest = level(0);
-    space_.submit("transport_advection", [this, &latest](Task& task, std::size_t b) {
+  void submit_explicit_terms(const Fields& latest, const std::array<double, 3>& e) {
+    own_.submit("transport_advection", [this, &latest](Task& task, std::size_t b) {
       const auto velocity =
           space_.read_vector(task, b, problem_.is_flow ? latest : conditions_.velocity);
       for (int c = 0; c < problem_.components(); ++c) {
@@ -210,35 +238,33 @@ class Stepper : public Solver {
                {weights, value.template as<Impulse<Real>>(),
                 previous.template as<const Vec3<Real>>(), oldest.template as<Vec3<Real>>()});
     };
-    space_.submit(problem_.is_flow ? "makeext_vector" : "makeext_scalar", makeext);
+    own_.submit(problem_.is_flow ? "makeext_vector" : "makeext_scalar", makeext);
   }
 
   /// Completes an operation with Σ weights_j T_j, for one component.
-  void combine_levels(Task& task, std::size_t b, int c, int newest,
+  void combine_levels(Task& task, std::size_t b, int c, std::int64_t step,
                       const std::array<double, 3>& weights,
                       typename Space<Real>::Combine operation) {
     for (int j = 0; j < 3; ++j)
-      operation.terms[j] = {static_cast<Real>(weights[j]),
-                            task.read(levels_[(newest + j) % 3][c][b])};
+      operation.terms[j] = {static_cast<Real>(weights[j]), task.read(level(j, step)[c][b])};
     space_.combine(task, b, operation);
   }
 
   void submit_old_levels(const std::array<double, 3>& weights) {
-    space_.submit("transport_combine",
-                  [this, weights, newest = newest_](Task& task, std::size_t b) {
-                    for (int c = 0; c < problem_.components(); ++c) {
-                      combine_levels(task, b, c, newest, weights,
-                                     {.out = force(task, b, c),
-                                      .stride = stride_,
-                                      .keep = 1,
-                                      .weight = task.read(space_.own_mass[b])});
-                    }
-                  });
+    own_.submit("transport_combine", [this, weights, step = steps_done](Task& task, std::size_t b) {
+      for (int c = 0; c < problem_.components(); ++c) {
+        combine_levels(task, b, c, step, weights,
+                       {.out = force(task, b, c),
+                        .stride = stride_,
+                        .keep = 1,
+                        .weight = task.read(space_.own_mass[b])});
+      }
+    });
   }
 
   void solve_pressure() {
     space_.submit_assembly(force_, stride_);
-    space_.submit("flow_divergence", [this](Task& task, std::size_t b) {
+    own_.submit("flow_divergence", [this](Task& task, std::size_t b) {
       const View<Real> sums = task.write(helmholtz_.right_side()[b]);
       space_.combine(task, b, {.out = sums});
       task.run(
@@ -246,16 +272,16 @@ class Stepper : public Solver {
           {space_.elements(task, b), task.read(force_[b]).template as<const Impulse<Real>>(), sums},
           for_divergence_[b]);
     });
-    helmholtz_.solve(pressure_, 0, 1, of_pressure_);
+    helmholtz_.solve(pressure_, 0, 1, efforts_[3]);
   }
 
   /// The right side, and in place of the oldest level an extrapolated guess. That is assembled from
   /// the blocks' shares, or else extrapolation would drive the copies of a node apart.
   void submit_system(int c, const std::array<double, 3>& e) {
     Field& guess = level(2)[c];
-    space_.submit(
-        "transport_combine", [=, this, &guess, newest = newest_](Task& task, std::size_t b) {
-          combine_levels(task, b, c, newest, e,
+    own_.submit(
+        "transport_combine", [=, this, &guess, step = steps_done](Task& task, std::size_t b) {
+          combine_levels(task, b, c, step, e,
                          {.out = task.modify(guess[b]), .weight = task.read(space_.share[b])});
           space_.publish(task, b, guess);
         });
@@ -278,35 +304,33 @@ class Stepper : public Solver {
                {space_.elements(task, b), task.read(pressure_[b]), {}, direction, side, 1},
                for_advection_[b]);
     };
-    space_.submit(problem_.is_flow ? "transport_advection" : "transport_combine", complete);
+    own_.submit(problem_.is_flow ? "transport_advection" : "transport_combine", complete);
   }
 
-  const runtime::Engine& engine_;
   const Problem& problem_;
-  Space<Real> space_;
+  Space<Real> space_{own_, problem_};
   Conditions<Real> conditions_{space_};
   Helmholtz<Real> helmholtz_{space_};
-  Codelet<Advection<Real>> advection_ = codelet_for<Advection<Real>>(engine_, problem_.degree);
+  Codelet<Advection<Real>> advection_ = own_.codelet<Advection<Real>>(problem_.degree);
   Codelet<Divergence<Real>> divergence_ =
-      codelet_for<Divergence<Real>>(engine_, problem_.degree, problem_.is_flow);
+      own_.codelet<Divergence<Real>>(problem_.degree, problem_.is_flow);
   Codelet<MakeextScalar<Real>> makeext_scalar_ =
-      codelet_for<MakeextScalar<Real>>(engine_, /*degree=*/4, !problem_.is_flow);
+      own_.codelet<MakeextScalar<Real>>(/*degree=*/4, !problem_.is_flow);
   Codelet<MakeextVector<Real>> makeext_vector_ =
-      codelet_for<MakeextVector<Real>>(engine_, /*degree=*/4, problem_.is_flow);
+      own_.codelet<MakeextVector<Real>>(/*degree=*/4, problem_.is_flow);
   std::vector<runtime::Preparation> for_advection_, for_divergence_;
 
-  std::array<Fields, 3> levels_;
-  int newest_ = 0;
+  std::array<Fields, 3> levels_{declare_level(0), declare_level(1), declare_level(2)};
+  Field pressure_ = problem_.is_flow ? space_.declare_saved("pressure") : Field{};
   int stride_ = problem_.is_flow ? 4 : 1;
-  Field force_;  ///< f, which in a flow is an Impulse
-  std::array<Field, 2> histories_;
+  Field force_ = space_.declare("force", Role::scratch, stride_);  ///< f; in a flow, an Impulse
+  std::array<Field, 2> histories_{space_.declare("history_0", Role::state, problem_.components()),
+                                  space_.declare("history_1", Role::state, problem_.components())};
   std::int64_t extrapolations_ = 0;
-  Field pressure_;
 
   Clock clock_;
-  std::array<Effort, 3> efforts_{
-      {{problem_.is_flow ? "velocity" : "scalar"}, {"velocity"}, {"velocity"}}};
-  Effort of_pressure_{"pressure"};
+  std::array<Effort, 4> efforts_{
+      {{problem_.is_flow ? "velocity" : "scalar"}, {"velocity"}, {"velocity"}, {"pressure"}}};
   runtime::WaitForTasks wait_;
 };
 
@@ -314,7 +338,7 @@ class Stepper : public Solver {
 
 std::unique_ptr<workloads::Solver> Problem::set_up(const runtime::Engine& engine,
                                                    Precision precision) const {
-  return workloads::solver_in<Stepper>(precision, engine, *this);
+  return workloads::solver_in<Integration>(precision, engine, *this);
 }
 
 }  // namespace starsem::transport

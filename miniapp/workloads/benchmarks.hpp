@@ -1,24 +1,24 @@
+// The benchmarks of the workloads, by name; see WorkloadType.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <fmt/format.h>
 
-#include "mesh/partition/box_partition.hpp"
+#include "miniapp/workloads/registry.hpp"
 
 namespace starsem::workloads {
 
-/// The size of a benchmark unless another is asked for. fd2d has only two counts; its third is 1.
-struct BenchmarkSize {
-  mesh::GridIndex grid;
-  int steps;
-};
+inline BenchmarkSize default_size(std::string_view workload) {
+  return type_named(workload).benchmark_size;
+}
 
-BenchmarkSize default_size(std::string_view workload);
+inline mesh::GridIndex repeated_grid(std::string_view workload, const mesh::GridIndex& part,
+                                     int ranks) {
+  return type_named(workload).repeated(part, ranks);
+}
 
-/// For weak scaling: `ranks` parts side by side. The levels of icon stay as they are.
-mesh::GridIndex repeated_grid(std::string_view workload, const mesh::GridIndex& part, int ranks);
-
-/// The text of its case. Every field is far from zero everywhere from the start.
-std::string benchmark_text(std::string_view workload, const BenchmarkSize& size);
+inline std::string benchmark_text(std::string_view workload, const BenchmarkSize& size) {
+  return fmt::format("workload = \"{}\"\ntime.steps = {}\n{}", workload, size.steps,
+                     type_named(workload).benchmark_text(size.grid));
+}
 
 }  // namespace starsem::workloads

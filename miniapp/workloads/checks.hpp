@@ -1,6 +1,8 @@
 // Checks against analytic solutions and identities. `starsem verify` and the tests both run them.
 #pragma once
 
+#include <cmath>
+
 #include "miniapp/runtime/machine/engine.hpp"
 
 namespace starsem::verification {
@@ -20,6 +22,12 @@ struct Check {
   bool is_long = false;  ///< it takes minutes without a GPU
 };
 
+/// A constant of this type, beside some checks, makes them known. Those of a lower `place` run
+/// first.
+struct CheckList {
+  CheckList(int place, const std::vector<Check>& checks);
+};
+
 std::vector<Check> all_checks();
 
 /// Uses several blocks unless the engine names a number, so that halos are checked too.
@@ -28,30 +36,7 @@ Findings run_check(const Check& check, runtime::Engine engine);
 /// The engine for the parts of a check in FP64, which a variant chosen for FP32 may not serve.
 runtime::Engine with_default_variants(runtime::Engine engine);
 
-Findings stokes(const runtime::Engine& engine);
-Findings reflection(const runtime::Engine& engine);
-Findings fluid(const runtime::Engine& engine);
-Findings anisotropy(const runtime::Engine& engine);
-Findings attenuation(const runtime::Engine& engine);
-Findings surfaces(const runtime::Engine& engine);
-Findings energy(const runtime::Engine& engine);
-Findings order(const runtime::Engine& engine);
-Findings gradient(const runtime::Engine& engine);
-Findings marine_gradient(const runtime::Engine& engine);
-Findings traveltime(const runtime::Engine& engine);
-Findings hessian(const runtime::Engine& engine);
-Findings replay(const runtime::Engine& engine);
-Findings strain(const runtime::Engine& engine);
-Findings storage(const runtime::Engine& engine);
-Findings rotation(const runtime::Engine& engine);
-Findings sphere(const runtime::Engine& engine);
-Findings prem(const runtime::Engine& engine);
-Findings globe_gradient(const runtime::Engine& engine);
-Findings noise(const runtime::Engine& engine);
-Findings transport(const runtime::Engine& engine);
-Findings flow(const runtime::Engine& engine);
-Findings fd2d(const runtime::Engine& engine);
-Findings fd2d_halves(const runtime::Engine& engine);
-Findings icon(const runtime::Engine& engine);
+/// The larger of two errors, where one that is not a number counts as infinite.
+inline double worse(double a, double b) { return std::isnan(a + b) ? HUGE_VAL : std::max(a, b); }
 
 }  // namespace starsem::verification

@@ -7,10 +7,9 @@
 #include "codelets/registry/selection.hpp"
 #include "miniapp/io/files/build_info.hpp"
 #include "miniapp/runtime/machine/share.hpp"
-#include "miniapp/waves/domain/mesh_report.hpp"
 #include "starsem/error.hpp"
 
-namespace starsem::io {
+namespace starsem::workloads {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -50,17 +49,13 @@ void add_rank(Summary& summary, const Json& rank) {
 }
 
 void add_adjoint(Json& json, const AdjointSummary& adjoint) {
-  for (int k = 0; k < adjoint.kernels; ++k) {
-    json["kernels"][waves::kernel::name(k)] = {{"integral", adjoint.integrals[k]},
-                                               {"norm", adjoint.norms[k]}};
-  }
-  if (const auto strength = adjoint.strength)
-    json["kernels"]["strength"] = {{"integral", (*strength)[0]}, {"norm", (*strength)[1]}};
+  for (const auto& [name, integral, norm] : adjoint.kernels)
+    json["kernels"][name] = {{"integral", integral}, {"norm", norm}};
   json["misfit"] = adjoint.misfit;
-  json["replay"] = {{"memory_bytes", adjoint.replay.bytes},
-                    {"checkpoints", adjoint.replay.plan.checkpoints},
-                    {"snapshots", adjoint.replay.plan.segment_steps},
-                    {"forward_steps", adjoint.replay.forward_steps}};
+  json["replay"] = {{"memory_bytes", adjoint.bytes},
+                    {"checkpoints", adjoint.checkpoints},
+                    {"snapshots", adjoint.snapshots},
+                    {"forward_steps", adjoint.forward_steps}};
 }
 
 }  // namespace
@@ -72,19 +67,6 @@ double Summary::ns_per_element_step() const {
 
 double Summary::gdof_per_second() const {
   return 1e-9 * unknowns * static_cast<double>(axis.steps - resumed_after) / loop_seconds;
-}
-
-Summary summarise(std::string workload, const waves::Domain& domain, Precision precision,
-                  const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
-                  runtime::Clock::time_point program_start) {
-  Summary summary = summarise(domain.engine, loop, program_start);
-  summary.workload = std::move(workload);
-  summary.precision = precision;
-  summary.elements = domain.problem.mesh->element_count();
-  summary.unknowns = waves::count_unknowns(domain);
-  summary.axis = axis;
-  summary.blocks = domain.dealing.blocks;
-  return summary;
 }
 
 Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop,
@@ -110,28 +92,9 @@ Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop
   return summary;
 }
 
-AdjointSummary summarise(const waves::AdjointResult& result) {
-  const AdjointSummary summary{result.misfit, result.kernels.count(), result.kernels.integrals(),
-                               result.kernels.norms(), result.replay};
-  if (!std::ranges::all_of(summary.norms, [](double norm) { return std::isfinite(norm); })) {
-    throw NumericalError(
-        "the kernels are not finite; scale the source down, or use --precision fp64");
-  }
-  return summary;
-}
-
-AdjointSummary summarise(const waves::AdjointResult& result,
-                         const waves::StrengthKernel& strength) {
-  AdjointSummary summary = summarise(result);
-  summary.strength = {
-      strength.integrate([](const mesh::Point&, double k) { return k; }),
-      std::sqrt(strength.integrate([](const mesh::Point&, double k) { return k * k; }))};
-  return summary;
-}
-
 std::string summary_json(const Summary& summary) {
   Json json{{"format", summary_format},
-            {"version", version()},
+            {"version", io::version()},
             {"workload", summary.workload},
             {"precision", codelets::to_string(summary.precision)},
             {"storage", summary.storage == Storage::fp16 ? "fp16" : "native"},
@@ -166,4 +129,4 @@ std::string summary_json(const Summary& summary) {
   return json.dump(2) + "\n";
 }
 
-}  // namespace starsem::io
+}  // namespace starsem::workloads

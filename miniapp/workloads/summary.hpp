@@ -3,28 +3,31 @@
 
 #include "miniapp/io/files/files.hpp"
 #include "miniapp/io/folder/run_label.hpp"
+#include "miniapp/io/traces/time_axis.hpp"
 #include "miniapp/runtime/graph/pacer.hpp"
-#include "miniapp/waves/adjoint/noise.hpp"
 
-namespace starsem::io {
+namespace starsem::workloads {
 
 struct AdjointSummary {
+  struct Kernel {
+    std::string name;
+    double integral, norm;
+  };
   double misfit;
-  int kernels;
-  waves::KernelValues integrals, norms;
-  waves::ReplayRecord replay;
-  std::optional<std::array<double, 2>> strength{};  ///< that kernel's integral and norm, for noise
+  std::vector<Kernel> kernels;
+  /// Of the replay; the bytes are those of the rank that needs most.
+  std::int64_t bytes, checkpoints, snapshots, forward_steps;
 };
 
 /// Covers all ranks.
 struct Summary {
-  std::optional<RunLabel> run;  ///< of a case, not of a benchmark
+  std::optional<io::RunLabel> run;  ///< of a case, not of a benchmark
   std::string workload;
   Precision precision = Precision::fp32;
   Storage storage = Storage::native;
   std::int64_t elements = 0;
   double unknowns = 0;
-  waves::TimeAxis axis;
+  TimeAxis axis;
   std::optional<double> trusted_frequency;  ///< up to which the traces hold
   std::int64_t resumed_after = 0;           ///< steps that the times do not cover
   int ranks = 0;
@@ -47,20 +50,12 @@ struct Summary {
   double gdof_per_second() const;
 };
 
-/// All ranks call it. The set-up is counted from `program_start`.
-Summary summarise(std::string workload, const waves::Domain& domain, Precision precision,
-                  const waves::TimeAxis& axis, const runtime::LoopRecord& loop,
-                  runtime::Clock::time_point program_start);
-
-/// The same but for what describes the problem: its name, precision, size, times and blocks.
+/// All but what describes the problem. The set-up is counted from `program_start`. All ranks call
+/// it.
 Summary summarise(const runtime::Engine& engine, const runtime::LoopRecord& loop,
                   runtime::Clock::time_point program_start);
-
-/// All ranks call it. Throws NumericalError if a kernel is not finite.
-AdjointSummary summarise(const waves::AdjointResult& result);
-AdjointSummary summarise(const waves::AdjointResult& result, const waves::StrengthKernel& strength);
 
 std::string summary_json(const Summary& summary);
 std::string summary_table(const Summary& summary);
 
-}  // namespace starsem::io
+}  // namespace starsem::workloads

@@ -3,22 +3,17 @@
 #include "miniapp/runtime/machine/free_memory.hpp"
 #include "miniapp/workloads/summary.hpp"
 
-namespace starsem::io {
+namespace starsem::workloads {
 namespace {
 
 std::string kernel_rows(const AdjointSummary& adjoint) {
   std::string text = fmt::format("\n{:<14}{:>14}{:>14}\n", "kernel", "integral", "norm");
-  for (int k = 0; k < adjoint.kernels; ++k) {
-    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", waves::kernel::name(k), adjoint.integrals[k],
-                        adjoint.norms[k]);
-  }
-  if (const auto strength = adjoint.strength)
-    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", "strength", (*strength)[0], (*strength)[1]);
-  const waves::ReplayRecord& replay = adjoint.replay;
+  for (const auto& [name, integral, norm] : adjoint.kernels)
+    text += fmt::format("{:<14}{:>14.6e}{:>14.6e}\n", name, integral, norm);
   return text +
          fmt::format("Misfit {:.6e}. Replay: {} forward steps, {} checkpoints, {} per rank\n",
-                     adjoint.misfit, replay.forward_steps, replay.plan.checkpoints,
-                     runtime::bytes_text(static_cast<double>(replay.bytes)));
+                     adjoint.misfit, adjoint.forward_steps, adjoint.checkpoints,
+                     runtime::bytes_text(static_cast<double>(adjoint.bytes)));
 }
 
 /// A share is of all the workers' time in the loop.
@@ -61,4 +56,4 @@ std::string summary_table(const Summary& summary) {
                             summary.ns_per_element_step() < 0.5 ? 5 : 3, summary.gdof_per_second());
 }
 
-}  // namespace starsem::io
+}  // namespace starsem::workloads

@@ -24,8 +24,10 @@ void right(const Operation& op, const Launch& launch) {
 template <Device Where>
 void right_and_clear(const Makeext& op, const Launch& launch, const void* number) {
   right<Where>(op, launch);
-  right<Where>(codelets::Copy<float>{{}, {static_cast<float*>(const_cast<void*>(number)), 1}},
-               launch);
+  right<Where>(
+      codelets::Copy<float>{{},
+                            {static_cast<std::byte*>(const_cast<void*>(number)), sizeof(float)}},
+      launch);
 }
 
 template <Device Where>

@@ -176,3 +176,8 @@ def test_a_globes_kernels_are_drawn_though_few_points_lie_in_a_plane(starsem, gl
     starsem("adjoint", globe, "--set=time.steps=30", "--observed", "data/seismograms")
     jobs("report", "output")
     assert (starsem.folder / "output" / "kernels.png").stat().st_size > 50_000
+
+
+@pytest.mark.parametrize("command", ["run", "adjoint", "noise"])
+def test_a_job_goes_on_from_its_checkpoint(jobs, command):
+    assert "--resume" in jobs(*SUBMIT, "--dry-run", "--", command)

@@ -12,17 +12,17 @@ template <class Real>
 struct Copy {
   static constexpr const char* name = "copy";
 
-  View<const Real> from;
-  View<Real> to;
+  View<const std::byte> from;
+  View<std::byte> to;
 };
 
 struct CopyReference {
   template <class Target, class Real>
   static void run(const Copy<Real>& op, const Launch& launch) {
     if (op.from.empty()) {
-      Target::clear(launch, op.to.template as<std::byte>());
+      Target::clear(launch, op.to);
     } else {
-      Target::copy(launch, op.from.template as<const std::byte>(), op.to.template as<std::byte>());
+      Target::copy(launch, op.from, op.to);
     }
   }
 };

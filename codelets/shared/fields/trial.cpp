@@ -8,7 +8,8 @@ namespace {
 /// About as many bytes as the force moves, so that the caches favour neither.
 const TrialRegistration registration("copy", []<class Real>(Trial<Real>& trial) {
   const std::size_t count = 8 * trial.nodes();
-  trial.run(Copy<Real>{trial.template input<Real>(count), trial.template output<Real>(count)});
+  trial.run(Copy<Real>{trial.template input<Real>(count).template as<const std::byte>(),
+                       trial.template output<Real>(count).template as<std::byte>()});
 });
 
 }  // namespace

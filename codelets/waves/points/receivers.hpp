@@ -1,5 +1,5 @@
 // Receivers are too small to be tasks. They sample step n just before the update, from its
-// arguments, at tracked nodes.
+// arguments. A node that is not tracked has only its momentum, so each tap keeps the last velocity.
 #pragma once
 
 #include "codelets/waves/update/fluid/formula.hpp"
@@ -29,16 +29,30 @@ STARSEM_INLINE Sample<Real> operator+(const Sample<Real>& a, const Sample<Real>&
 }
 
 template <class Real>
-STARSEM_INLINE Sample<Real> share_of(const UpdateSolid<Real>& op, const Tap<Real>& tap) {
-  const NodeMotion<Real> motion = motion_of(op, tap.node);
+STARSEM_INLINE Sample<Real> share_of(const UpdateSolid<Real>& op, const Tap<Real>& tap,
+                                     Vec3<Real>& last) {
+  NodeMotion<Real> motion{op.displacement[tap.node], last, {}, 0};
+  if (static_cast<std::size_t>(tap.node) >= first_tracked(op)) {
+    motion = motion_of(op, tap.node);
+  } else {
+    last = op.impulse[tap.node].inverse_mass * op.impulse[tap.node].sum;
+    motion.velocity_change = last - motion.old_velocity;
+  }
   return {tap.value * motion.displacement,
           tap.value * (motion.old_velocity + Real{0.5} * motion.velocity_change),
           tap.value * motion.acceleration(op.dt), outer(tap.gradient, motion.displacement), 0};
 }
 
 template <class Real>
-STARSEM_INLINE Sample<Real> share_of(const UpdateFluid<Real>& op, const Tap<Real>& tap) {
-  const FluidMotion<Real> motion = motion_of(op, tap.node);
+STARSEM_INLINE Sample<Real> share_of(const UpdateFluid<Real>& op, const Tap<Real>& tap,
+                                     Vec3<Real>& last) {
+  FluidMotion<Real> motion{op.potential[tap.node], last.x, 0};
+  if (static_cast<std::size_t>(tap.node) >= first_tracked(op)) {
+    motion = motion_of(op, tap.node);
+  } else {
+    last.x = op.inverse_mass[tap.node] * op.impulse[tap.node];
+    motion.rate_change = last.x - motion.old_rate;
+  }
   const Real acceleration = motion.rate_change / op.dt;
   return {motion.potential * tap.gradient,
           (motion.old_rate + motion.rate_change / 2) * tap.gradient,
@@ -52,7 +66,8 @@ struct Record {
   static constexpr const char* name =
       std::is_same_v<Update, UpdateSolid<Real>> ? "record_solid" : "record_fluid";
 
-  View<const Tap<Real>> taps;  ///< equally many for each receiver
+  View<const Tap<Real>> taps;      ///< equally many for each receiver
+  View<Vec3<Real>> last_velocity;  ///< for each tap; in a fluid, x alone
   Update update;
   View<Sample<Real>> samples;
 };
@@ -64,7 +79,8 @@ struct RecordReference {
     const int taps = static_cast<int>(op.taps.size / op.samples.size);
     Target::sum_groups(launch, op.samples, taps,
                        [op, taps] STARSEM_HOST_DEVICE(std::size_t receiver, int i) {
-                         return share_of(op.update, op.taps[receiver * taps + i]);
+                         const std::size_t tap = receiver * taps + i;
+                         return share_of(op.update, op.taps[tap], op.last_velocity[tap]);
                        });
   }
 };

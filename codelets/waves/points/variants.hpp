@@ -2,7 +2,8 @@
 
 #include "codelets/registry/builtin.hpp"
 #include "codelets/shared/fields/field_operations.hpp"
-#include "codelets/waves/boundaries/surfaces.hpp"
+#include "codelets/waves/boundaries/contact.hpp"
+#include "codelets/waves/boundaries/ocean.hpp"
 #include "codelets/waves/points/noise.hpp"
 #include "codelets/waves/points/receivers.hpp"
 #include "codelets/waves/points/sources.hpp"

@@ -49,7 +49,7 @@ void add_table(pugi::xml_node grid, const Path& file, const XdmfTable& table, bo
 
 void add_tables(pugi::xml_node grid, const Path& file, const XdmfGrid& tables) {
   const bool is_structured = std::ranges::count(tables, Role::cells, &XdmfTable::role) == 0;
-  if (is_structured) {
+  if (is_structured && !tables.empty()) {
     const std::string shape = fmt::format("{} {}", tables.back().rows, tables.back().columns);
     add_element(grid, "Topology", {{"TopologyType", "2DSMesh"}, {"Dimensions", shape}});
   }

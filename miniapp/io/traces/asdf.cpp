@@ -23,7 +23,7 @@ AsdfFile::AsdfFile(const Path& path, Hdf5File::Mode mode) : file_(path, mode) {
 }
 
 void AsdfFile::add(const std::string& station, std::string_view channel, std::string_view tag,
-                   double date, const waves::TimeAxis& axis, std::span<const double> values) {
+                   double date, const TimeAxis& axis, std::span<const double> values) {
   if (std::exchange(last_station_, station) != station) file_.create_group("Waveforms/" + station);
   const std::string name =
       fmt::format("Waveforms/{0}/{0}..{1}__{2}__{3}__{4}", station, channel,

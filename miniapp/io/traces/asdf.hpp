@@ -1,7 +1,7 @@
 #pragma once
 
 #include "miniapp/io/files/hdf5.hpp"
-#include "miniapp/waves/model/wavelet.hpp"
+#include "miniapp/io/traces/time_axis.hpp"
 
 namespace starsem::io {
 
@@ -12,7 +12,7 @@ class AsdfFile {
 
   /// `station` is NET.STA, and `date` that of t = 0 in seconds since 1970.
   void add(const std::string& station, std::string_view channel, std::string_view tag, double date,
-           const waves::TimeAxis& axis, std::span<const double> values);
+           const TimeAxis& axis, std::span<const double> values);
   void flush() { file_.flush(); }
 
  private:

@@ -55,7 +55,7 @@ std::string_view bytes_of(const Container& items) {
 
 }  // namespace
 
-void write_sac(const Path& path, const SacHeader& header, const waves::TimeAxis& axis,
+void write_sac(const Path& path, const SacHeader& header, const TimeAxis& axis,
                std::span<const double> values) {
   const auto& [station, channel, date, radius, receiver, event] = header;
   const std::vector<float> samples(values.begin(), values.end());

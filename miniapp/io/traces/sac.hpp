@@ -4,7 +4,7 @@
 
 #include "mesh/geometry/element.hpp"
 #include "miniapp/io/files/files.hpp"
-#include "miniapp/waves/model/wavelet.hpp"
+#include "miniapp/io/traces/time_axis.hpp"
 
 namespace starsem::io {
 
@@ -19,7 +19,7 @@ struct SacHeader {
 };
 
 /// Binary SAC of header version 6.
-void write_sac(const Path& path, const SacHeader& header, const waves::TimeAxis& axis,
+void write_sac(const Path& path, const SacHeader& header, const TimeAxis& axis,
                std::span<const double> values);
 
 }  // namespace starsem::io

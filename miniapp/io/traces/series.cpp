@@ -10,8 +10,8 @@
 
 namespace starsem::io {
 
-std::vector<waves::TimedValue> read_series(const Path& path) {
-  std::vector<waves::TimedValue> series;
+std::vector<TimedValue> read_series(const Path& path) {
+  std::vector<TimedValue> series;
   for (TextFile file(path, max_list_bytes); file.next();) {
     file.require_words(2, "a time and a value");
     const std::optional<double> time = number_in(file.words()[0]);
@@ -27,8 +27,8 @@ std::vector<waves::TimedValue> read_series(const Path& path) {
   return series;
 }
 
-std::vector<double> read_series_on(const Path& path, const waves::TimeAxis& axis) {
-  const std::vector<waves::TimedValue> series = read_series(path);
+std::vector<double> read_series_on(const Path& path, const TimeAxis& axis) {
+  const std::vector<TimedValue> series = read_series(path);
   std::vector<double> values;
   for (const auto& [time, value] : series) {
     const double expected = axis.at(std::ssize(values));
@@ -45,7 +45,7 @@ std::vector<double> read_series_on(const Path& path, const waves::TimeAxis& axis
   return values;
 }
 
-void write_series(const Path& path, const waves::TimeAxis& axis, std::span<const double> values,
+void write_series(const Path& path, const TimeAxis& axis, std::span<const double> values,
                   int digits) {
   // Fixed-point times show no rounding noise near zero.
   const int decimals = std::max(0, 6 - static_cast<int>(std::floor(std::log10(axis.dt))));
@@ -55,6 +55,15 @@ void write_series(const Path& path, const waves::TimeAxis& axis, std::span<const
                    digits - 1);
   }
   write_text(path, text);
+}
+
+char band_code(double dt) {
+  if (dt >= 1) return 'L';
+  for (const auto& [above, code] :
+       {std::pair{0.1, 'M'}, {0.0125, 'B'}, {0.004, 'H'}, {0.001, 'C'}}) {
+    if (dt > above) return code;
+  }
+  return 'F';
 }
 
 }  // namespace starsem::io

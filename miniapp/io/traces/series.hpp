@@ -4,17 +4,20 @@
 #include <span>
 
 #include "miniapp/io/files/files.hpp"
-#include "miniapp/waves/model/wavelet.hpp"
+#include "miniapp/io/traces/time_axis.hpp"
 
 namespace starsem::io {
 
 /// Times must ascend. Blank lines and what follows a '#' are skipped.
-std::vector<waves::TimedValue> read_series(const Path& path);
+std::vector<TimedValue> read_series(const Path& path);
 
 /// Throws InputError unless the file has a sample for each step, within a tenth of dt.
-std::vector<double> read_series_on(const Path& path, const waves::TimeAxis& axis);
+std::vector<double> read_series_on(const Path& path, const TimeAxis& axis);
 
-void write_series(const Path& path, const waves::TimeAxis& axis, std::span<const double> values,
+void write_series(const Path& path, const TimeAxis& axis, std::span<const double> values,
                   int digits);
+
+/// The first letter of a channel, from the sampling interval.
+char band_code(double dt);
 
 }  // namespace starsem::io

@@ -16,7 +16,7 @@ Handle register_bytes(int home_node, void* home, std::size_t bytes) {
 
 }  // namespace
 
-Buffer::Buffer(std::size_t bytes) {
+Buffer::Buffer(std::size_t bytes) : bytes_(bytes) {
   if (bytes > 0) handle_.reset(register_bytes(-1, nullptr, bytes));
 }
 
@@ -24,7 +24,7 @@ Buffer::Buffer(std::span<const std::byte> contents)
     : Buffer(contents.size(),
              [&](void* home) { std::memcpy(home, contents.data(), contents.size()); }) {}
 
-Buffer::Buffer(std::size_t bytes, const std::function<void(void*)>& fill) {
+Buffer::Buffer(std::size_t bytes, const std::function<void(void*)>& fill) : bytes_(bytes) {
   if (bytes == 0) return;
   void* home = allocate_lines(bytes);
   handle_ = {register_bytes(STARPU_MAIN_RAM, home, bytes), Release{home}};
@@ -40,7 +40,7 @@ void Buffer::Release::operator()(Handle handle) const {
 void Buffer::allocate_on(const Worker& worker) const {
   if (!handle_) return;
   const auto node = static_cast<int>(starpu_worker_get_memory_node(worker.id));
-  const bool has_contents = handle_.get_deleter().home != nullptr;
+  const bool has_contents = home() != nullptr;
   Graph::flush();
   starpu_data_acquire_on_node(handle(), node, has_contents ? STARPU_R : STARPU_W);
   starpu_data_release_on_node(handle(), node);

@@ -32,16 +32,32 @@ class Buffer {
   Buffer(std::size_t bytes, const std::function<void(void*)>& fill);
 
   Handle handle() const { return handle_.get(); }
+  std::size_t bytes() const { return bytes_; }
+  bool empty() const { return bytes_ == 0; }
 
   /// Allocates it in a worker's memory now, with its contents if it has any.
   void allocate_on(const Worker& worker) const;
 
- protected:
-  /// Calls `use`, on some thread, once the tasks submitted so far have written the bytes.
-  void read_later(std::function<void(const void*)> use) const;
+  /// The contents after the tasks submitted so far. Submission can go on meanwhile.
+  template <class T>
+  std::future<std::vector<T>> download_as() const {
+    const auto promise = std::make_shared<std::promise<std::vector<T>>>();
+    read_later([promise, size = bytes_ / sizeof(T)](const void* data) {
+      const T* items = static_cast<const T*>(data);
+      promise->set_value({items, items + size});
+    });
+    return promise->get_future();
+  }
+  /// Replaces all the contents, after the tasks submitted so far.
   void overwrite(std::span<const std::byte> contents);
 
+ protected:
+  void* home() const { return handle_.get_deleter().home; }
+
  private:
+  /// Calls `use`, on some thread, once the tasks submitted so far have written the bytes.
+  void read_later(std::function<void(const void*)> use) const;
+
   /// Waits for the buffer's tasks, unregisters it, and then frees its home in host memory.
   struct Release {
     void* home;
@@ -49,37 +65,24 @@ class Buffer {
   };
 
   std::unique_ptr<_starpu_data_state, Release> handle_{nullptr, {nullptr}};
+  std::size_t bytes_ = 0;
 };
 
 template <class T>
 class Array : public Buffer {
  public:
   Array() = default;
-  explicit Array(std::size_t size) : Buffer(size * sizeof(T)), size_(size) {}
-  explicit Array(std::span<const T> items) : Buffer(std::as_bytes(items)), size_(items.size()) {}
+  explicit Array(std::size_t size) : Buffer(size * sizeof(T)) {}
+  explicit Array(std::span<const T> items) : Buffer(std::as_bytes(items)) {}
   Array(std::size_t size, const std::function<void(T*)>& fill)
-      : Buffer(size * sizeof(T), [&](void* home) { fill(static_cast<T*>(home)); }), size_(size) {}
+      : Buffer(size * sizeof(T), [&](void* home) { fill(static_cast<T*>(home)); }) {}
 
-  std::size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
+  std::size_t size() const { return bytes() / sizeof(T); }
 
-  /// The contents after the tasks submitted so far. Submission can go on meanwhile.
-  std::future<std::vector<T>> download_later() const {
-    const auto promise = std::make_shared<std::promise<std::vector<T>>>();
-    read_later([promise, size = size_](const void* data) {
-      const T* items = static_cast<const T*>(data);
-      promise->set_value({items, items + size});
-    });
-    return promise->get_future();
-  }
-
+  std::future<std::vector<T>> download_later() const { return download_as<T>(); }
   std::vector<T> download() const { return download_later().get(); }
 
-  /// Replaces all the contents, after the tasks submitted so far.
   void upload(std::span<const T> items) { overwrite(std::as_bytes(items)); }
-
- private:
-  std::size_t size_ = 0;
 };
 
 }  // namespace starsem::runtime

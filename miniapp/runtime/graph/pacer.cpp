@@ -14,12 +14,11 @@ namespace {
 
 /// Long enough to make the check cheap; short enough to keep the waiting tasks few, and to answer
 /// a signal within seconds.
-std::int64_t window_for(const Engine& engine, int blocks, std::int64_t elements) {
+std::int64_t window_for(const Engine& engine, int blocks, double cost) {
   const World& world = engine.world();
   const double elements_per_second = engine.workers.front().device == Device::cpu ? 1e6 : 3e8;
-  const double steps_per_second = elements_per_second * world.size() *
-                                  static_cast<double>(engine.workers.size()) /
-                                  static_cast<double>(elements);
+  const double steps_per_second =
+      elements_per_second * world.size() * static_cast<double>(engine.workers.size()) / (1 + cost);
   const int by_tasks = 2000 / (1 + blocks / world.size());
   return std::llround(
       std::clamp(std::min<double>(by_tasks, world.min(5 * steps_per_second)), 2.0, 100.0));
@@ -32,26 +31,12 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-void LoopRecord::add(const LoopRecord& other) {
-  start = std::min(start, other.start);
-  seconds += other.seconds;
-  gpu_memory = std::max(gpu_memory, other.gpu_memory);
-  for (const auto& [name, by_device] : other.tasks) {
-    for (const Device device : {Device::cpu, Device::gpu}) {
-      if (by_device[device].count == 0) continue;
-      TaskTotals& totals = tasks[name][device];
-      totals = {by_device[device].variant, totals.count + by_device[device].count,
-                totals.seconds + by_device[device].seconds};
-    }
-  }
-}
-
-Pacer::Pacer(const Engine& engine, std::int64_t steps, int blocks, std::int64_t elements,
+Pacer::Pacer(const Engine& engine, int blocks, double cost, std::optional<TimeLimit> limit,
              HealthCheck check)
     : engine_(engine),
-      steps_(steps),
-      window_(window_for(engine, blocks, elements)),
-      check_(std::move(check)) {
+      window_(window_for(engine, blocks, cost)),
+      check_(std::move(check)),
+      limit_(limit) {
   engine.selection.refuse_idle_choices();
   engine.graph().take_totals();
   engine.world().barrier();
@@ -65,28 +50,16 @@ Pacer::~Pacer() {
   engine_.graph().trace = nullptr;
 }
 
-void Pacer::step_submitted() {
-  ++submitted_;
+Pause Pacer::step_submitted(std::int64_t steps_left) {
+  steps_ = ++submitted_ + steps_left;
   if (trace_) trace_->end_step();
-  if (submitted_ % window_ != 0 && submitted_ != steps_) return;
+  if (submitted_ % window_ != 0 && steps_left > 0) return Pause::none;
   std::future<bool> next = check_();
-  if (pending_.valid()) {
-    await_check();
-    show_progress();
-  }
+  const Pause pause = pending_.valid() ? await_check() : Pause::none;
   pending_ = std::move(next);
   checked_ = submitted_;
-}
-
-void Pacer::keep_to(std::optional<TimeLimit> limit) {
-  limit_ = limit;
-  last_saved_ = elapsed();
-  if (limit_) limit_->work_start = last_saved_;
-}
-
-Pause Pacer::take_pause() {
-  if (due_ == Pause::save) last_saved_ = elapsed();
-  return std::exchange(due_, Pause::none);
+  if (pause == Pause::save) last_saved_ = elapsed();
+  return pause;
 }
 
 LoopRecord Pacer::finish() {
@@ -96,14 +69,16 @@ LoopRecord Pacer::finish() {
           trace_ ? trace_->take() : TraceRecord{}};
 }
 
-void Pacer::await_check() {
+Pause Pacer::await_check() {
   const bool is_finite = pending_.get();
   Pause pause = limit_ ? limit_->pause(elapsed(), last_saved_, work_left()) : Pause::none;
   if (is_asked_to_stop()) pause = Pause::stop;
   const std::vector<std::int64_t> all =
       engine_.world().min({is_finite ? 1 : 0, static_cast<std::int64_t>(pause)});
-  due_ = static_cast<Pause>(all[1]);
-  if (all[0] == 1) return;
+  if (all[0] == 1) {
+    if (checked_ < steps_) show_progress();
+    return static_cast<Pause>(all[1]);
+  }
   throw NumericalError(fmt::format(
       "the field stopped being finite within the first {} steps; lower time.dt, and check the "
       "sizes of the sources and moduli, or use --precision fp64",

@@ -7,9 +7,6 @@ namespace starsem::runtime {
 
 /// What one rank measured of a time loop.
 struct LoopRecord {
-  /// Counts another loop in, all but its trace.
-  void add(const LoopRecord& other);
-
   Clock::time_point start;
   double seconds = 0;
   TaskTable tasks;
@@ -26,31 +23,27 @@ class Pacer {
   using HealthCheck = std::function<std::future<bool>()>;
 
   /// The loop's variants must have been picked. Throws InputError if a chosen one is not among
-  /// them.
-  Pacer(const Engine& engine, std::int64_t steps, int blocks, std::int64_t elements,
+  /// them. A step takes about as long as `cost` elastic elements do.
+  Pacer(const Engine& engine, int blocks, double cost, std::optional<TimeLimit> limit,
         HealthCheck check);
   ~Pacer();
   Pacer(const Pacer&) = delete;
   Pacer& operator=(const Pacer&) = delete;
 
-  /// For a loop whose length is known only as it goes: the latest estimate of all its steps.
-  void expect(std::int64_t steps) { steps_ = steps; }
-  /// Throws NumericalError on all ranks if a field has stopped being finite.
-  void step_submitted();
-  /// For when the loop begins to do work that a checkpoint would keep.
-  void keep_to(std::optional<TimeLimit> limit);
-  /// What a signal or the time limit asks for. It is the same on all ranks.
-  Pause take_pause();
+  /// Returns what a signal or the time limit asks for, which is the same on all ranks. Throws
+  /// NumericalError on all of them if a field has stopped being finite.
+  Pause step_submitted(std::int64_t steps_left);
   LoopRecord finish();
 
  private:
-  void await_check();
+  Pause await_check();
   void show_progress();
   double work_left() const;
   double elapsed() const;
 
   const Engine& engine_;
-  std::int64_t steps_, window_;
+  std::int64_t window_;
+  std::int64_t steps_ = 0;  ///< the latest estimate of them all
   HealthCheck check_;
   std::int64_t submitted_ = 0;
   std::int64_t checked_ = 0;  ///< steps behind the pending check
@@ -59,7 +52,6 @@ class Pacer {
   double last_shown_ = 0;
   std::optional<TimeLimit> limit_;
   double last_saved_ = 0;
-  Pause due_ = Pause::none;
   std::unique_ptr<Trace> trace_;
 };
 

@@ -38,6 +38,13 @@ class Task {
     return {static_cast<T*>(access(array, Mode::write)), array.size()};
   }
 
+  View<const std::byte> read_bytes(const Buffer& buffer) {
+    return {static_cast<const std::byte*>(access(buffer, Mode::read)), buffer.bytes()};
+  }
+  View<std::byte> write_bytes(Buffer& buffer) {
+    return {static_cast<std::byte*>(access(buffer, Mode::write)), buffer.bytes()};
+  }
+
   template <class Operation>
   void run(const Codelet<Operation>& codelet, const Operation& arguments,
            const Preparation& preparation = {}) {

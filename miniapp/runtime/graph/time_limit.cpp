@@ -17,7 +17,7 @@ Pause TimeLimit::pause(double now, double last_saved, double work_left) const {
   const double writing = checkpoint_bytes / bytes_per_second;
   const double left = end - now;
   // A quarter of the time is kept for steps, so that a chain of jobs comes to an end.
-  const double lead = std::min(margin + writing, 0.75 * (end - work_start));
+  const double lead = std::min(margin + writing, 0.75 * end);
   const bool will_finish = !has_large_results && 1.1 * work_left + margin / 2 < left;
   if (left <= lead && !will_finish) return Pause::stop;
   const bool is_due = now - last_saved > std::max(hour, 10 * writing);

@@ -14,7 +14,6 @@ struct TimeLimit {
   double checkpoint_bytes;
   /// Whether the results are as large as a checkpoint, so that finishing is no quicker way out.
   bool has_large_results;
-  double work_start = 0;  ///< of the work that a checkpoint keeps
 
   Pause pause(double now, double last_saved, double work_left) const;
 };

@@ -8,8 +8,8 @@
 
 namespace starsem::runtime {
 
-void in_parallel(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
-  constexpr std::size_t least_worth_a_thread = 1024;
+void in_parallel(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work,
+                 std::size_t least_worth_a_thread) {
   cpu_set_t cores{};
   sched_getaffinity(0, sizeof cores, &cores);
   const std::size_t threads = std::max<std::size_t>(

@@ -2,17 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "miniapp/runtime/machine/free_memory.hpp"
-#include "miniapp/waves/adjoint/replay.hpp"
-#include "miniapp/waves/kernels/kernel_sums.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::waves {
 namespace {
 
 using Action = ReplayAction::Kind;
+
+/// In place of a checkpoint's slot: the state at step 0.
+constexpr std::int64_t at_start = -1;
 
 /// The plan is the same on every rank, because they exchange halos at every replayed step.
 ReplayPlan plan_within_budget(const runtime::Engine& engine, std::int64_t snapshots,
@@ -28,173 +27,165 @@ ReplayPlan plan_within_budget(const runtime::Engine& engine, std::int64_t snapsh
       runtime::bytes_text(budget)));
 }
 
-template <class Real>
-class AdjointRun {
- public:
-  AdjointRun(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
-             AdjointOptions options, const Drive<Real>& forward, const Drive<Real>& adjoint)
-      : body_(body),
-        axis_(axis),
-        misfit_(misfit),
-        options_(std::move(options)),
-        steps_done_(options_.restart.first_step()),
-        forward_drive_(forward),
-        adjoint_drive_(adjoint),
-        forward_(body, field_options(forward.sense)),
-        adjoint_(body, field_options(-forward.sense)),
-        recorder_(body, axis, forward.scale),
-        sums_(body, options_.wants_anisotropy),
-        adjoint_snapshot_(body, /*is_forward=*/false) {
-    if (const std::optional<SavedState> state = std::exchange(options_.restart.from, std::nullopt);
-        state && steps_done_ > 0) {
-      adjoint_.exchange_with(Archive<Real>::restoring(body, *state));
-      sums_.exchange_with(Archive<Real>::restoring(body, *state));
-      recorder_.resume(state->seismograms, axis.steps);
-      measure();
-    }
-    runtime::Graph::wait();
-  }
-
-  /// A step of the plan is `stride` steps, of which the first has a snapshot.
-  AdjointResult run() {
-    const std::int64_t resumed_after = steps_done_;
-    const std::int64_t steps = axis_.steps - resumed_after;
-    const std::int64_t stride = options_.stride;
-    const ReplayCosts costs = ReplayStore<Real>::costs(body_, forward_);
-    const ReplayPlan plan =
-        options_.plan
-            ? *options_.plan
-            : plan_within_budget(body_.engine(), 1 + (steps - 1) / stride, costs, options_.memory);
-    std::vector<ReplayAction> actions = replay_actions(plan);
-    ReplayRecord replay{plan, static_cast<std::size_t>(plan.bytes(costs)), 0};
-    for (ReplayAction& action : actions) {
-      action.first *= stride;
-      action.last = std::min(action.last * stride, steps);
-      replay.forward_steps += action.last - action.first;
-    }
-    runtime::LoopRecord loop = play(actions, plan, replay.forward_steps + steps);
-    return {{std::move(seismograms_), std::move(loop), resumed_after},
-            misfit_value_,
-            sums_.download(axis_.dt, stride, forward_drive_.scale, adjoint_drive_.scale),
-            replay,
-            adjoint_drive_.scale};
-  }
-
- private:
-  WavefieldOptions field_options(int sense) const {
-    return {body_.problem().scheme, axis_.dt, Tracking::all_nodes, options_.initial, true, sense};
-  }
-
-  runtime::LoopRecord play(const std::vector<ReplayAction>& actions, const ReplayPlan& plan,
-                           std::int64_t all_steps) {
-    ReplayStore<Real> store(body_, forward_, plan);
-    runtime::Pacer pacer =
-        pacer_for(body_.domain(), all_steps, [&] { return submit_health_check(); });
-    const std::int64_t resumed_after = steps_done_;
-    const auto end_step = [&](bool is_due) {
-      pacer.step_submitted();
-      const runtime::Pause pause = pacer.take_pause();
-      if (pause != runtime::Pause::none || is_due) checkpoint(pause == runtime::Pause::stop);
-    };
-    for (const ReplayAction& action : actions) {
-      if (action.kind == Action::save) store.submit_save(action.slot);
-      if (action.kind == Action::restore) store.submit_restore(action.slot);
-      const auto snapshot_at = [&](std::int64_t n) {
-        const bool has_one = action.kind == Action::reverse && n % options_.stride == 0;
-        return has_one ? &store.snapshot((n - action.first) / options_.stride) : nullptr;
-      };
-      for (std::int64_t n = action.first; n < action.last; ++n) {
-        step_forward(n, snapshot_at(n));
-        end_step(false);
-      }
-      if (action.kind != Action::reverse) continue;
-      if (!adjoint_sources_) measure();
-      if (steps_done_ == resumed_after) pacer.keep_to(options_.restart.limit);
-      for (std::int64_t n = action.last - 1; n >= action.first; --n) {
-        step_adjoint(n, snapshot_at(n));
-        end_step(options_.restart.is_due(steps_done_));
-      }
-    }
-    return pacer.finish();
-  }
-
-  /// The first sweep goes through all the steps in order, and records them.
-  void step_forward(std::int64_t n, Snapshot<Real>* snapshot) {
-    forward_.submit_step({.number = n,
-                          .sources = forward_drive_.sources,
-                          .recorder = adjoint_sources_ ? nullptr : &recorder_,
-                          .snapshot = snapshot,
-                          .noise = forward_drive_.noise});
-  }
-
-  /// Adjoint step N − n meets forward step n, where N is the last.
-  void step_adjoint(std::int64_t n, const Snapshot<Real>* forward) {
-    adjoint_.submit_step({.number = axis_.steps - 1 - n,
-                          .sources = adjoint_sources_.get(),
-                          .snapshot = forward != nullptr ? &adjoint_snapshot_ : nullptr,
-                          .noise = adjoint_drive_.noise});
-    if (forward != nullptr) sums_.submit_step(*forward, adjoint_snapshot_, adjoint_);
-    ++steps_done_;
-  }
-
-  /// The forward field is not saved: a resumed run replays the steps that are still to be met.
-  void checkpoint(bool stops) {
-    if (!options_.restart.save || steps_done_ == axis_.steps) return;
-    SavedState state;
-    if (steps_done_ > 0) {
-      state = {steps_done_, seismograms_, axis_.steps};
-      adjoint_.exchange_with(Archive<Real>::saving(body_, state));
-      sums_.exchange_with(Archive<Real>::saving(body_, state));
-    }
-    options_.restart.checkpoint(body_.engine().world(), state, stops);
-  }
-
-  void measure() {
-    const Domain& domain = body_.domain();
-    seismograms_ = std::move(recorder_.seismograms());
-    const Measurement measurement = misfit_(seismograms_, axis_);
-    misfit_value_ = total_misfit(domain, measurement);
-    std::vector<NodalSource> sources =
-        reversed_sources(domain, measurement.adjoint_sources, axis_.dt);
-    adjoint_drive_.scale *= normalise(body_, sources, axis_.dt);
-    adjoint_sources_ = std::make_unique<Sources<Real>>(body_, sources);
-  }
-
-  std::future<bool> submit_health_check() {
-    return std::async(std::launch::deferred, [forward = forward_.submit_health_check(),
-                                              adjoint = adjoint_.submit_health_check()]() mutable {
-      return forward.get() && adjoint.get();
-    });
-  }
-
-  const Body<Real>& body_;
-  TimeAxis axis_;
-  const Misfit& misfit_;
-  AdjointOptions options_;
-  std::int64_t steps_done_;  ///< by the adjoint field
-  Drive<Real> forward_drive_, adjoint_drive_;
-  Wavefield<Real> forward_, adjoint_;
-  std::unique_ptr<Sources<Real>> adjoint_sources_;
-  Recorder<Real> recorder_;
-  KernelSums<Real> sums_;
-  Snapshot<Real> adjoint_snapshot_;
-  std::vector<Seismogram> seismograms_;
-  double misfit_value_ = 0;
-  runtime::WaitForTasks wait_;
-};
-
 }  // namespace
 
 template <class Real>
-AdjointResult run_adjoint(const Body<Real>& body, const TimeAxis& axis, const Misfit& misfit,
-                          AdjointOptions options, const Drive<Real>& forward,
-                          const Drive<Real>& adjoint) {
-  return AdjointRun<Real>(body, axis, misfit, std::move(options), forward, adjoint).run();
+Adjoint<Real>::Adjoint(const Experiment<Real>& experiment, Misfit misfit, AdjointOptions options,
+                       const Drive<Real>& forward, const Drive<Real>& adjoint)
+    : WaveStepper(experiment.body.domain),
+      experiment_(experiment),
+      misfit_(std::move(misfit)),
+      options_(std::move(options)),
+      forward_scale_(forward.scale),
+      forward_(experiment.body, {experiment.axis.dt, /*tracks_all=*/true, options_.initial,
+                                 forward.sense, /*saves_strain=*/true}),
+      adjoint_(experiment.body,
+               {experiment.axis.dt, /*tracks_all=*/true, options_.initial, -forward.sense}),
+      recorder_(forward_, experiment, forward.scale),
+      sums_(forward_, adjoint_, options_.wants_anisotropy) {
+  forward.add_terms(forward_);
+  if (adjoint.add_terms) adjoint.add_terms(adjoint_);
+  forward_.start();
+  adjoint_.start();
+  sums_.fields.reset();
 }
 
-template AdjointResult run_adjoint(const Body<float>&, const TimeAxis&, const Misfit&,
-                                   AdjointOptions, const Drive<float>&, const Drive<float>&);
-template AdjointResult run_adjoint(const Body<double>&, const TimeAxis&, const Misfit&,
-                                   AdjointOptions, const Drive<double>&, const Drive<double>&);
+/// A resumed run has the forward field at one step, and none of the replay's checkpoints. It meets
+/// the steps after that one first, so that a chain of short jobs always gets on.
+template <class Real>
+void Adjoint<Real>::begin() {
+  if (recorder_.samples() == experiment_.axis.steps) measure();
+  runtime::Graph::wait();
+  const runtime::Engine& engine = domain_.engine;
+  const auto bytes_of = [&](Role role) {
+    return std::llround(engine.world().max(static_cast<double>(forward_.fields.bytes(role))));
+  };
+  const ReplayCosts costs{bytes_of(Role::result), bytes_of(Role::state)};
+  const std::int64_t stride = options_.stride;
+  replay_.plan = options_.plan ? *options_.plan
+                               : plan_within_budget(engine, 1 + (unmet() - 1) / stride, costs,
+                                                    options_.memory);
+  replay_.bytes = replay_.plan.bytes(costs);
+  while (std::ssize(snapshots_) < replay_.plan.segment_steps)
+    snapshots_.emplace_back(forward_.fields.twin(Role::result)).allocate();
+  while (std::ssize(checkpoints_) < replay_.plan.checkpoints)
+    checkpoints_.emplace_back(forward_.fields.twin(Role::state)).allocate();
+
+  const std::int64_t middle = std::min((forward_done_ + stride - 1) / stride * stride, unmet());
+  actions_.push_back({Action::advance, 0, forward_done_, middle});
+  plan_steps(middle, unmet());
+  if (middle > 0) actions_.push_back({Action::restore, at_start, 0, 0});
+  plan_steps(0, middle);
+  for (const ReplayAction& action : actions_) replay_.forward_steps += action.last - action.first;
+  steps_left_ = replay_.forward_steps + unmet();
+}
+
+/// A step of the plan is `stride` steps, of which the first has a snapshot.
+template <class Real>
+void Adjoint<Real>::plan_steps(std::int64_t first, std::int64_t last) {
+  if (first == last) return;
+  ReplayPlan plan = replay_.plan;
+  plan.steps = 1 + (last - first - 1) / options_.stride;
+  for (ReplayAction action : replay_actions(plan)) {
+    action.first = first + action.first * options_.stride;
+    action.last = std::min(first + action.last * options_.stride, last);
+    actions_.push_back(action);
+  }
+}
+
+/// Goes through the actions up to the next that has a step to take.
+template <class Real>
+void Adjoint<Real>::take_stored_steps() {
+  for (;; actions_.pop_front()) {
+    const auto [kind, slot, first, last] = actions_.front();
+    if (kind == Action::save) {
+      checkpoints_[slot].submit_copy_from(&forward_.fields);
+    } else if (kind == Action::restore) {
+      slot == at_start ? forward_.start() : forward_.fields.submit_copy_from(&checkpoints_[slot]);
+      forward_done_ = actions_[1].first;
+    } else if (kind == Action::advance ? forward_done_ < last : unmet() > first) {
+      return;
+    }
+  }
+}
+
+template <class Real>
+void Adjoint<Real>::submit_step() {
+  take_stored_steps();
+  const ReplayAction& action = actions_.front();
+  const auto snapshot_at = [&](std::int64_t n) {
+    const bool has_one = action.kind == Action::reverse && n % options_.stride == 0;
+    return has_one ? &snapshots_[(n - action.first) / options_.stride] : nullptr;
+  };
+  --steps_left_;
+  if (forward_done_ < action.last) {
+    // The first sweep goes through all the steps in order, and records them.
+    const bool is_new = forward_done_ == recorder_.samples();
+    forward_.submit_step({forward_done_, snapshot_at(forward_done_), is_new});
+    if (is_new) recorder_.step_submitted();
+    ++forward_done_;
+    count_ = is_new ? forward_done_ : 0;
+    // A checkpoint between the last snapshot and its use would keep nothing of the way there.
+    if (action.kind != Action::reverse || forward_done_ < action.last) return;
+    --steps_left_;
+  }
+  if (!misfit_value_) measure();
+  // Adjoint step N − n meets forward step n, where N is the last.
+  const FieldSet* forward = snapshot_at(unmet() - 1);
+  adjoint_.submit_step({steps_done, forward != nullptr ? &adjoint_snapshot_ : nullptr});
+  if (forward != nullptr) sums_.submit_step({*forward, adjoint_snapshot_});
+  count_ = ++steps_done;
+}
+
+template <class Real>
+void Adjoint<Real>::measure() {
+  const Measurement measurement = misfit_(recorder_.seismograms(), experiment_.axis);
+  misfit_value_ = total_misfit(experiment_.survey, measurement);
+  std::vector<NodalSource> sources =
+      reversed_sources(experiment_.survey, measurement.adjoint_sources, experiment_.axis.dt);
+  adjoint_scale_ = normalise(experiment_.body, sources, experiment_.axis.dt);
+  add_sources(adjoint_, sources);
+}
+
+template <class Real>
+std::future<bool> Adjoint<Real>::submit_check() {
+  return std::async(std::launch::deferred, [forward = forward_.submit_health_check(),
+                                            adjoint = adjoint_.submit_health_check()]() mutable {
+    return forward.get() && adjoint.get();
+  });
+}
+
+/// The forward field is kept only if it is before a step that has yet to be met.
+template <class Real>
+void Adjoint<Real>::exchange_with(runtime::Archive& archive) {
+  recorder_.exchange_with(archive);
+  if (steps_done > 0) {
+    adjoint_.exchange_with(archive);
+    sums_.fields.exchange_with(archive);
+  }
+  std::int64_t kept = forward_done_ < unmet() ? forward_done_ : 0;
+  archive.exchange("forward_steps_done", kept);
+  if (kept == 0) return;
+  forward_done_ = kept;
+  forward_.exchange_with(archive, "forward_");
+}
+
+template <class Real>
+std::string Adjoint<Real>::progress() const {
+  return steps_done > 0 ? Stepper::progress()
+                        : fmt::format("{} steps of the forward field", recorder_.samples());
+}
+
+template <class Real>
+AdjointResult Adjoint<Real>::result(double scale) {
+  scale *= adjoint_scale_;
+  checkpoints_.clear();
+  snapshots_.clear();
+  return {std::move(recorder_.seismograms()), misfit_value_.value_or(0),
+          sums_.download(options_.stride, forward_scale_, scale), replay_, scale};
+}
+
+template class Adjoint<float>;
+template class Adjoint<double>;
 
 }  // namespace starsem::waves

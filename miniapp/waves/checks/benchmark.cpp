@@ -50,32 +50,21 @@ Misfit benchmark_misfit() {
 }
 
 template <class Real>
-double bytes_per_step(const Body<Real>& body) {
-  const Problem& problem = body.problem();
-  const bool rotates = problem.rotation != 0;
-  const auto bytes_of = []<class T>(const Array<T>& array) { return array.size() * sizeof(T); };
-  std::size_t bytes = 0;
-  std::size_t reals = 0;
-  for (const BodyBlock<Real>& block : body.blocks()) {
-    for (const ElementRun<Real>& run : block.runs) {
-      bytes += std::max(bytes_of(run.shape), bytes_of(run.curved)) + bytes_of(run.gravity) +
-               bytes_of(run.material) + bytes_of(run.loss) + bytes_of(run.anisotropy);
-      const auto [planes, range] =
-          StoredStrains<Real>::sizes(body, run, problem.attenuation.settings().solids);
-      reals +=
-          2 * (planes + range + (rotates && run.kind == Kind::fluid ? 2 * run.plane_items() : 0));
-    }
-    for (const Matter matter : matters) {
-      const auto [components, stride] = layouts[matter];
-      const NodalConstants<Real>& own = block[matter];
-      const bool is_solid = matter == Matter::solid;
-      reals +=
-          own.nodes() * (3 * components + 3 * stride + (is_solid ? 0 : 1)) +
-          (rotates && is_solid ? own.nodes() : own.surfaces.size()) * (2 * components + stride) +
-          own.damped * (is_solid ? 6 : 1);
-    }
+double bytes_per_step(const Wavefield<Real>& field) {
+  std::size_t bytes = field.body.constants.bytes(Role::constant) +
+                      field.fields.bytes(Role::constant) +
+                      2 * (field.fields.bytes(Role::state) + field.fields.bytes(Role::scratch));
+  for (const auto& material : field.body.materials) {
+    const Cells<Real>& cells = material->cells;
+    bytes -= cells.node_of_point.bytes() + (cells.metrics.empty() ? 0 : cells.shape.bytes());
   }
-  return body.engine().world().sum(static_cast<double>(bytes + reals * sizeof(Real)));
+  // Both passes go through the unknown and the impulse, and the update clears that where it is
+  // tracked.
+  field.for_each_unknown([&](const auto& own) {
+    bytes += own.value.bytes() + own.impulse.bytes() +
+             own.velocity.size() * own.layout.stride * sizeof(Real);
+  });
+  return field.domain.engine.world().sum(static_cast<double>(bytes));
 }
 
 double early_norm(const runtime::World& world, const std::vector<Seismogram>& seismograms) {
@@ -89,29 +78,28 @@ double early_norm(const runtime::World& world, const std::vector<Seismogram>& se
 }
 
 template <class Real>
-std::vector<double> fingerprint(const Body<Real>& body, TimeAxis axis, RunKind kind) {
-  axis.steps = std::min(axis.steps, fingerprint_steps);
-  const runtime::World& world = body.engine().world();
+std::vector<double> fingerprint(Experiment<Real> experiment, RunKind kind) {
+  experiment.axis.steps = std::min(experiment.axis.steps, fingerprint_steps);
+  const runtime::Engine& engine = experiment.body.domain.engine;
   if (kind == RunKind::adjoint) {
     const AdjointResult result =
-        run_adjoint(body, axis, benchmark_misfit(), {.initial = benchmark_field()});
+        run_adjoint(experiment, benchmark_misfit(), {.initial = benchmark_field()});
     const KernelValues kernels = result.kernels.norms();
     std::vector<double> norms(kernels.begin(), kernels.begin() + result.kernels.count());
-    norms.push_back(early_norm(world, result.forward.seismograms));
+    norms.push_back(early_norm(engine.world(), result.seismograms));
     return norms;
   }
-  Wavefield<Real> field(
-      body, {.scheme = body.problem().scheme, .dt = axis.dt, .initial = benchmark_field()});
-  const ForwardResult result = run_forward(body, axis, field);
-  field.submit_force();
-  const codelets::Products products = field.products();
+  Forward<Real> run(experiment, drive_of(experiment), benchmark_field());
+  run_to_end(engine, run);
+  run.field.submit_forces({run.steps_done - 1});
+  const codelets::Products products = run.field.products();
   return {std::sqrt(products.displacement), std::sqrt(products.impulse),
-          early_norm(world, result.seismograms)};
+          early_norm(engine.world(), run.seismograms())};
 }
 
-template double bytes_per_step(const Body<float>&);
-template double bytes_per_step(const Body<double>&);
-template std::vector<double> fingerprint(const Body<float>&, TimeAxis, RunKind);
-template std::vector<double> fingerprint(const Body<double>&, TimeAxis, RunKind);
+template double bytes_per_step(const Wavefield<float>&);
+template double bytes_per_step(const Wavefield<double>&);
+template std::vector<double> fingerprint(Experiment<float>, RunKind);
+template std::vector<double> fingerprint(Experiment<double>, RunKind);
 
 }  // namespace starsem::waves

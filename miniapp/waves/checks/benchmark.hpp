@@ -3,7 +3,7 @@
 
 #include "mesh/generators/box.hpp"
 #include "miniapp/waves/adjoint/adjoint.hpp"
-#include "miniapp/waves/adjoint/memory.hpp"
+#include "miniapp/waves/run/memory.hpp"
 
 namespace starsem::waves {
 
@@ -20,7 +20,7 @@ Misfit benchmark_misfit();
 /// What the force and the update of Newmark's scheme must move, with each array read or written
 /// once. Node numbers do not count, because elements can share them. All ranks call it.
 template <class Real>
-double bytes_per_step(const Body<Real>& body);
+double bytes_per_step(const Wavefield<Real>& field);
 
 /// A fingerprint covers this many steps.
 inline constexpr std::int64_t fingerprint_steps = 4;
@@ -28,7 +28,7 @@ inline constexpr std::int64_t fingerprint_steps = 4;
 /// Norms of the whole field, or of the kernels, after the first steps of a benchmark; and last,
 /// the norm of those steps' seismograms. All ranks call it.
 template <class Real>
-std::vector<double> fingerprint(const Body<Real>& body, TimeAxis axis, RunKind kind);
+std::vector<double> fingerprint(Experiment<Real> experiment, RunKind kind);
 
 /// The last entry of a fingerprint. All ranks call it.
 double early_norm(const runtime::World& world, const std::vector<Seismogram>& seismograms);

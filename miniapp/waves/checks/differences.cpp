@@ -61,7 +61,7 @@ double box_bump(const Point& x) {
 Problem perturbed(Problem problem, const Change& change, double size) {
   problem.model = [=, base = problem.model](const mesh::Element& element, const Point& x) {
     const Medium medium = base(element, x);
-    return waves::matter_of(medium.kind()) == change.matter
+    return medium.matter() == change.matter
                ? changed(medium, change.parameter, size * change.bump(x))
                : medium;
   };
@@ -72,7 +72,7 @@ Problem perturbed(Problem problem, const Change& change, double size) {
 double predicted_slope(const waves::Kernels& kernels, const Change& change) {
   const waves::KernelValues slopes =
       kernels.integrate([&](const mesh::Element& element, const Point& x, double k) {
-        return waves::matter_of(kernels.domain().problem.model(element, x).kind()) == change.matter
+        return kernels.domain().region.model(element, x).matter() == change.matter
                    ? k * change.bump(x)
                    : 0;
       });
@@ -85,14 +85,14 @@ double predicted_slope(const waves::Kernels& kernels, const Change& change) {
 
 std::vector<double> measured_slopes(const runtime::Engine& engine, const Problem& problem,
                                     const TimeAxis& axis, const std::vector<waves::Misfit>& misfits,
-                                    const Change& change, const Experiment& run) {
+                                    const Change& change, const Simulate& run) {
   constexpr double step = 1e-5;
   std::vector<double> slopes(misfits.size());
   for (const double size : {-step, step}) {
-    const Body<double> other(engine, perturbed(problem, change, size));
-    const std::vector<waves::Seismogram> seismograms = run(other).seismograms;
+    const Scene<double> other(engine, perturbed(problem, change, size));
+    const std::vector<waves::Seismogram> seismograms = run(other);
     for (std::size_t m = 0; m < misfits.size(); ++m)
-      slopes[m] += total_misfit(other.domain(), misfits[m](seismograms, axis)) / (2 * size);
+      slopes[m] += total_misfit(other.survey, misfits[m](seismograms, axis)) / (2 * size);
   }
   return slopes;
 }

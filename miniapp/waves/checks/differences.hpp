@@ -27,11 +27,11 @@ Problem perturbed(Problem problem, const Change& change, double size);
 double predicted_slope(const waves::Kernels& kernels, const Change& change);
 
 /// Gives the seismograms of a body.
-using Experiment = std::function<waves::ForwardResult(const Body<double>&)>;
+using Simulate = std::function<Seismograms(const Scene<double>&)>;
 
 /// The same slope of each misfit, from two runs.
 std::vector<double> measured_slopes(const runtime::Engine& engine, const Problem& problem,
                                     const TimeAxis& axis, const std::vector<waves::Misfit>& misfits,
-                                    const Change& change, const Experiment& run);
+                                    const Change& change, const Simulate& run);
 
 }  // namespace starsem::verification

@@ -5,9 +5,10 @@ namespace starsem::verification {
 Problem rock_box(const mesh::GridIndex& elements, const std::array<bool, 3>& periodic) {
   const auto side = [&](int axis) { return 1000 * static_cast<double>(elements[axis]); };
   const mesh::Box box{{}, {side(0), side(1), side(2)}, elements, periodic};
-  return {.origin = "the check",
-          .mesh = std::make_shared<mesh::BoxMesh>(box, mesh::ripple(box)),
-          .model = [](const mesh::Element&, const Point&) { return rock; }};
+  return {{.origin = "the check",
+           .mesh = std::make_shared<mesh::BoxMesh>(box, mesh::ripple(box)),
+           .model = [](const mesh::Element&, const Point&) { return rock; }},
+          {}};
 }
 
 Problem small_problem(Scheme scheme) {
@@ -17,7 +18,7 @@ Problem small_problem(Scheme scheme) {
                          rock.kappa * (1 - 0.1 * std::sin(x.y / 1100)),
                          rock.mu * (1 - 0.1 * std::sin(x.z / 1300))};
   };
-  problem.absorbing = {0, 1, 2, 3, 4};
+  problem.boundaries = {waves::absorbing({0, 1, 2, 3, 4})};
   problem.scheme = scheme;
   problem.sources = {{.position = {850, 1300, 1150},
                       .force = {3e11, -2e11, 5e11},

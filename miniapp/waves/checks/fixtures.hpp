@@ -3,15 +3,15 @@
 
 #include "mesh/generators/box.hpp"
 #include "miniapp/waves/adjoint/adjoint.hpp"
-#include "miniapp/workloads/checks.hpp"
+#include "miniapp/waves/boundaries/standard.hpp"
+#include "miniapp/waves/checks/list.hpp"
 
 namespace starsem::verification {
 
 using mesh::Point;
-using waves::Body;
 using waves::Problem;
+using waves::Scene;
 using waves::Scheme;
-using waves::TimeAxis;
 
 inline const waves::Medium rock = waves::Medium::from_speeds(2700, 6000, 3500);
 inline const waves::Medium water = waves::Medium::from_speeds(1000, 1500, 0);
@@ -35,34 +35,32 @@ Problem marine_problem(Scheme scheme = Scheme::newmark);
 inline constexpr TimeAxis marine_axis{0, 0.005, 400};
 inline constexpr double marine_receivers_x = 2300;
 
+using Seismograms = std::vector<waves::Seismogram>;
 using Signal = std::vector<Point>;
 using Quantity = Point codelets::Sample<double>::*;
 
 /// One receiver's record, on all ranks.
 template <class Real>
-Signal signal_at(const Body<Real>& body, const waves::ForwardResult& result, const TimeAxis& axis,
+Signal signal_at(const Scene<Real>& body, const Seismograms& result, const TimeAxis& axis,
                  std::size_t receiver,
                  Quantity quantity = &codelets::Sample<double>::displacement) {
   Signal signal;
-  for (const auto& sample : share_seismogram(body.domain(), result, receiver, axis.steps)) {
+  for (const auto& sample : share_seismogram(body.survey, result, receiver, axis.steps)) {
     signal.push_back(sample.*quantity);
   }
   return signal;
 }
 
 template <class Real>
-std::vector<double> pressure_at(const Body<Real>& body, const waves::ForwardResult& result,
+std::vector<double> pressure_at(const Scene<Real>& body, const Seismograms& result,
                                 const TimeAxis& axis, std::size_t receiver) {
-  return waves::component_of(share_seismogram(body.domain(), result, receiver, axis.steps),
+  return waves::component_of(share_seismogram(body.survey, result, receiver, axis.steps),
                              waves::pressure_component);
 }
 
 /// Some components of this rank's seismograms.
 std::vector<waves::Trace> traces_of(const std::vector<waves::Seismogram>& seismograms,
                                     const std::vector<int>& components);
-
-/// The larger of two errors, where one that is not a number counts as infinite.
-inline double worse(double a, double b) { return std::isnan(a + b) ? HUGE_VAL : std::max(a, b); }
 
 /// ‖got − expected‖ / ‖expected‖.
 double relative_error(const Signal& got, const Signal& expected);

@@ -22,15 +22,15 @@ Findings transmission(const runtime::Engine& engine) {
   problem.model = [](const mesh::Element& element, const Point&) {
     return element.shape.centre.z > sea_floor ? water : rock;
   };
-  problem.absorbing = {4, 5};
+  problem.boundaries = {waves::absorbing({4, 5})};
   problem.receivers = {{"XX.S1", {500, 500, sea_floor + 3000}}};
   const TimeAxis axis{0, 0.01, 2200};
-  const Body<float> body(engine, problem);
+  const Scene<float> body(engine, problem);
   const auto pulse = [](const Point& x) {
     return Point{0, 0, 2 * std::exp(-std::pow((x.z - sea_floor / 2) / width, 2))};
   };
   const std::vector<double> pressure =
-      pressure_at(body, waves::run_forward(body, axis, {pulse}), axis, 0);
+      pressure_at(body, waves::run_forward(body.over(axis), {pulse}), axis, 0);
 
   const double solid = rock.density * rock.vp();
   const double fluid = water.density * water.vp();
@@ -50,7 +50,7 @@ Findings point_sources(const runtime::Engine& engine) {
   const Point offset{2100, 1500, 1700};
   Problem problem = rock_box({20, 20, 20});
   problem.model = [](const mesh::Element&, const Point&) { return water; };
-  problem.absorbing = {0, 1, 2, 3, 4, 5};
+  problem.boundaries = {waves::absorbing({0, 1, 2, 3, 4, 5})};
   problem.receivers = {{"XX.S1", centre + offset}};
   const TimeAxis axis{-6, 0.05, 260};
 
@@ -70,13 +70,13 @@ Findings point_sources(const runtime::Engine& engine) {
   }
 
   problem.sources = {{.position = centre, .moment = isotropic(moment), .wavelet = wavelet}};
-  const Body<float> blast(engine, problem);
+  const Scene<float> blast(engine, problem);
   const double blast_error =
-      relative_error(signal_at(blast, waves::run_forward(blast, axis), axis, 0), displacement);
+      relative_error(signal_at(blast, waves::run_forward(blast.over(axis)), axis, 0), displacement);
   problem.sources = {{.position = centre, .force = force, .wavelet = wavelet}};
-  const Body<float> push(engine, problem);
+  const Scene<float> push(engine, problem);
   Signal got;
-  for (const double p : pressure_at(push, waves::run_forward(push, axis), axis, 0))
+  for (const double p : pressure_at(push, waves::run_forward(push.over(axis)), axis, 0))
     got.push_back({p, 0, 0});
   return {{"an explosion in water with its exact wave", blast_error, 1e-2},
           {"a force in water with its exact wave", relative_error(got, pressure), 1e-2}};

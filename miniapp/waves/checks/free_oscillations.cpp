@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "miniapp/case/time.hpp"
 #include "miniapp/waves/checks/fixtures.hpp"
 #include "miniapp/waves/model/globe.hpp"
 #include "miniapp/waves/stepping/stability.hpp"
@@ -62,20 +63,19 @@ double peak_near(const std::vector<double>& samples, double interval, double fre
 }
 
 /// M times a pattern, as the reals of each block's solid. A shared node counts once.
-std::vector<std::vector<double>> weights_of(const Body<float>& body,
+std::vector<std::vector<double>> weights_of(const Scene<float>& body,
                                             const Oscillation& oscillation) {
   std::vector<std::vector<double>> all;
-  for (std::size_t b = 0; b < body.blocks().size(); ++b) {
-    const waves::NodalConstants<float>& solid = body.blocks()[b].solid;
-    const std::vector<std::uint8_t> owns = solid.owns_shared.download();
-    const codelets::Ownership ownership{solid.nodes() - owns.size(), view_of(owns)};
-    const std::vector<Point> positions = mesh::node_positions(body.domain().blocks[b]);
-    const View<Point> weights = view_of(all.emplace_back(3 * solid.nodes())).as<Point>();
+  for (std::size_t b = 0; b < body.domain.blocks.size(); ++b) {
+    const std::vector<float>& mass = body.body.mass.solid[b];
+    const std::vector<std::uint8_t> owns = mesh::owned_shared_nodes(body.domain.nodes.solid[b]);
+    const codelets::Ownership ownership{mass.size() - owns.size(), view_of(owns)};
+    const std::vector<Point> positions = mesh::node_positions(body.domain.blocks[b]);
+    const View<Point> weights = view_of(all.emplace_back(3 * mass.size())).as<Point>();
     for (std::size_t i = 0; i < positions.size(); ++i) {
-      const LocalId node = body.domain().nodes.solid[b].of_node[i];
+      const LocalId node = body.domain.nodes.solid[b].of_node[i];
       if (node == mesh::NodeSubset::absent || !ownership.owns(node)) continue;
-      weights[node] =
-          double{solid.mass[node]} * oscillation.pattern((1 / planet_radius) * positions[i]);
+      weights[node] = double{mass[node]} * oscillation.pattern((1 / planet_radius) * positions[i]);
     }
   }
   return all;
@@ -85,10 +85,10 @@ std::vector<std::vector<double>> weights_of(const Body<float>& body,
 /// periods of the slowest.
 void ring(Findings& findings, const runtime::Engine& engine, const waves::RadialModel& model,
           mesh::GlobalId side, bool has_gravity, const std::vector<Tone>& tones) {
-  Problem problem{.origin = "the check", .mesh = {}, .model = {}};
+  Problem problem{{.origin = "the check", .mesh = {}, .model = {}}, {}};
   waves::make_globe(problem, model, side, has_gravity);
-  const Body<float> body(engine, problem);
-  const double dt = waves::default_time_step(waves::stability_limit(body));
+  const Scene<float> body(engine, problem);
+  const double dt = io::default_time_step(waves::stability_limit(body.body));
   const TimeAxis axis{
       0, dt, std::llround(1e4 / std::ranges::min(tones, {}, &Tone::millihertz).millihertz / dt)};
   const std::int64_t every = std::llround(60 / dt);
@@ -111,7 +111,7 @@ void ring(Findings& findings, const runtime::Engine& engine, const waves::Radial
     for (const Tone& tone : tones) sum += tone.oscillation.pattern((1 / planet_radius) * x);
     return sum;
   };
-  waves::run_forward(body, axis, {start}, {},
+  waves::run_forward(body.over(axis), {start},
                      {[&](std::int64_t step) { return step % every == 0; }, project});
 
   for (std::size_t t = 0; t < tones.size(); ++t) {

@@ -14,17 +14,17 @@ using waves::Matter;
 double gradient_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
                       const std::vector<waves::Misfit>& misfits,
                       const std::vector<Change>& changes) {
-  const Body<double> body(engine, problem);
+  const Scene<double> body(engine, problem);
   std::vector<waves::Kernels> kernels;
   kernels.reserve(misfits.size());
   for (const waves::Misfit& misfit : misfits)
-    kernels.push_back(waves::run_adjoint(body, axis, misfit).kernels);
+    kernels.push_back(waves::run_adjoint(body.over(axis), misfit).kernels);
 
   double error = 0;
   for (const Change& change : changes) {
-    const std::vector<double> slopes =
-        measured_slopes(engine, problem, axis, misfits, change,
-                        [&](const Body<double>& other) { return waves::run_forward(other, axis); });
+    const std::vector<double> slopes = measured_slopes(
+        engine, problem, axis, misfits, change,
+        [&](const Scene<double>& other) { return waves::run_forward(other.over(axis)); });
     for (std::size_t m = 0; m < misfits.size(); ++m) {
       error = worse(std::abs(predicted_slope(kernels[m], change) / slopes[m] - 1), error);
     }
@@ -41,9 +41,9 @@ std::vector<Change> changes_of(Matter matter, std::initializer_list<kernel::Inde
 /// Against the seismograms of a model that differs by a tenth.
 double waveform_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
                       const std::vector<Change>& changes, bool has_pressure) {
-  const Body<double> other(
+  const Scene<double> other(
       engine, perturbed(problem, {Matter::solid, kernel::beta, changes[0].bump}, -0.1));
-  const std::vector<waves::Seismogram> data = waves::run_forward(other, axis).seismograms;
+  const std::vector<waves::Seismogram> data = waves::run_forward(other.over(axis));
   std::vector misfits{waves::waveform_misfit(traces_of(data, {0, 1, 2}))};
   if (has_pressure)
     misfits.push_back(waves::waveform_misfit(traces_of(data, {waves::pressure_component})));
@@ -62,7 +62,7 @@ waves::RadialModel small_earth(Matter matter = Matter::solid, double factor = 1)
     stratum.medium = [=, own = stratum.medium, top = stratum.top](double radius, const Point& up) {
       waves::Medium medium = own(radius, up);
       medium.density = own(top, up).density + 6e-4 * (top - radius);
-      if (waves::matter_of(medium.kind()) == matter) medium.density *= factor;
+      if (medium.matter() == matter) medium.density *= factor;
       return medium;
     };
   }
@@ -71,11 +71,11 @@ waves::RadialModel small_earth(Matter matter = Matter::solid, double factor = 1)
 
 /// With an ocean.
 Problem small_globe(const waves::RadialModel& model, bool has_gravity, bool rotates) {
-  Problem problem{.origin = "the check", .mesh = {}, .degree = 2, .model = {}};
+  Problem problem{{.origin = "the check", .mesh = {}, .degree = 2, .model = {}}, {}};
   waves::make_globe(problem, model, 2, has_gravity);
   problem.attenuation = {{2e-4, 1e-2}, 1.0 / 80};
   problem.rotation = rotates ? 10 * waves::earth_rotation : 0;
-  problem.ocean = {{0}, [](const Point&) { return 3e7; }};
+  problem.boundaries = {waves::ocean({0}, [](const Point&) { return 3e7; })};
   problem.sources = {{.position = 4900e3 * mesh::compass(20, 30).zeta,
                       .moment = {1e20, -3e20, 2e20, 1e20, 2e20, -1e20},
                       .wavelet = {.delay = 800, .frequency = 0.0015}}};
@@ -157,15 +157,14 @@ Findings traveltime(const runtime::Engine& engine) {
   late.sources[0].wavelet.delay += delay;
   const TimeAxis axis{0, 0.008, 280};
   std::vector<waves::Trace> data =
-      traces_of(waves::run_forward(Body<double>(fp64, late), axis).seismograms, {2});
-  const Body<double> body(fp64, problem);
+      traces_of(waves::run_forward(Scene<double>(fp64, late).over(axis)), {2});
+  const Scene<double> body(fp64, problem);
   const auto misfit_in = [&](const waves::Window& window) {
     for (waves::Trace& trace : data) trace.windows = {window};
-    return waves::traveltime_misfit(data, body.domain(), rock.vp());
+    return waves::traveltime_misfit(data, body.survey, rock.vp());
   };
   const waves::Misfit misfit = misfit_in({0.3, 2.1, 0.2});
-  const double value =
-      total_misfit(body.domain(), misfit(waves::run_forward(body, axis).seismograms, axis));
+  const double value = total_misfit(body.survey, misfit(waves::run_forward(body.over(axis)), axis));
   const auto error = [&](const waves::Misfit& of) {
     return gradient_error(fp64, problem, axis, {of}, {{Matter::solid, kernel::beta}});
   };

@@ -11,11 +11,11 @@ namespace {
 namespace kernel = waves::kernel;
 
 /// Drives the first receiver's z with a wavelet.
-waves::Misfit driven_by(const waves::Wavelet& wavelet, double factor, const waves::Domain& domain,
+waves::Misfit driven_by(const waves::Wavelet& wavelet, double factor, const waves::Survey& survey,
                         const TimeAxis& axis) {
   std::vector<waves::Trace> sources;
-  for (std::size_t r = 0; r < domain.receivers.size(); ++r) {
-    if (domain.receivers[r].index != 0) continue;
+  for (std::size_t r = 0; r < survey.receivers.size(); ++r) {
+    if (survey.receivers[r].index != 0) continue;
     sources.push_back({r, 2, sample(wavelet, axis)});
     for (double& value : sources.back().values) value *= factor;
   }
@@ -25,9 +25,10 @@ waves::Misfit driven_by(const waves::Wavelet& wavelet, double factor, const wave
 const waves::Wavelet late_pulse{.delay = 0.8, .frequency = 3};
 
 /// The kernels at the centre of an element, on all ranks.
-std::vector<double> kernels_at_centre(const waves::Kernels& kernels, std::size_t receiver) {
+std::vector<double> kernels_at_centre(const waves::Kernels& kernels, const waves::Survey& survey,
+                                      std::size_t receiver) {
   std::vector<double> values(kernel::count);
-  for (const auto& [index, location] : kernels.domain().receivers) {
+  for (const auto& [index, location] : survey.receivers) {
     if (index != receiver) continue;
     const auto points = kernels.of_element(location.block, location.element);
     std::ranges::copy(points[points.size() / 2].values, values.begin());
@@ -59,11 +60,11 @@ double difference(const waves::Kernels& got, const waves::Kernels& expected) {
 }
 
 double replay_error(const runtime::Engine& engine, const Problem& problem) {
-  const Body<double> body(engine, problem);
+  const Scene<double> body(engine, problem);
   const TimeAxis axis{0.2, 0.008, 100};
   const auto kernels = [&](std::int64_t segment_steps, std::int64_t checkpoints) {
     const waves::ReplayPlan plan{axis.steps, segment_steps, checkpoints};
-    return waves::run_adjoint(body, axis, driven_by(late_pulse, 1, body.domain(), axis),
+    return waves::run_adjoint(body.over(axis), driven_by(late_pulse, 1, body.survey, axis),
                               {.plan = plan})
         .kernels;
   };
@@ -77,18 +78,18 @@ double replay_error(const runtime::Engine& engine, const Problem& problem) {
 double hessian_error(const runtime::Engine& engine, Problem problem, mesh::GlobalId element) {
   const TimeAxis axis = small_axis;
   problem.receivers[1].position = problem.mesh->element(element).shape.centre;
-  const Body<double> body(engine, problem);
+  const Scene<double> body(engine, problem);
   const waves::AdjointResult result =
-      waves::run_adjoint(body, axis, driven_by(late_pulse, 3, body.domain(), axis));
+      waves::run_adjoint(body.over(axis), driven_by(late_pulse, 3, body.survey, axis));
 
   problem.sources = {
       {.position = problem.receivers[0].position, .force = {0, 0, 1}, .wavelet = late_pulse}};
   problem.sources[0].wavelet.delay = axis.at(axis.steps - 1) - late_pulse.delay;
-  const Body<double> reversed(engine, problem);
+  const Scene<double> reversed(engine, problem);
   constexpr Quantity acceleration = &codelets::Sample<double>::acceleration;
-  const Signal a = signal_at(body, result.forward, axis, 1, acceleration);
+  const Signal a = signal_at(body, result.seismograms, axis, 1, acceleration);
   const Signal a_adjoint =
-      signal_at(reversed, waves::run_forward(reversed, axis), axis, 1, acceleration);
+      signal_at(reversed, waves::run_forward(reversed.over(axis)), axis, 1, acceleration);
 
   double mixed = 0;
   double squared = 0;
@@ -96,41 +97,41 @@ double hessian_error(const runtime::Engine& engine, Problem problem, mesh::Globa
     mixed += axis.dt * dot(a_adjoint[k], a[axis.steps - 1 - k]);
     squared += axis.dt * dot(a_adjoint[k], a_adjoint[k]);
   }
-  const std::vector<double> values = kernels_at_centre(result.kernels, 1);
+  const std::vector<double> values = kernels_at_centre(result.kernels, body.survey, 1);
   return worse(std::abs(values[kernel::hess] / (3 * mixed) - 1),
                std::abs(values[kernel::hess_adjoint] / (9 * squared) - 1));
 }
 
 /// Of the strain task, on the deformed elements of a body.
-double strain_error(const Body<double>& body, const waves::Initial& field,
+double strain_error(const Scene<double>& body, const waves::Initial& field,
                     const Sym3<double>& expected) {
-  waves::Wavefield<double> state(body, {.scheme = Scheme::newmark, .dt = 1, .initial = field});
-  const waves::Chosen<Strain<double>> codelet(body.domain());
+  waves::Wavefield<double> state(body.body, {.dt = 1, .initial = field});
+  state.start();
+  const auto codelet = body.domain.codelet<Strain<double>>();
   const std::array split{trace(expected),
                          expected.xx - trace(expected) / 3,
                          expected.yy - trace(expected) / 3,
                          expected.yz,
                          expected.xz,
                          expected.xy};
-  const int points = body.domain().basis.points_per_element();
+  const int points = body.domain.basis.points_per_element();
   double error = 0;
-  for (std::size_t b = 0; b < body.blocks().size(); ++b) {
-    for (const waves::ElementRun<double>& run : body.blocks()[b].runs) {
-      runtime::Array<Pair<double>> strain(strain_planes * run.plane_items());
-      body.engine().graph().submit("strain", body.blocks()[b].place, [&](runtime::Task& task) {
-        task.run(codelet,
-                 {run.elements(task), task.read(state.block(b).solid.field).as<const Point>(),
-                  task.write(strain)});
-      });
-      const std::vector<Pair<double>> pairs = strain.download();
-      for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (static_cast<int>(i % plane_size(points)) >= points) continue;
-        const double* wanted = &split[i / plane_size(points) % strain_planes * 2];
-        error = worse(std::hypot(pairs[i].first - wanted[0], pairs[i].second - wanted[1]), error);
-      }
+  for (const auto& material : body.body.materials) {
+    const waves::Cells<double>& cells = material->cells;
+    const waves::Extent planes = body.domain.in_planes(cells.group, strain_planes);
+    runtime::Array<Pair<double>> strain(planes.size);
+    body.domain.engine.graph().submit("strain", planes.place, [&](runtime::Task& task) {
+      task.run(codelet, {cells.elements(task), task.read(state.solids[cells.group.block].value),
+                         task.write(strain)});
+    });
+    const std::vector<Pair<double>> pairs = strain.download();
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      if (static_cast<int>(i % plane_size(points)) >= points) continue;
+      const double* wanted = &split[i / plane_size(points) % strain_planes * 2];
+      error = worse(std::hypot(pairs[i].first - wanted[0], pairs[i].second - wanted[1]), error);
     }
   }
-  return body.engine().world().max(error);
+  return body.domain.engine.world().max(error);
 }
 
 }  // namespace
@@ -154,21 +155,21 @@ Findings replay(const runtime::Engine& engine) {
 Findings strain(const runtime::Engine& engine) {
   const Problem problem = small_problem();
   const runtime::Engine fp64 = with_default_variants(engine);
-  const Body<double> body(fp64, problem);
+  const Scene<double> body(fp64, problem);
   const waves::Initial linear{[](const Point& x) {
     return Point{x.x + 0.2 * x.y - 0.6 * x.z, 0.4 * x.x - 0.5 * x.y, 0.8 * x.y + 0.3 * x.z};
   }};
   const Sym3<double> expected{1, -0.5, 0.3, 0.4, -0.3, 0.3};
   const Sym3<double> gap =
-      share_seismogram(body.domain(), waves::run_forward(body, {0, 0.001, 1}, linear), 0, 1)[0]
+      share_seismogram(body.survey, waves::run_forward(body.over({0, 0.001, 1}), linear), 0, 1)[0]
           .strain +
       -1 * expected;
 
   const waves::Kernels kernels =
-      waves::run_adjoint(body, small_axis, driven_by(late_pulse, 1, body.domain(), small_axis),
+      waves::run_adjoint(body.over(small_axis), driven_by(late_pulse, 1, body.survey, small_axis),
                          {.wants_anisotropy = true})
           .kernels;
-  const std::vector<double> k = kernels_at_centre(kernels, 1);
+  const std::vector<double> k = kernels_at_centre(kernels, body.survey, 1);
   const waves::Stiffness c =
       problem.model(problem.mesh->element(13), problem.receivers[1].position).stiffness();
   const double sum = std::inner_product(c.begin(), c.end(), &k[kernel::c11], 0.0);
@@ -182,7 +183,7 @@ Findings strain(const runtime::Engine& engine) {
 /// bottom absorbs, so the waves last through the run.
 Findings storage(const runtime::Engine& engine) {
   Problem problem = marine_problem(Scheme::stormer3);
-  problem.absorbing = {4};
+  problem.boundaries = {waves::absorbing({4})};
   problem.model = [base = problem.model](const mesh::Element& element, const Point& x) {
     waves::Medium medium = base(element, x);
     if (medium.mu > 0) medium.loss = {1.0 / 200, 1.0 / 50};
@@ -191,13 +192,13 @@ Findings storage(const runtime::Engine& engine) {
   const TimeAxis axis{0, 0.008, 2000};
   runtime::Engine in_halves = engine;
   in_halves.storage = Storage::fp16;
-  const Body<float> whole(engine, problem);
-  const Body<float> halves(in_halves, problem);
-  const waves::Misfit misfit = driven_by({.delay = 4, .frequency = 1.5}, 1, whole.domain(), axis);
-  const waves::AdjointResult expected = waves::run_adjoint(whole, axis, misfit, {.stride = 4});
-  const waves::AdjointResult got = waves::run_adjoint(halves, axis, misfit, {.stride = 4});
-  const double error = relative_error(signal_at(halves, got.forward, axis, 0),
-                                      signal_at(whole, expected.forward, axis, 0));
+  const Scene<float> whole(engine, problem);
+  const Scene<float> halves(in_halves, problem);
+  const waves::Misfit misfit = driven_by({.delay = 4, .frequency = 1.5}, 1, whole.survey, axis);
+  const waves::AdjointResult expected = waves::run_adjoint(whole.over(axis), misfit, {.stride = 4});
+  const waves::AdjointResult got = waves::run_adjoint(halves.over(axis), misfit, {.stride = 4});
+  const double error = relative_error(signal_at(halves, got.seismograms, axis, 0),
+                                      signal_at(whole, expected.seismograms, axis, 0));
   return {{"seismograms in fp16 with those in fp32", error, 3e-3},
           {"kernels in fp16 with those in fp32", difference(got.kernels, expected.kernels), 3e-3},
           {"1e-6 with that error, which must be larger", 1e-6 / error, 1}};

@@ -33,8 +33,8 @@ TimeAxis axis_for(double periods, double omega, double dt) {
 Signal motion_from(const runtime::Engine& engine, Problem problem, const waves::Initial& mode,
                    const TimeAxis& axis) {
   problem.receivers = {{"XX.S1", {310, 420, 530}}};
-  const Body<float> body(engine, problem);
-  return signal_at(body, waves::run_forward(body, axis, mode), axis, 0);
+  const Scene<float> body(engine, problem);
+  return signal_at(body, waves::run_forward(body.over(axis), mode), axis, 0);
 }
 
 /// Starts a mode, and takes the second half of the run.
@@ -154,11 +154,11 @@ Findings surfaces(const runtime::Engine& engine) {
                            x * speed / height, 0.008);
   };
   Problem loaded = column;
-  loaded.ocean = {{5}, [](const Point&) { return rock.density * height / 10; }};
+  loaded.boundaries = {waves::ocean({5}, [](const Point&) { return rock.density * height / 10; })};
   Problem held = column;
-  held.rigid = {5};
+  held.boundaries = {waves::rigid({5})};
   Problem tank = uniform(column, water);
-  tank.rigid = {4};
+  tank.boundaries = {waves::rigid({4})};
   const double x = 1.5 * pi;
   const waves::Initial sloshing{
       .potential = [=](const Point& at) { return std::cos(x * at.z / height); }};
@@ -194,8 +194,8 @@ Findings rotation(const runtime::Engine& engine) {
   const auto take = [&](const waves::Frame& frame) {
     change.push_back({frame.blocks.empty() ? 0 : frame.blocks[0].fluid[1][0], 0, 0});
   };
-  waves::run_forward(Body<float>(engine, fluid), slow,
-                     {.potential = [=](const Point& x) { return std::cos(k * x.x); }}, {},
+  waves::run_forward(Scene<float>(engine, fluid).over(slow),
+                     {.potential = [=](const Point& x) { return std::cos(k * x.x); }},
                      {[](std::int64_t) { return true; }, take});
   const double in_fluid =
       engine.world().is_root() ? std::abs(frequency_in(change, omega, slow.dt) / omega - 1.0) : 0;

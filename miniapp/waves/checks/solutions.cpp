@@ -35,18 +35,18 @@ Findings stokes(const runtime::Engine& engine) {
       .position = {8200, 8400, 8300}, .force = {1e12, -2e12, 1.5e12}, .wavelet = {.frequency = 1}};
   const Point offset{2100, 1500, 1700};
   Problem problem = rock_box({18, 18, 18});
-  problem.absorbing = {0, 1, 2, 3, 4, 5};
+  problem.boundaries = {waves::absorbing({0, 1, 2, 3, 4, 5})};
   problem.sources = {source};
   problem.receivers = {{"XX.S1", source.position + offset}};
   const TimeAxis axis{-1.2, 0.01, 300};
 
-  const Body<float> body(engine, problem);
+  const Scene<float> body(engine, problem);
   Signal expected(axis.steps);
   for (std::int64_t n = 0; n < axis.steps; ++n) {
     expected[n] = stokes_displacement(source, offset, axis.at(n));
   }
   return {{"a point force with Stokes' solution",
-           relative_error(signal_at(body, waves::run_forward(body, axis), axis, 0), expected),
+           relative_error(signal_at(body, waves::run_forward(body.over(axis)), axis, 0), expected),
            1e-2}};
 }
 
@@ -56,16 +56,16 @@ Findings reflection(const runtime::Engine& engine) {
   constexpr double middle = 12000;
   constexpr double width = 1500;
   Problem problem = rock_box({1, 1, 24}, {true, true, false});
-  problem.absorbing = {4, 5};
+  problem.boundaries = {waves::absorbing({4, 5})};
   problem.receivers = {{"XX.S1", {500, 500, middle}}, {"XX.S2", {500, 500, 1.5 * middle}}};
   const TimeAxis axis{0, 0.01, 900};
 
-  const Body<float> body(engine, problem);
+  const Scene<float> body(engine, problem);
   const auto pulse = [](const Point& x) {
     const double height = 2 * std::exp(-std::pow((x.z - middle) / width, 2));
     return Point{height, 0, height};
   };
-  const waves::ForwardResult result = waves::run_forward(body, axis, {pulse});
+  const Seismograms result = waves::run_forward(body.over(axis), {pulse});
   const Signal u = signal_at(body, result, axis, 0);
   const Signal passing = signal_at(body, result, axis, 1);
   Point echo{};

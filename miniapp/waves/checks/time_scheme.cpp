@@ -6,7 +6,7 @@ namespace {
 
 template <class Real>
 struct State {
-  std::vector<Real> displacement, velocity;
+  std::vector<Vec3<Real>> displacement, velocity;
 };
 
 /// The parts of the balance over step n, on this rank.
@@ -17,22 +17,23 @@ struct Balance {
 
 /// E^{n+½} = ½ v·Mv + ½ u^{n+1}·K u^n, with v at n + ½. `impulse` is −K u^n.
 template <class Real>
-void add_block(Balance& balance, const waves::NodalConstants<Real>& block,
+void add_block(Balance& balance, const waves::Body<Real>& body, std::size_t b,
                const State<Real>& before, const State<Real>& after,
-               const std::vector<Real>& impulse, double dt) {
-  const std::vector<std::uint8_t> owns_shared = block.owns_shared.download();
-  const codelets::Ownership ownership{block.nodes() - block.shared_nodes(), view_of(owns_shared)};
-  const auto vector = [](const std::vector<Real>& reals, std::size_t first) {
-    return Point{reals[first], reals[first + 1], reals[first + 2]};
-  };
-  for (std::size_t node = 0; node < block.nodes(); ++node) {
+               const std::vector<Impulse<Real>>& impulse, double dt) {
+  const mesh::Nodes& nodes = body.domain.nodes.solid[b];
+  const std::vector<std::uint8_t> owns_shared = mesh::owned_shared_nodes(nodes);
+  const codelets::Ownership ownership{nodes.first_shared(), view_of(owns_shared)};
+  const std::size_t first_damped = nodes.node_count - body.damping.solid[b].size();
+  for (std::size_t node = 0; node < nodes.node_count; ++node) {
     if (!ownership.owns(node)) continue;
-    const Point v = vector(after.velocity, 3 * node);
-    balance.energy += 0.5 * block.mass[node] * dot(v, v) -
-                      0.5 * dot(vector(after.displacement, 3 * node), vector(impulse, 4 * node));
-    if (node < block.first_tracked()) continue;
-    const Point mean = 0.5 * (vector(before.velocity, 3 * node) + v);
-    balance.absorbed += dt * dot(mean, cast<double>(block.surface(node).damping) * mean);
+    const Point v = cast<double>(after.velocity[node]);
+    balance.energy +=
+        0.5 * body.mass.solid[b][node] * dot(v, v) -
+        0.5 * dot(cast<double>(after.displacement[node]), cast<double>(impulse[node].sum));
+    if (node < first_damped) continue;
+    const Point mean = 0.5 * (cast<double>(before.velocity[node]) + v);
+    balance.absorbed +=
+        dt * dot(mean, cast<double>(body.damping.solid[b][node - first_damped]) * mean);
   }
 }
 
@@ -46,33 +47,34 @@ double energy_defect(const runtime::Engine& engine) {
   const waves::Source source = problem.sources[0];
   problem.receivers = {{"XX.SOURCE", source.position}};
   const TimeAxis axis = small_axis;
-  const Body<Real> body(engine, problem);
-  const Signal velocity =
-      signal_at(body, waves::run_forward(body, axis), axis, 0, &codelets::Sample<double>::velocity);
+  const Scene<Real> body(engine, problem);
+  const Signal velocity = signal_at(body, waves::run_forward(body.over(axis)), axis, 0,
+                                    &codelets::Sample<double>::velocity);
   const std::vector<double> amplitude = waves::sample(source.wavelet, axis);
 
-  const waves::Sources<Real> sources(body, axis);
-  waves::Wavefield<Real> field(body, {Scheme::newmark, axis.dt, waves::Tracking::all_nodes});
-  waves::Wavefield<Real> probe(body, {Scheme::newmark, 1, waves::Tracking::all_nodes});
+  waves::Wavefield<Real> field(body.body, {axis.dt, /*tracks_all=*/true});
+  waves::Wavefield<Real> probe(body.body, {1, /*tracks_all=*/true});
+  waves::add_sources(field, body.survey, axis);
+  field.start();
+  probe.start();
   const auto state_of = [&](std::size_t b) {
-    return State<Real>{field.block(b).solid.field.download(),
-                       field.block(b).solid.velocity.download()};
+    return State<Real>{field.solids[b].value.download(), field.solids[b].velocity.download()};
   };
   double supplied = 0;
   double defect = 0;
   double largest = 0;
   for (std::int64_t n = 0; n < axis.steps; ++n) {
     std::vector<State<Real>> before;
-    for (std::size_t b = 0; b < body.blocks().size(); ++b) {
-      probe.block(b).solid.field.upload(before.emplace_back(state_of(b)).displacement);
+    for (std::size_t b = 0; b < body.domain.blocks.size(); ++b) {
+      probe.solids[b].value.upload(before.emplace_back(state_of(b)).displacement);
     }
     probe.submit_recombine(1, 0, 0);
-    probe.submit_force();
-    field.submit_step({.number = n, .sources = &sources});
+    probe.submit_forces();
+    field.submit_step({n});
     Balance own;
     for (std::size_t b = 0; b < before.size(); ++b) {
-      add_block(own, body.blocks()[b].solid, before[b], state_of(b),
-                probe.block(b).solid.impulse.download(), axis.dt);
+      add_block(own, body.body, b, before[b], state_of(b), probe.solids[b].impulse.download(),
+                axis.dt);
     }
     const std::vector<double> total = engine.world().sum({own.energy, own.absorbed});
     supplied += axis.dt * amplitude[n] * dot(source.force, velocity[n]) - total[1];
@@ -85,13 +87,13 @@ double energy_defect(const runtime::Engine& engine) {
 /// From the differences between runs at Δt, Δt/2 and Δt/4, with free faces and a smooth source.
 double observed_order(const runtime::Engine& engine, Scheme scheme) {
   Problem problem = small_problem(scheme);
-  problem.absorbing = {};
+  problem.boundaries = {};
   problem.sources[0].wavelet = {.delay = 0.9, .frequency = 2};
-  const Body<double> body(engine, problem);
+  const Scene<double> body(engine, problem);
   constexpr int samples = 180;
   const auto run = [&](int refinement) {
     const TimeAxis axis{0, 0.008 / refinement, std::int64_t{samples} * refinement};
-    const Signal fine = signal_at(body, waves::run_forward(body, axis), axis, 0);
+    const Signal fine = signal_at(body, waves::run_forward(body.over(axis)), axis, 0);
     Signal coarse;
     for (std::size_t n = 0; n < fine.size(); n += refinement) coarse.push_back(fine[n]);
     return coarse;

@@ -1,155 +1,213 @@
 #include "miniapp/waves/domain/body.hpp"
 
-#include <algorithm>
-#include <limits>
+#include <bit>
 
-#include "miniapp/runtime/comm/halo.hpp"
+#include "mesh/geometry/quadrature.hpp"
+#include "miniapp/runtime/machine/parallel.hpp"
 
 namespace starsem::waves {
 namespace {
 
-/// Stacey's condition, where `area` is W_s n: W_s ρ [v_p nnᵀ + v_s (I − nnᵀ)], or W_s/(ρ v_p).
-Sym3<double> damping_of(const Medium& medium, const Point& area) {
-  const double weight = mesh::length(area);
-  if (medium.kind() == Kind::fluid) return {weight / (medium.density * medium.vp()), 0, 0, 0, 0, 0};
-  const Point n = (1 / weight) * area;
-  return (weight * medium.density) *
-         (isotropic(medium.vs()) + (medium.vp() - medium.vs()) * outer(n, n));
+template <class Real>
+void fill_geometry(const Cells<Real>& cells) {
+  const Domain& domain = cells.domain;
+  const Group& group = cells.group;
+  const int points = domain.basis.points_per_element();
+  const View<LocalId> nodes = cells.node_of_point.fill();
+  const View<Hexahedron<Real>> shapes = cells.shape.fill();
+  const View<Pair<Real>> metrics = cells.metrics.fill();
+  const auto fill = [&](std::size_t e) {
+    const mesh::Element& element = domain.blocks[group.block].elements[group.first + e];
+    const Hexahedron<double>& h = element.shape;
+    shapes[e] = {cast<Real>(h.centre),   cast<Real>(h.xi),         cast<Real>(h.eta),
+                 cast<Real>(h.xi_eta),   cast<Real>(h.zeta),       cast<Real>(h.xi_zeta),
+                 cast<Real>(h.eta_zeta), cast<Real>(h.xi_eta_zeta)};
+    std::ranges::copy(domain.nodes_of(group.block, group.first + e), &nodes[e * points]);
+    if (metrics.empty()) return;
+    mesh::for_each_reference_point(domain.basis, [&](int point, const Point& r, double /*weight*/) {
+      store_planes(metrics, {e, point, points},
+                   std::bit_cast<std::array<double, 10>>(element.metric(r)));
+    });
+  };
+  runtime::in_parallel(group.size, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t e = begin; e < end; ++e) fill(e);
+  });
 }
 
-/// Adds what an element's faces give to its nodes.
-template <class Real>
-void add_faces(const Domain& domain, std::size_t b, std::size_t e, NodalConstants<Real>& own) {
-  const Problem& problem = domain.problem;
-  const mesh::Block& block = domain.blocks[b];
-  const mesh::Element& element = block.elements[e];
-  const Matter matter = matter_of(domain.kind_of(b, e));
-  const auto node_of = [&](int point) {
-    return domain.nodes[matter][b].of_node[block.nodes_of(e)[point]];
-  };
-  const auto sums = [&](int point) -> SurfaceSums<Real>& {
-    return own.surfaces[node_of(point) - own.first_tracked()];
-  };
-
-  for_each_surface_point(domain, element, one_of(problem.absorbing),
-                         [&](int point, const Point& x, const Point& area) {
-                           sums(point).damping =
-                               sums(point).damping +
-                               cast<Real>(damping_of(problem.model(element, x), area));
-                         });
-  // A free face has χ = 0, and a rigid one u = 0. The other two conditions need no term.
-  const auto holds_fixed = [&](int boundary) {
-    const bool is_rigid = problem.rigid.contains(boundary);
-    return matter == Matter::solid
-               ? is_rigid
-               : boundary != mesh::no_boundary && !is_rigid && !problem.walls.contains(boundary) &&
-                     !problem.absorbing.contains(boundary);
-  };
-  for_each_surface_point(domain, element, holds_fixed,
-                         [&](int point, const Point& /*x*/, const Point& /*area*/) {
-                           own.mass[node_of(point)] = std::numeric_limits<Real>::infinity();
-                         });
-
-  if (matter == Matter::solid) {
-    for_each_surface_point(domain, element, one_of(problem.ocean.boundaries),
-                           [&](int point, const Point& x, const Point& area) {
-                             sums(point).area += cast<Real>(area);
-                             sums(point).ocean_mass += static_cast<Real>(
-                                 problem.ocean.mass_per_area(x) * mesh::length(area));
-                           });
-    return;
-  }
-  // Faces between two fluid elements cancel, which leaves those that face a solid.
-  const auto touches_solid = [&](LocalId node) {
-    return Kinds{block.kinds_at_node[node]}.has(Matter::solid);
-  };
-  if (std::ranges::none_of(block.nodes_of(e), touches_solid)) return;
-  const auto is_inner = [](int boundary) { return boundary == mesh::no_boundary; };
-  for_each_surface_point(
-      domain, element, is_inner, [&](int point, const Point& x, const Point& area) {
-        if (!touches_solid(block.nodes_of(e)[point])) return;
-        sums(point).area += cast<Real>(problem.fluid_weight(problem.model(element, x)) * area);
-      });
+bool is_contact(const Domain& domain, std::size_t b, std::size_t node) {
+  return domain.touches(b, node, Matter::solid) && domain.touches(b, node, Matter::fluid);
 }
 
 }  // namespace
 
 template <class Real>
-Body<Real>::Body(const runtime::Engine& engine, Problem problem)
-    : domain_(engine, std::move(problem)), codelets_{domain_}, blocks_(domain_.blocks.size()) {
-  engine.world().together([&] {
-    for (std::size_t b = 0; b < blocks_.size(); ++b) discretise(b);
+Body<Real>::Body(const Domain& where) : domain(where) {
+  // All ranks pick the same variants, though some lack a rheology.
+  for (const Rheology* rheology : domain.rheologies) {
+    FieldSet unused(domain.engine);
+    rheology->make(Cells<Real>{domain, {rheology, 0, 0, 0, 0, false}, unused});
+  }
+  for (const Group& group : domain.groups)
+    materials.push_back(group.rheology->make(Cells<Real>{domain, group, constants}));
+  for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
+    std::size_t count = 0;
+    for (std::size_t node = 0; domain.has_both_matters() && node < domain.blocks[b].node_count;
+         ++node)
+      count += is_contact(domain, b, node) ? 1 : 0;
+    contacts.push_back(&constants.declare<codelets::Contact<Real>>("contacts", Role::constant,
+                                                                   domain.list(b, count)));
+  }
+}
+
+template <class Real>
+void Body<Real>::set_model() {
+  const bool is_first = mass.solid.empty();
+  for (const Matter matter : matters) {
+    mass[matter].resize(domain.blocks.size());
+    damping[matter].resize(domain.blocks.size());
+  }
+  const auto set_blocks = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t b = begin; b < end; ++b) set_block(b, is_first);
+  };
+  runtime::Graph::wait();  // With no task held back, any thread may make and drop arrays.
+  domain.engine.world().together(
+      [&] { runtime::in_parallel(domain.blocks.size(), set_blocks, /*least_worth_a_thread=*/1); });
+  for (const Matter matter : matters) {
+    assemble(matter, mass[matter]);
+    if (domain.region.damps()) assemble(matter, damping[matter]);
+  }
+  if (domain.has_both_matters()) weigh_contacts();
+  constants.allocate();
+}
+
+template <class Real>
+void Body<Real>::set_block(std::size_t b, bool needs_geometry) {
+  PerMatter<std::vector<double>> sums;
+  for (const Matter matter : matters) sums[matter].resize(domain.nodes[matter][b].node_count);
+  for (const Group& group : std::ranges::equal_range(domain.groups, b, {}, &Group::block)) {
+    if (needs_geometry) fill_geometry(materials[group.index]->cells);
+    add_volume(*materials[group.index], sums[group.matter()]);
+  }
+  for (const Matter matter : matters) {
+    mass[matter][b].assign(sums[matter].begin(), sums[matter].end());
+    add_faces(matter, b);
+  }
+}
+
+/// Gives a material its media, and its nodes the mass ρW, or in a fluid Wc²/κ.
+template <class Real>
+void Body<Real>::add_volume(Material<Real>& material, std::vector<double>& sums) const {
+  const Group& group = material.cells.group;
+  const std::size_t points = domain.basis.points_per_element();
+  std::vector<Real> point_mass(group.size * points);
+  material.set_model([&](const typename Material<Real>::Store& store) {
+    runtime::in_parallel(group.size, [&](std::size_t begin, std::size_t end) {
+      std::vector<Medium> media(points);
+      std::vector<double> volumes(points);
+      for (std::size_t e = begin; e < end; ++e) {
+        domain.sample(group, group.first + e, media, volumes);
+        store(e, media);
+        for (std::size_t p = 0; p < points; ++p) {
+          const double c = domain.region.fluid_weight(media[p]);
+          const double inertia =
+              group.matter() == Matter::solid ? media[p].density : c * c / media[p].kappa;
+          point_mass[e * points + p] = static_cast<Real>(volumes[p] * inertia);
+        }
+      }
+    });
   });
-  for (const Matter matter : matters) {
-    if (domain_.kinds.has(matter)) assemble_shared_nodes(matter);
-  }
-  for (std::size_t b = 0; b < blocks_.size() && domain_.kinds.has_both_matters(); ++b)
-    find_contacts(b);
+  const View<const LocalId> nodes = material.cells.node_of_point.on_host();
+  for (std::size_t i = 0; i < nodes.size; ++i) sums[nodes[i]] += point_mass[i];
 }
 
 template <class Real>
-void Body<Real>::discretise(std::size_t b) {
-  BodyBlock<Real>& block = blocks_[b];
-  block.place = engine().place_of(b);
-  PerMatter<std::vector<double>> mass;
-  for (const Matter matter : matters) mass[matter].resize(domain_.nodes[matter][b].node_count);
-  block.runs = make_runs(codelets_, b, mass);
+void Body<Real>::add_faces(Matter matter, std::size_t b) {
+  std::vector<Real>& own = mass[matter][b];
+  const auto holds_fixed = [&](int face) {
+    const Boundary* boundary = domain.region.boundary_at(face);
+    return matter == Matter::solid ? boundary != nullptr && boundary->holds_solid
+                                   : boundary == nullptr && face != mesh::no_boundary;
+  };
+  for_each_face_point(domain, b, matter, holds_fixed, [&](const FacePoint& at) {
+    own[at.node] = std::numeric_limits<Real>::infinity();
+  });
 
-  for (const Matter matter : matters) {
-    const mesh::NodeSubset& nodes = domain_.nodes[matter][b];
-    block[matter].mass.assign(mass[matter].begin(), mass[matter].end());
-    block[matter].surfaces.resize(nodes.node_count - nodes.first_of_group[node_group::tracked]);
-    if (!problem().absorbing.empty())
-      block[matter].damped = nodes.node_count - nodes.first_of_group[node_group::absorbing];
-    block[matter].owns_shared = Array<std::uint8_t>(mesh::owned_shared_nodes(nodes));
+  std::vector<Sym3<Real>>& sums = damping[matter][b];
+  sums.assign(domain.nodes_from(node_set::damped, matter, b), {});
+  for (const Boundary& boundary : domain.region.boundaries) {
+    if (!boundary.damping) continue;
+    for_each_face_point(domain, b, matter, one_of(boundary.faces), [&](const FacePoint& at) {
+      Sym3<Real>& sum = sums[at.node - (own.size() - sums.size())];
+      const Medium medium = domain.medium(b, at.element, at.point, at.position);
+      sum = sum + cast<Real>(boundary.damping(medium, at.area));
+    });
   }
-  for (std::size_t e = 0; e < domain_.blocks[b].elements.size(); ++e) {
-    add_faces(domain_, b, e, block[matter_of(domain_.kind_of(b, e))]);
+}
+
+/// Faces between two fluid elements cancel, which leaves those that face a solid.
+template <class Real>
+void Body<Real>::weigh_contacts() {
+  const auto& gravity = domain.region.gravity;
+  std::vector<std::vector<Vec3<Real>>> areas(domain.blocks.size());
+  const auto area_at = [&](std::size_t b, LocalId node) -> Vec3<Real>& {
+    return areas[b][node - domain.nodes.fluid[b].first_of_group[node_set::tracked]];
+  };
+  for (std::size_t b = 0; b < areas.size(); ++b) {
+    const mesh::Block& block = domain.blocks[b];
+    areas[b].resize(domain.nodes_from(node_set::tracked, Matter::fluid, b));
+    for (std::size_t e = 0; e < block.elements.size(); ++e) {
+      const auto touches = [&](LocalId node) { return is_contact(domain, b, node); };
+      if (domain.matter_of(b, e) != Matter::fluid ||
+          std::ranges::none_of(block.nodes_of(e), touches))
+        continue;
+      const auto add = [&](int point, const Point& x, const Point& area) {
+        const LocalId node = block.nodes_of(e)[point];
+        if (!touches(node)) return;
+        area_at(b, domain.nodes.fluid[b].of_node[node]) +=
+            cast<Real>(domain.region.fluid_weight(domain.medium(b, e, point, x)) * area);
+      };
+      for (int face = 0; face < 6; ++face) {
+        if (block.elements[e].boundary[face] == mesh::no_boundary)
+          mesh::for_each_face_point(domain.basis, block.elements[e], face, add);
+      }
+    }
+  }
+  assemble(Matter::fluid, areas);
+  for (std::size_t b = 0; b < areas.size(); ++b) {
+    const auto x = gravity ? mesh::node_positions(domain.blocks[b]) : std::vector<Point>{};
+    codelets::Contact<Real>* next = contacts[b]->fill().data;
+    for (std::size_t node = 0; node < domain.blocks[b].node_count; ++node) {
+      if (!is_contact(domain, b, node)) continue;
+      const LocalId fluid = domain.nodes.fluid[b].of_node[node];
+      *next++ = {domain.nodes.solid[b].of_node[node], fluid, area_at(b, fluid),
+                 cast<Real>(gravity ? gravity(mesh::length(x[node])) * x[node] : Point{})};
+    }
   }
 }
 
 template <class Real>
-void Body<Real>::assemble_shared_nodes(Matter matter) {
-  constexpr int sum_reals = sizeof(SurfaceSums<Real>) / sizeof(Real);
+void Body<Real>::assemble(Matter matter, const std::vector<View<Real>>& of_blocks,
+                          int width) const {
   constexpr int at_once = 4;
-  runtime::Halo<Real> halo(engine(), domain_.halo_plans[matter], codelets_.assemble, at_once,
-                           at_once);
-  std::vector<std::vector<Real>> shared(blocks_.size());
-  // The reals of a node are its surface sums, and then its mass.
-  for (int first = 0; first <= sum_reals; first += at_once) {
+  if (domain.dealing.blocks == 1 || !domain.has(matter)) return;
+  runtime::Halo<Real> sums(domain.engine, domain.halo_plans[matter], assembly, at_once, at_once);
+  std::vector<std::vector<Real>> shared(of_blocks.size());
+  for (int first = 0; first < width; first += at_once) {
     const auto for_each_real = [&](const auto& visit) {
-      for (std::size_t b = 0; b < blocks_.size(); ++b) {
-        NodalConstants<Real>& own = blocks_[b][matter];
-        const auto sums = view_of(own.surfaces).last(own.shared_nodes()).template as<Real>();
-        const auto mass = view_of(own.mass).last(own.shared_nodes());
-        shared[b].resize(at_once * mass.size);
-        for (std::size_t i = 0; i < mass.size; ++i) {
-          for (int r = first; r < first + at_once && r <= sum_reals; ++r) {
-            visit(r < sum_reals ? sums[i * sum_reals + r] : mass[i],
-                  shared[b][i * at_once + r - first]);
-          }
+      for (std::size_t b = 0; b < shared.size(); ++b) {
+        const std::size_t nodes = domain.nodes[matter][b].shared_ids.size();
+        const View<Real> own = of_blocks[b].last(nodes * width);
+        shared[b].resize(at_once * nodes);
+        for (std::size_t i = 0; i < nodes; ++i) {
+          for (int r = first; r < std::min(width, first + at_once); ++r)
+            visit(own[i * width + r], shared[b][i * at_once + r - first]);
         }
       }
     };
     for_each_real([](const Real& own, Real& sent) { sent = own; });
-    halo.sum_on_host(shared);
+    sums.sum_on_host(shared);
     for_each_real([](Real& own, const Real& sum) { own = sum; });
   }
-}
-
-template <class Real>
-void Body<Real>::find_contacts(std::size_t b) {
-  std::vector<codelets::Contact<Real>> contacts;
-  const auto& gravity = problem().gravity;
-  const auto x = gravity ? mesh::node_positions(domain_.blocks[b]) : std::vector<Point>{};
-  for (std::size_t node = 0; node < domain_.blocks[b].node_count; ++node) {
-    if (!Kinds{domain_.blocks[b].kinds_at_node[node]}.has_both_matters()) continue;
-    const LocalId fluid = domain_.nodes.fluid[b].of_node[node];
-    contacts.push_back({domain_.nodes.solid[b].of_node[node], fluid,
-                        blocks_[b].fluid.surface(fluid).area,
-                        cast<Real>(gravity ? gravity(mesh::length(x[node])) * x[node] : Point{})});
-  }
-  blocks_[b].contacts = Array<codelets::Contact<Real>>(contacts);
 }
 
 template class Body<float>;

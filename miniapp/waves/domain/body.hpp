@@ -1,81 +1,55 @@
 #pragma once
 
-#include "miniapp/waves/domain/element_run.hpp"
+#include "codelets/shared/fields/nodal_layout.hpp"
+#include "codelets/waves/boundaries/contact.hpp"
+#include "miniapp/runtime/comm/halo.hpp"
+#include "miniapp/waves/domain/material.hpp"
 
 namespace starsem::waves {
 
-/// What the faces at a node add up to. A fluid's `area` is c times that of its interface with a
-/// solid, and a solid's is that under an ocean.
-template <class Real>
-struct SurfaceSums {
-  Sym3<Real> damping;  ///< C; in a fluid, xx alone
-  Vec3<Real> area;     ///< Σ W_s n
-  Real ocean_mass;
-};
+inline constexpr PerMatter<codelets::NodalLayout> layouts{{3, 4}, {1, 1}};
 
-/// One matter of one block. All is assembled.
-template <class Real>
-struct NodalConstants {
-  std::vector<Real> mass;                   ///< infinite where a node is held fixed
-  std::vector<SurfaceSums<Real>> surfaces;  ///< of the nodes that are always tracked
-  std::size_t damped = 0;                   ///< the last nodes, which may absorb
-  Array<std::uint8_t> owns_shared;          ///< 1 where no lower block has the node
+/// Something for each matter of each block.
+template <class T>
+using AtNodes = PerMatter<std::vector<std::vector<T>>>;
 
-  std::size_t nodes() const { return mass.size(); }
-  std::size_t shared_nodes() const { return owns_shared.size(); }
-  std::size_t first_tracked() const { return nodes() - surfaces.size(); }
-  const SurfaceSums<Real>& surface(std::size_t node) const {
-    return surfaces[node - first_tracked()];
-  }
-};
-
-template <class Real>
-struct BodyBlock : PerMatter<NodalConstants<Real>> {
-  runtime::Place place{};
-  std::vector<ElementRun<Real>> runs;
-  Array<codelets::Contact<Real>> contacts;
-};
-
-/// The discrete solids and fluids on this rank, with everything that no step changes:
+/// A domain with its model, in one precision: all that no step changes in
 ///   M ü + C u̇ + K u = f − χ̈ n W_s,   M_f χ̈ + C_f χ̇ + K_f χ = f_χ + u·n W_s.
 template <class Real>
 class Body {
  public:
-  Body(const runtime::Engine& engine, Problem problem);
+  /// Only declares its arrays.
+  explicit Body(const Domain& where);
 
-  const runtime::Engine& engine() const { return domain_.engine; }
-  const Domain& domain() const { return domain_; }
-  const Problem& problem() const { return domain_.problem; }
-  const Codelets<Real>& codelets() const { return codelets_; }
-  const std::vector<BodyBlock<Real>>& blocks() const { return blocks_; }
-  bool stores_halves() const { return engine().storage == Storage::fp16; }
+  /// Computes them from the domain's model, as that now is. No wavefield of an earlier model may be
+  /// left. All ranks call it.
+  void set_model();
 
-  /// Within a task, copies one array to another, or clears it if `from` is null.
-  template <class T>
-  void copy(Task& task, const std::type_identity_t<Array<T>>* from, Array<T>& to) const {
-    if (to.empty()) return;
-    const View<const T> source = from != nullptr ? task.read(*from) : View<const T>{};
-    task.run(codelets_.copy,
-             {source.template as<const Real>(), task.write(to).template as<Real>()});
+  /// Adds up the copies of shared nodes. Each block's list ends with those. All ranks call it.
+  template <class Sum>
+  void assemble(Matter matter, std::vector<std::vector<Sum>>& of_blocks) const {
+    std::vector<View<Real>> reals;
+    reals.reserve(of_blocks.size());
+    for (std::vector<Sum>& sums : of_blocks) reals.push_back(view_of(sums).template as<Real>());
+    assemble(matter, reals, sizeof(Sum) / sizeof(Real));
   }
 
-  /// Makes an array of zeros in the memory of a block's worker.
-  template <class T>
-  void submit_zeros(std::size_t block, Array<T>& array, std::size_t size) const {
-    array = Array<T>(size);
-    if (size == 0) return;
-    engine().graph().submit("copy", blocks_[block].place,
-                            [this, &array](Task& task) { copy(task, nullptr, array); });
-  }
+  const Domain& domain;
+  runtime::Codelet<Assemble<Real>> assembly =
+      domain.codelet<Assemble<Real>>(domain.dealing.blocks > 1);
+  FieldSet constants{domain.engine};
+  std::vector<std::unique_ptr<Material<Real>>> materials;  ///< of each group
+  AtNodes<Real> mass;                                      ///< infinite where a node is held fixed
+  AtNodes<Sym3<Real>> damping;                             ///< C, at the damped nodes
+  std::vector<Field<codelets::Contact<Real>>*> contacts;   ///< of each block
 
  private:
-  void discretise(std::size_t b);
-  void assemble_shared_nodes(Matter matter);
-  void find_contacts(std::size_t b);
+  void set_block(std::size_t b, bool needs_geometry);
+  void add_volume(Material<Real>& material, std::vector<double>& sums) const;
+  void add_faces(Matter matter, std::size_t b);
+  void weigh_contacts();
+  void assemble(Matter matter, const std::vector<View<Real>>& of_blocks, int width) const;
 
-  Domain domain_;
-  Codelets<Real> codelets_;
-  std::vector<BodyBlock<Real>> blocks_;
   runtime::WaitForTasks wait_;
 };
 

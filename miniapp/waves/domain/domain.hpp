@@ -2,72 +2,134 @@
 
 #include "mesh/blocks/halo_plan.hpp"
 #include "mesh/blocks/locate.hpp"
-#include "miniapp/runtime/machine/engine.hpp"
-#include "miniapp/waves/model/matter.hpp"
+#include "miniapp/runtime/fields/field_set.hpp"
 #include "miniapp/waves/model/problem.hpp"
 
 namespace starsem::waves {
 
-/// A matter's nodes are numbered in these groups, and then come the shared ones. All but the plain
-/// ones need their force at each step, so they are tracked (see UpdateSolid).
-namespace node_group {
-enum Index : std::uint8_t { plain, tracked, absorbing, count };
-}  // namespace node_group
+using runtime::Extent;
+using runtime::Field;
+using runtime::FieldSet;
+using runtime::Role;
+using runtime::Task;
 
-/// A source or receiver that this rank holds.
-struct Site {
-  std::size_t index;  ///< in the problem's list
-  mesh::Location location;
+/// A matter's nodes are numbered in these sets, and then come the shared ones. All but the plain
+/// ones need their force at each step, so they are tracked (see UpdateSolid).
+namespace node_set {
+enum Index : std::uint8_t { plain, tracked, damped, count };
+}  // namespace node_set
+
+/// Consecutive elements of one block and one rheology, all of its rim or all of its core.
+struct Group {
+  const Rheology* rheology;
+  std::size_t index;  ///< among the domain's
+  std::size_t block, first, size;
+  bool is_rim;
+
+  Matter matter() const { return rheology->matter; }
+};
+
+/// An isotropic model at the points of this rank's elements, block after block.
+struct PointModel {
+  std::vector<double> density, vp, vs;
 };
 
 /// The fewest and the most blocks that a mesh can have on so many ranks.
-std::array<mesh::GlobalId, 2> block_limits(const Problem& problem, int ranks);
+std::array<mesh::GlobalId, 2> block_limits(const Region& region, int ranks);
 
-/// This rank's blocks of a problem's mesh, with the sources and receivers in them.
+/// This rank's blocks of a region's mesh. It outlives shots and models.
 struct Domain {
-  /// Throws InputError on all ranks if a source or receiver is outside the mesh.
-  Domain(const runtime::Engine& where, Problem what);
+  Domain(const runtime::Engine& where, Region what);
+  /// A sketch: one block with the sizes that so many elements would have, and no contents. What is
+  /// declared over it tells how much memory the real ones need.
+  Domain(const runtime::Engine& where, Region what, double elements);
+  Domain(const Domain&) = delete;
+  Domain& operator=(const Domain&) = delete;
+
+  /// Whether some element of the whole mesh is of that matter, or has a rheology with that trait.
+  bool has(Matter matter) const;
+  bool has(bool Rheology::* trait) const;
+  bool has_both_matters() const { return has(Matter::solid) && has(Matter::fluid); }
+  bool stores_halves() const { return engine.storage == Storage::fp16; }
+  /// The variants for an operation. All ranks ask for the same ones in the same order, since a
+  /// choice may be tuned; none is chosen for an operation that is not needed.
+  template <class Operation>
+  runtime::Codelet<Operation> codelet(bool is_needed = true) const {
+    return {engine.selection,
+            std::span(engine.workers).first(is_needed ? engine.workers.size() : 0), region.degree,
+            region.stores_metrics()};
+  }
 
   const mesh::Element& element_at(const mesh::Location& location) const {
     return blocks[location.block].elements[location.element];
   }
-  Kind kind_of(std::size_t block, std::size_t element) const {
-    return static_cast<Kind>(blocks[block].kinds[element]);
+  const Group& group_of(std::size_t block, std::size_t element) const;
+  Matter matter_of(std::size_t block, std::size_t element) const {
+    return waves::matter_of(blocks[block].kinds[element]);
   }
-  Matter matter_at(const mesh::Location& location) const {
-    return matter_of(kind_of(location.block, location.element));
+  Matter matter_at(const mesh::Location& at) const { return matter_of(at.block, at.element); }
+  /// Whether an element of that matter, in any block, has one of a block's nodes.
+  bool touches(std::size_t block, std::size_t node, Matter matter) const {
+    return (blocks[block].families_at_node[node] >> static_cast<int>(matter) & 1) != 0;
   }
-  Medium medium_at(const mesh::Location& location) const;
-  /// Of one of this rank's receivers.
-  const mesh::Axes& axes_of(std::size_t receiver) const {
-    return problem.receivers[receivers[receiver].index].axes;
-  }
-  /// Whether some element of the whole mesh does.
-  bool needs(Force force) const;
-
   /// An element's nodes, as its matter numbers them.
   std::vector<LocalId> nodes_of(std::size_t block, std::size_t element) const;
+  /// How many of a block's nodes are in that set or after it.
+  std::size_t nodes_from(node_set::Index set, Matter matter, std::size_t block) const;
+
+  /// At one of an element's points, which lies at x.
+  Medium medium(std::size_t block, std::size_t element, int point, const Point& x) const;
+  Medium medium_at(const mesh::Location& location) const;
+  /// The medium at each of an element's points, and the volume that the point stands for.
+  void sample(const Group& group, std::size_t element, std::span<Medium> media,
+              std::span<double> volumes) const;
+  /// The place of an element's first point in a PointModel.
+  std::size_t first_point(std::size_t block, std::size_t element) const {
+    return (elements_before[block] + element) * basis.points_per_element();
+  }
+
+  /// So many items for a block or a group, which no checkpoint holds.
+  Extent list(std::size_t block, std::size_t size) const;
+  Extent list(const Group& group, std::size_t size) const;
+  Extent at_nodes(Matter matter, std::size_t block) const;
+  /// An item for each point; or so many planes of them, as storage.hpp lays those out.
+  Extent at_points(const Group& group) const;
+  Extent in_planes(const Group& group, std::size_t planes) const;
 
   const runtime::Engine& engine;
-  Problem problem;
+  Region region;
   Basis<double> basis;
   mesh::Dealing dealing;
   std::vector<mesh::Block> blocks;
-  Kinds kinds;  ///< in the whole mesh
+  std::vector<std::size_t> elements_before{0};  ///< each block, and then the end
+  std::vector<Group> groups;
+  std::vector<const Rheology*> rheologies;  ///< in the whole mesh
   /// A block holds a node in each matter that touches it, even if only in another block.
   PerMatter<std::vector<mesh::NodeSubset>> nodes;
   PerMatter<mesh::HaloPlan> halo_plans;
-  std::vector<Site> sources, receivers;
+  /// Unless it is empty, this takes the place of the region's density and speeds.
+  PointModel model;
+  std::vector<double> point_volumes;  ///< comes with it, to spare their computation
 };
 
-/// Calls visit(point, position, W_s n) for the points on the faces for whose boundary `is_chosen`.
-void for_each_surface_point(const Domain& domain, const mesh::Element& element,
-                            const std::function<bool(int)>& is_chosen,
-                            const std::function<void(int, const Point&, const Point&)>& visit);
+/// One of an element's points on a face.
+struct FacePoint {
+  std::size_t element;
+  int face, point;
+  LocalId node;  ///< as the element's matter numbers it
+  Point position;
+  Point area;  ///< W_s n
+};
+
+/// Visits the points of a block's elements of one matter, on the faces for whose boundary
+/// `is_chosen`.
+void for_each_face_point(const Domain& domain, std::size_t block, Matter matter,
+                         const std::function<bool(int)>& is_chosen,
+                         const std::function<void(const FacePoint&)>& visit);
 
 /// For `is_chosen`.
-inline auto one_of(const std::set<int>& boundaries) {
-  return [&boundaries](int boundary) { return boundaries.contains(boundary); };
+inline auto one_of(const std::set<int>& faces) {
+  return [&faces](int boundary) { return faces.contains(boundary); };
 }
 
 }  // namespace starsem::waves

@@ -19,7 +19,7 @@ MeshReport report_mesh(const Domain& domain) {
       const double wavelength = 4 * quality.longest_edge / block.degree;
       mesh::for_each_volume_point(
           domain.basis, element, [&](int /*point*/, const Point& x, double /*volume*/) {
-            period = std::max(period, wavelength / domain.problem.model(element, x).slow_speed());
+            period = std::max(period, wavelength / domain.region.model(element, x).slow_speed());
           });
     }
   }

@@ -31,13 +31,13 @@ int busiest_rank(const mesh::Mesh& mesh, const mesh::Dealing& dealing) {
 
 }  // namespace
 
-SharePlan plan_share(const Problem& problem, int ranks, int blocks) {
+SharePlan plan_share(const Region& region, int ranks, int blocks) {
   const mesh::Dealing dealing{blocks, ranks};
-  SharePlan plan{.rank = busiest_rank(*problem.mesh, dealing)};
+  SharePlan plan{.rank = busiest_rank(*region.mesh, dealing)};
   const auto start = std::chrono::steady_clock::now();
   std::vector<mesh::Block> own;
   for (int id = dealing.first_block(plan.rank); id < dealing.first_block(plan.rank + 1); ++id) {
-    own.push_back(mesh::make_block(*problem.mesh, problem.degree, id, blocks));
+    own.push_back(mesh::make_block(*region.mesh, region.degree, id, blocks));
     plan.elements += own.back().elements.size();
     plan.rim_elements += own.back().rim_size;
   }

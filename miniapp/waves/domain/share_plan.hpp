@@ -14,6 +14,6 @@ struct SharePlan {
 };
 
 /// Of a sample of the ranks, it takes the one that touches most elements of others.
-SharePlan plan_share(const Problem& problem, int ranks, int blocks);
+SharePlan plan_share(const Region& region, int ranks, int blocks);
 
 }  // namespace starsem::waves

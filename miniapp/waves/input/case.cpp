@@ -2,7 +2,7 @@
 
 namespace starsem::io {
 
-waves::TimeAxis time_axis(const Case& input, double dt) {
+TimeAxis time_axis(const Case& input, double dt) {
   const TimeSettings& time = input.time;
   std::int64_t steps = time.steps;
   if (steps == 0) {

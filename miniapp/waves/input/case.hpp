@@ -4,16 +4,14 @@
 #include <map>
 #include <optional>
 
-#include "mesh/generators/box.hpp"
+#include "miniapp/case/box.hpp"
 #include "miniapp/case/time.hpp"
 #include "miniapp/io/files/input_files.hpp"
 #include "miniapp/waves/model/problem.hpp"
-#include "miniapp/waves/model/spectrum.hpp"
 #include "miniapp/waves/model/window.hpp"
 
 namespace starsem::io {
 
-inline constexpr int max_elements_per_axis = 100'000;
 inline constexpr int max_globe_side = 2048;
 
 enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure, strain };
@@ -64,6 +62,6 @@ struct Case {
   bool is_of_noise() const { return !problem.noise.boundaries.empty(); }
 };
 
-waves::TimeAxis time_axis(const Case& input, double dt);
+TimeAxis time_axis(const Case& input, double dt);
 
 }  // namespace starsem::io

@@ -102,7 +102,7 @@ Case read_case(Document document) {
   return std::move(static_cast<Case&>(input));
 }
 
-std::string resolved_case(const Case& input, const waves::TimeAxis& axis) {
+std::string resolved_case(const Case& input, const TimeAxis& axis) {
   Document document = parse_document(input.text, input.problem.origin);
   toml::table& time = *document.table["time"].as_table();
   time.erase("duration");

@@ -9,6 +9,6 @@ namespace starsem::io {
 Case read_case(Document document);
 
 /// A case file that repeats the run exactly.
-std::string resolved_case(const Case& input, const waves::TimeAxis& axis);
+std::string resolved_case(const Case& input, const TimeAxis& axis);
 
 }  // namespace starsem::io

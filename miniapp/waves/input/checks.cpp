@@ -5,14 +5,12 @@
 
 #include <algorithm>
 
-#include "miniapp/case/section.hpp"
+#include "miniapp/case/survey.hpp"
 #include "miniapp/waves/survey/decimation.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
 namespace {
-
-using waves::Spectrum;
 
 /// A mesh whose longest edge is shorter by a factor.
 std::string finer_mesh(const mesh::Box& box, double factor) {
@@ -50,15 +48,6 @@ double first_arrival(const Case& input, double end) {
 
 }  // namespace
 
-void require_resolved(const Spectrum& spectrum, const std::string& source, double resolved,
-                      const std::function<std::string(double)>& finer) {
-  if (spectrum.is_impulse || spectrum.median <= resolved) return;
-  throw InputError(fmt::format(
-      "{} has half of its energy above {:.3g} Hz and reaches {:.3g} Hz, but the mesh resolves only "
-      "{:.3g} Hz. Lower its frequencies, or use {}",
-      source, spectrum.median, spectrum.high, resolved, finer(spectrum.high / resolved)));
-}
-
 void require_resolved(const Case& input) {
   for (std::size_t s = 0; s < input.spectra.size(); ++s) {
     require_resolved(input.spectra[s], input.problem.origin + ": " + input.problem.sources[s].name,
@@ -77,16 +66,7 @@ double trusted_frequency(const Case& input, double dt) {
   return std::min(input.resolved_frequency, share * nyquist_frequency(input, dt));
 }
 
-void require_whole(const waves::Wavelet& wavelet, const std::string& source, const Entry& start) {
-  if (!waves::has_begun(wavelet, start.number())) return;
-  start.refuse(fmt::format(
-      "{} has begun by {} s, so the run would miss a part of it. Start at {:.6g} s or leave the "
-      "key "
-      "out, or add {:.6g} s to the wavelet's delay",
-      source, start.number(), waves::onset(wavelet), start.number() - waves::onset(wavelet)));
-}
-
-std::vector<std::string> check_times(const Case& input, const waves::TimeAxis& axis) {
+std::vector<std::string> check_times(const Case& input, const TimeAxis& axis) {
   const waves::Problem& problem = input.problem;
   if (input.is_of_noise() && waves::has_begun(problem.sources[0].wavelet, axis.start)) {
     throw InputError(fmt::format(

@@ -2,16 +2,10 @@
 #pragma once
 
 #include "mesh/generators/listed_mesh.hpp"
-#include "miniapp/case/section.hpp"
-#include "miniapp/io/files/files.hpp"
+#include "miniapp/case/survey.hpp"
 #include "miniapp/waves/input/case.hpp"
 
 namespace starsem::io {
-
-inline mesh::Point point_of(const Entry& entry) {
-  const std::vector<Entry> items = entry.list(3);
-  return {items[0].number(), items[1].number(), items[2].number()};
-}
 
 inline mesh::Point direction_of(const Entry& entry) {
   const mesh::Point unit = (1 / mesh::length(point_of(entry))) * point_of(entry);
@@ -20,25 +14,6 @@ inline mesh::Point direction_of(const Entry& entry) {
 }
 
 inline constexpr double water_density = 1020;
-
-/// Also makes the entry's path absolute, so that the resolved case works from anywhere.
-inline Path path_at(const Path& folder, const Section& section, std::string_view key) {
-  const Path path = (folder / section[key].text()).lexically_normal();
-  // In place, so that entries of the key stay valid and keep their line.
-  section.table()[key].ref<std::string>() = std::filesystem::absolute(path).string();
-  return path;
-}
-
-/// The names of receivers become those of files.
-class StationNames {
- public:
-  /// Throws InputError for one that cannot, or that is used twice.
-  void add(const std::string& name, const std::string& place);
-
- private:
-  std::map<std::string, std::string>
-      places_;  ///< by names in lower case, as some file systems see them
-};
 
 /// A case that is being read, and what one part of it tells the later ones.
 struct Reading : Case {
@@ -56,8 +31,6 @@ struct Reading : Case {
   }
 };
 
-/// The keys `origin`, `size` and `elements`.
-mesh::Box read_box(const Section& section);
 /// With the tables `boundary` and `ocean`.
 void read_mesh(const Section& root, Reading& input);
 void read_globe(const Section& root, const Section& mesh, Reading& input);
@@ -67,7 +40,6 @@ void read_relief(const Section& mesh, Reading& input);
 
 void read_materials(const Section& root, Reading& input);
 void read_attenuation(const Section& root, Reading& input);
-waves::Wavelet read_wavelet(const Entry& entry, const Path& folder);
 void read_sources(const Entry& list, Reading& input);
 void read_receivers(const Entry& list, Reading& input);
 void read_noise(const Entry& entry, Reading& input);

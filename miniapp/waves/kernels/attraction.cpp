@@ -40,14 +40,14 @@ struct LayerPoint {
   double radius, t, volume;
 };
 
-Layer layer_of(const Problem& problem, std::size_t index) {
+Layer layer_of(const Region& problem, std::size_t index) {
   return {problem.levels[index], problem.levels[index + 1] - problem.levels[index]};
 }
 
 /// Calls visit(element, point). A point between two layers goes with its element.
 template <class Visit>
 void for_each_layer_point(const Domain& domain, std::size_t b, const Visit& visit) {
-  const std::vector<double>& levels = domain.problem.levels;
+  const std::vector<double>& levels = domain.region.levels;
   std::size_t index = 0;
   for (const mesh::Element& element : domain.blocks[b].elements) {
     const double middle = mesh::length(element.centre());
@@ -56,7 +56,7 @@ void for_each_layer_point(const Domain& domain, std::size_t b, const Visit& visi
       const std::size_t layer =
           std::upper_bound(levels.begin() + 1, levels.end() - 1, std::lerp(r, middle, 1e-6)) -
           levels.begin() - 1;
-      const auto [bottom, thickness] = layer_of(domain.problem, layer);
+      const auto [bottom, thickness] = layer_of(domain.region, layer);
       visit(element, LayerPoint{index++, layer, x, r, (r - bottom) / thickness, volume});
     });
   }
@@ -64,7 +64,7 @@ void for_each_layer_point(const Domain& domain, std::size_t b, const Visit& visi
 
 std::vector<LayerSums> sums_of_block(const Domain& domain, std::size_t b,
                                      const std::vector<double>& by_gravity) {
-  const Problem& problem = domain.problem;
+  const Region& problem = domain.region;
   std::vector<LayerSums> all(problem.levels.size() - 1);
   for_each_layer_point(domain, b, [&](const mesh::Element&, const LayerPoint& at) {
     LayerSums& sums = all[at.layer];
@@ -95,7 +95,7 @@ LayerSums total_of_layer(const Domain& domain, const std::vector<std::vector<Lay
 }  // namespace
 
 void add_attraction(PointValues& kernel, const Domain& domain, const PointValues& by_gravity) {
-  const Problem& problem = domain.problem;
+  const Region& problem = domain.region;
   std::vector<std::vector<LayerSums>> of_blocks(kernel.size());
   for (std::size_t b = 0; b < kernel.size(); ++b)
     of_blocks[b] = sums_of_block(domain, b, by_gravity[b]);

@@ -1,188 +1,184 @@
 #include "miniapp/waves/kernels/kernel_sums.hpp"
 
-#include <algorithm>
+#include "starsem/operations/kernel_elastic.hpp"
+#include "starsem/operations/kernel_strain.hpp"
+#include "starsem/operations/strain.hpp"
 
 namespace starsem::waves {
-namespace {
 
 template <class Real>
-View<const Vec3<Real>> vectors(Task& task, const Array<Real>& array) {
-  return task.read(array).template as<const Vec3<Real>>();
+KernelSums<Real>::KernelSums(const Wavefield<Real>& forward, const Wavefield<Real>& adjoint,
+                             bool wants_anisotropy)
+    : fields(forward.domain.engine),
+      forward_(forward),
+      adjoint_(adjoint),
+      has_anisotropy_(wants_anisotropy || domain_.has(&Rheology::is_anisotropic)) {
+  if (domain_.has(Matter::solid)) add_solids();
+  if (domain_.has(Matter::fluid)) add_fluids();
+  if (domain_.region.gravity) add_gravity();
+  if (domain_.region.rotation != 0) add_rotation();
 }
 
 template <class Real>
-std::vector<double> weighted(const Array<Real>& sums, double weight) {
-  const std::vector<Real> reals = sums.download();
-  std::vector<double> integrals(reals.size());
-  std::ranges::transform(reals, integrals.begin(), [&](Real sum) { return weight * sum; });
-  return integrals;
+void KernelSums<Real>::add(std::size_t block, const char* name, Action action) {
+  auto job = std::ranges::find(jobs_[block], name, &Job::name);
+  if (job == jobs_[block].end()) job = jobs_[block].insert(job, {name, {}});
+  job->actions.push_back(std::move(action));
 }
 
-}  // namespace
-
 template <class Real>
-KernelSums<Real>::KernelSums(const Body<Real>& body, bool wants_anisotropy)
-    : body_(body),
-      has_anisotropy_(wants_anisotropy || of_.kinds.has_anisotropy()),
-      blocks_(body.blocks().size()),
-      planet_(body) {
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const BodyBlock<Real>& block = body.blocks()[b];
-    body.submit_zeros(b, blocks_[b].inertia, 3 * block.solid.nodes());
-    blocks_[b].runs.resize(block.runs.size());
-    for (std::size_t r = 0; r < block.runs.size(); ++r) {
-      const std::size_t points = block.runs[r].points();
-      Run& run = blocks_[b].runs[r];
-      if (block.runs[r].kind == Kind::fluid) {
-        body.submit_zeros(b, run.fluid_products, 4 * points);
-        continue;
-      }
-      body.submit_zeros(b, run.solid_products, 2 * points);
-      if (has_anisotropy_ || attenuates(block.runs[r].kind))
-        body.submit_zeros(b, run.adjoint_strain, strain_planes * block.runs[r].plane_items());
-      if (!has_anisotropy_) continue;
-      body.submit_zeros(b, run.strain, strain_planes * block.runs[r].plane_items());
-      body.submit_zeros(b, run.anisotropic_products,
-                        stiffness_entries * block.runs[r].plane_items());
+void KernelSums<Real>::submit_step(const Meeting& meeting) const {
+  for (std::size_t b = 0; b < jobs_.size(); ++b) {
+    for (const Job& job : jobs_[b]) {
+      domain_.engine.graph().submit(job.name, domain_.engine.place_of(b),
+                                    [&job, meeting](Task& task) {
+                                      for (const Action& action : job.actions)
+                                        action(task, meeting);
+                                    });
     }
   }
 }
 
 template <class Real>
-template <class Takes, class Add>
-void KernelSums<Real>::submit_for_runs(const char* name, std::size_t b, const Takes& takes,
-                                       const Add& add) {
-  const BodyBlock<Real>& block = body_.blocks()[b];
-  if (std::ranges::none_of(block.runs, takes, &ElementRun<Real>::kind)) return;
-  body_.engine().graph().submit(name, block.place, [=, this, &block](Task& task) {
-    for (std::size_t r = 0; r < block.runs.size(); ++r) {
-      if (takes(block.runs[r].kind)) add(task, block.runs[r], blocks_[b].runs[r], r);
+void KernelSums<Real>::add_solids() {
+  const auto is_lossless = [](const Rheology* own) {
+    return own->matter == Matter::solid && !own->attenuates;
+  };
+  const bool has_loss = domain_.has(&Rheology::attenuates);
+  const auto elastic =
+      domain_.codelet<KernelElastic<Real>>(std::ranges::any_of(domain_.rheologies, is_lossless));
+  const auto strain = domain_.codelet<Strain<Real>>(has_anisotropy_ || has_loss);
+  const auto anisotropic = domain_.codelet<KernelAnisotropic<Real>>(has_anisotropy_);
+  for (const auto& material : forward_.body.materials) {
+    const Cells<Real>& cells = material->cells;
+    const Group& group = cells.group;
+    if (group.matter() != Matter::solid) continue;
+    const auto& u = forward_.solids[group.block].saved_value;
+    const auto& u_adjoint = adjoint_.solids[group.block].saved_value;
+    const Extent planes = domain_.in_planes(group, strain_planes);
+    auto& own = declare<Pair<Real>>("strain", planes.only_if(has_anisotropy_), Role::scratch);
+    auto& other = declare<Pair<Real>>("adjoint_strain",
+                                      planes.only_if(has_anisotropy_ || group.rheology->attenuates),
+                                      Role::scratch);
+    if (!other.empty()) {
+      add(group.block, "strain", [&, strain](Task& task, const Meeting& at) {
+        task.run(strain,
+                 {cells.elements(task), task.read(at.adjoint[u_adjoint]), task.write(other)});
+        if (own.empty()) return;
+        task.run(strain, {cells.elements(task), task.read(at.forward[u]), task.write(own)});
+      });
     }
-  });
-}
+    if (has_anisotropy_) {
+      auto& sums = declare<Real>("anisotropic_sums", domain_.in_planes(group, stiffness_entries));
+      add(group.block, "kernel_anisotropic", [&, anisotropic](Task& task, const Meeting& /*at*/) {
+        task.run(anisotropic, {cells.basis.points_per_element(), task.read(own), task.read(other),
+                               task.modify(sums)});
+      });
+    }
+    auto& sums = declare<StrainProducts<Real>>("strain_sums", domain_.at_points(group));
+    if (group.rheology->attenuates) continue;
+    add(group.block, "kernel_elastic", [&, elastic](Task& task, const Meeting& at) {
+      task.run(elastic, {cells.elements(task), task.read(at.forward[u]),
+                         task.read(at.adjoint[u_adjoint]), task.modify(sums)});
+    });
+  }
+  if (has_loss) domain_.stores_halves() ? add_felt_strains<Half>() : add_felt_strains<Real>();
 
-template <class Real>
-void KernelSums<Real>::submit_solid(std::size_t b, const typename Snapshot<Real>::Block& forward,
-                                    const typename Snapshot<Real>::Block& adjoint) {
-  const int points = of_.basis.points_per_element();
-  const auto is_anisotropic = [this](Kind kind) { return has_anisotropy_ && kind != Kind::fluid; };
-  submit_for_runs(
-      "strain", b, [=](Kind kind) { return is_anisotropic(kind) || attenuates(kind); },
-      [&, this](Task& task, const ElementRun<Real>& run, Run& own, std::size_t /*r*/) {
-        task.run(strain_, {run.elements(task), vectors(task, adjoint.solid.field),
-                           task.write(own.adjoint_strain)});
-        if (own.strain.empty()) return;
-        task.run(strain_,
-                 {run.elements(task), vectors(task, forward.solid.field), task.write(own.strain)});
-      });
-  submit_for_runs(
-      "kernel_anisotropic", b, is_anisotropic,
-      [this, points](Task& task, const ElementRun<Real>& /*run*/, Run& own, std::size_t /*r*/) {
-        task.run(anisotropic_, {points, task.read(own.strain), task.read(own.adjoint_strain),
-                                task.modify(own.anisotropic_products)});
-      });
-  viscoelastic_.use([&]<class Stored>(const auto& codelet, Stored) {
-    submit_for_runs(
-        KernelViscoelastic<Real, Stored>::name, b, attenuates,
-        [&codelet, &forward, points](Task& task, const ElementRun<Real>& /*run*/, Run& own,
-                                     std::size_t r) {
-          task.run(codelet,
-                   {.points = points,
-                    .felt_strain =
-                        task.read(forward.felt_strain[r].planes).template as<const Pair<Stored>>(),
-                    .range = task.read(forward.felt_strain[r].range),
-                    .adjoint_strain = task.read(own.adjoint_strain),
-                    .sums = task.modify(own.solid_products).template as<StrainProducts<Real>>()});
-        });
-  });
-  submit_for_runs(
-      "kernel_elastic", b, [](Kind kind) { return kind != Kind::fluid && !attenuates(kind); },
-      [&, this](Task& task, const ElementRun<Real>& run, Run& own, std::size_t /*r*/) {
-        task.run(elastic_,
-                 {.elements = run.elements(task),
-                  .displacement = vectors(task, forward.solid.field),
-                  .adjoint_displacement = vectors(task, adjoint.solid.field),
-                  .sums = task.modify(own.solid_products).template as<StrainProducts<Real>>()});
-      });
-  body_.engine().graph().submit(
-      "kernel_inertia", body_.blocks()[b].place, [this, b, &forward, &adjoint](Task& task) {
-        task.run(inertia_,
-                 {.displacement = vectors(task, forward.solid.field),
-                  .acceleration = vectors(task, forward.solid.acceleration),
-                  .adjoint_acceleration = vectors(task, adjoint.solid.acceleration),
-                  .sums = task.modify(blocks_[b].inertia).template as<InertiaProducts<Real>>()});
-      });
-}
-
-template <class Real>
-void KernelSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint,
-                                   Wavefield<Real>& adjoint_field) {
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    if (!blocks_[b].inertia.empty()) submit_solid(b, forward.blocks[b], adjoint.blocks[b]);
-    submit_for_runs(
-        "kernel_acoustic", b, [](Kind kind) { return kind == Kind::fluid; },
-        [this, b, &forward, &adjoint](Task& task, const ElementRun<Real>& run, Run& own,
-                                      std::size_t /*r*/) {
-          task.run(acoustic_,
-                   {.elements = run.elements(task),
-                    .potential = task.read(forward.blocks[b].fluid.field),
-                    .acceleration = task.read(forward.blocks[b].fluid.acceleration),
-                    .adjoint_acceleration = task.read(adjoint.blocks[b].fluid.acceleration),
-                    .sums = task.modify(own.fluid_products).template as<FluidProducts<Real>>()});
+  const auto inertia = domain_.codelet<KernelInertia<Real>>();
+  for (const auto& own : forward_.solids) {
+    if (own.value.empty()) continue;
+    auto& sums =
+        declare<InertiaProducts<Real>>("inertia_sums", domain_.at_nodes(Matter::solid, own.block));
+    add(own.block, "kernel_inertia",
+        [&, inertia, &other = adjoint_.solids[own.block]](Task& task, const Meeting& at) {
+          task.run(inertia,
+                   {.displacement = task.read(at.forward[own.saved_value]),
+                    .acceleration = task.read(at.forward[own.saved_acceleration]),
+                    .adjoint_acceleration = task.read(at.adjoint[other.saved_acceleration]),
+                    .sums = task.modify(sums)});
         });
   }
-  planet_.submit_step(forward, adjoint, adjoint_field);
 }
 
 template <class Real>
-Kernels KernelSums<Real>::download(double dt, std::int64_t stride, double forward_scale,
+template <class Stored>
+void KernelSums<Real>::add_felt_strains() {
+  using Kernel = KernelViscoelastic<Real, Stored>;
+  const auto viscoelastic = domain_.codelet<Kernel>();
+  for (const Group& group : domain_.groups) {
+    if (!group.rheology->attenuates) continue;
+    const auto& felt = forward_.fields.template find<Pair<Stored>>("felt_strain", group.index);
+    const auto& range = forward_.fields.template find<Real>("felt_range", group.index);
+    const auto& other = fields.find<Pair<Real>>("adjoint_strain", group.index);
+    auto& sums = fields.find<StrainProducts<Real>>("strain_sums", group.index);
+    add(group.block, Kernel::name, [&, this, viscoelastic](Task& task, const Meeting& at) {
+      task.run(viscoelastic, {.points = domain_.basis.points_per_element(),
+                              .felt_strain = task.read(at.forward[felt]),
+                              .range = task.read(at.forward[range]),
+                              .adjoint_strain = task.read(other),
+                              .sums = task.modify(sums)});
+    });
+  }
+}
+
+template <class Real>
+void KernelSums<Real>::add_fluids() {
+  const auto acoustic = domain_.codelet<KernelAcoustic<Real>>();
+  for (const auto& material : forward_.body.materials) {
+    const Cells<Real>& cells = material->cells;
+    if (cells.group.matter() != Matter::fluid) continue;
+    const auto& own = forward_.fluids[cells.group.block];
+    const auto& other = adjoint_.fluids[cells.group.block];
+    auto& sums = declare<FluidProducts<Real>>("fluid_sums", domain_.at_points(cells.group));
+    add(own.block, "kernel_acoustic", [&, acoustic](Task& task, const Meeting& at) {
+      task.run(acoustic, {.elements = cells.elements(task),
+                          .potential = task.read(at.forward[own.saved_value]),
+                          .acceleration = task.read(at.forward[own.saved_acceleration]),
+                          .adjoint_acceleration = task.read(at.adjoint[other.saved_acceleration]),
+                          .sums = task.modify(sums)});
+    });
+  }
+}
+
+template <class Real>
+std::vector<double> KernelSums<Real>::reals_of(const std::string& name, std::size_t owner,
+                                               double weight) const {
+  const auto found = sums_.find({name, owner});
+  if (found == sums_.end()) return {};
+  const std::vector<Real> reals = found->second->template download_as<Real>().get();
+  std::vector<double> weighted(reals.size());
+  std::ranges::transform(reals, weighted.begin(), [&](Real sum) { return weight * sum; });
+  return weighted;
+}
+
+template <class Real>
+Kernels KernelSums<Real>::download(std::int64_t stride, double forward_scale,
                                    double adjoint_scale) const {
+  const double dt = forward_.options.dt;
   const double weight = dt * static_cast<double>(stride) / (forward_scale * adjoint_scale);
   // stormer3 filters the force by 1 + (Δt²/12) ∂ₜ², which K_ρ must undo: ⟨a†, u − Δt² a/12⟩.
-  const double filter = of_.problem.scheme == Scheme::stormer3 ? dt * dt / 12 : 0;
+  const double filter = forward_.extrapolates() ? dt * dt / 12 : 0;
   // FluidProducts begin as InertiaProducts do.
-  const auto correct = [&](double* products) {
-    products[0] -= filter * products[1];
-    products[2] *= forward_scale / adjoint_scale;
-  };
-  std::vector<KernelIntegrals> integrals(blocks_.size());
-  PointValues planet = planet_.density_kernel(weight);
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    integrals[b].planet = std::move(planet[b]);
-    for (std::size_t r = 0; r < blocks_[b].runs.size(); ++r) {
-      const Run& run = blocks_[b].runs[r];
-      std::vector<double> products = weighted(run.fluid_products, weight);
-      for (std::size_t i = 0; i < products.size(); i += 4) correct(&products[i]);
-      if (products.empty()) products = weighted(run.solid_products, weight);
-      integrals[b].runs.push_back({body_.blocks()[b].runs[r].first, std::move(products),
-                                   weighted(run.anisotropic_products, weight)});
+  const auto corrected = [&](std::vector<double> products, std::size_t reals) {
+    for (std::size_t i = 0; i < products.size(); i += reals) {
+      products[i] -= filter * products[i + 1];
+      products[i + 2] *= forward_scale / adjoint_scale;
     }
-    integrals[b].inertia = weighted(blocks_[b].inertia, weight);
-    for (std::size_t i = 0; i < integrals[b].inertia.size(); i += 3)
-      correct(&integrals[b].inertia[i]);
-  }
-  const int count = !has_anisotropy_            ? kernel::c11
-                    : of_.problem.is_transverse ? kernel::count
-                                                : kernel::vpv;
-  return {of_, count, std::move(integrals)};
-}
-
-template <class Real>
-void KernelSums<Real>::exchange_with(Archive<Real> archive) {
-  const auto at_points = [&](const char* name, std::size_t columns, Array<Real> Run::* sums,
-                             std::size_t planes = 0) {
-    archive.at_points(
-        {.name = name, .columns = columns, .planes = planes},
-        [&](std::size_t b, std::size_t r) -> auto& { return blocks_[b].runs[r].*sums; });
+    return products;
   };
-  planet_.exchange_with(archive);
-  if (of_.kinds.has(Matter::fluid)) at_points("fluid_sums", 4, &Run::fluid_products);
-  if (!of_.kinds.has(Matter::solid)) return;
-  at_points("strain_sums", 2, &Run::solid_products);
-  if (has_anisotropy_)
-    at_points("anisotropic_sums", stiffness_entries, &Run::anisotropic_products, stiffness_entries);
-  archive.at_nodes({"inertia_sums", 3}, Matter::solid,
-                   [&](std::size_t b) -> auto& { return blocks_[b].inertia; });
+  KernelIntegrals integrals{.planet = planet_kernel(weight)};
+  for (const Group& group : domain_.groups) {
+    integrals.products.push_back(group.matter() == Matter::fluid
+                                     ? corrected(reals_of("fluid_sums", group.index, weight), 4)
+                                     : reals_of("strain_sums", group.index, weight));
+    integrals.anisotropic.push_back(reals_of("anisotropic_sums", group.index, weight));
+  }
+  for (std::size_t b = 0; b < domain_.blocks.size(); ++b)
+    integrals.inertia.push_back(corrected(reals_of("inertia_sums", b, weight), 3));
+  const int count = !has_anisotropy_               ? kernel::c11
+                    : domain_.region.is_transverse ? kernel::count
+                                                   : kernel::vpv;
+  return {domain_, count, std::move(integrals)};
 }
 
 template class KernelSums<float>;

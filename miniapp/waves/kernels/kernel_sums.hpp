@@ -1,59 +1,64 @@
 #pragma once
 
+#include "miniapp/waves/kernels/attraction.hpp"
 #include "miniapp/waves/kernels/kernels.hpp"
-#include "miniapp/waves/kernels/planet_sums.hpp"
-#include "miniapp/waves/stepping/archive.hpp"
-#include "starsem/operations/kernel_strain.hpp"
-#include "starsem/operations/strain.hpp"
+#include "miniapp/waves/stepping/wavefield.hpp"
 
 namespace starsem::waves {
+
+/// The snapshots of forward step n and of adjoint step N − n.
+struct Meeting {
+  const FieldSet &forward, &adjoint;
+};
 
 /// The running sums behind the kernels, and the tasks that add to them.
 template <class Real>
 class KernelSums {
  public:
-  /// The kernels of anisotropy are computed in any case if the body has some.
-  KernelSums(const Body<Real>& body, bool wants_anisotropy);
+  /// The kernels of anisotropy are computed in any case if the body has some. The sums take no
+  /// memory until `fields` is reset.
+  KernelSums(const Wavefield<Real>& forward, const Wavefield<Real>& adjoint, bool wants_anisotropy);
 
-  /// Adds the products of forward step n and adjoint step N − n, straight after the latter.
-  void submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint,
-                   Wavefield<Real>& adjoint_field);
+  /// Comes straight after the adjoint field's step.
+  void submit_step(const Meeting& meeting) const;
+  /// Every `stride`-th step was added, of fields that were so many times too large. All ranks call
+  /// it.
+  Kernels download(std::int64_t stride, double forward_scale, double adjoint_scale) const;
 
-  /// Every `stride`-th step was added, of fields that were so many times too large.
-  Kernels download(double dt, std::int64_t stride, double forward_scale,
-                   double adjoint_scale) const;
-
-  void exchange_with(Archive<Real> archive);
+  FieldSet fields;
 
  private:
-  struct Run {
-    Array<Real> solid_products, fluid_products, anisotropic_products;
-    Array<Pair<Real>> strain, adjoint_strain;  ///< of the step, where its products need them
+  using Action = std::function<void(Task&, const Meeting&)>;
+  /// A block's actions of one name make one task.
+  struct Job {
+    std::string name;
+    std::vector<Action> actions;
   };
 
-  struct Block {
-    std::vector<Run> runs;
-    Array<Real> inertia;
-  };
+  template <class T>
+  Field<T>& declare(const char* name, const Extent& extent, Role role = Role::state) {
+    Field<T>& field = fields.declare<T>(name, role, extent);
+    sums_[{name, extent.owner}] = &field;
+    return field;
+  }
+  /// `weight` times the reals of a sum; nothing if there is no such sum.
+  std::vector<double> reals_of(const std::string& name, std::size_t owner, double weight = 1) const;
+  void add(std::size_t block, const char* name, Action action);
 
-  /// Submits one task, which calls add(task, run, sums, r) for the runs that `takes`.
-  template <class Takes, class Add>
-  void submit_for_runs(const char* name, std::size_t b, const Takes& takes, const Add& add);
-  void submit_solid(std::size_t b, const typename Snapshot<Real>::Block& forward,
-                    const typename Snapshot<Real>::Block& adjoint);
+  void add_solids();
+  template <class Stored>
+  void add_felt_strains();
+  void add_fluids();
+  // What gravity and rotation add to the density's kernel; these are in planet_sums.cpp.
+  void add_gravity();
+  void add_rotation();
+  PointValues planet_kernel(double weight) const;
 
-  const Body<Real>& body_;
-  const Domain& of_ = body_.domain();
+  const Wavefield<Real>&forward_, &adjoint_;
+  const Domain& domain_ = forward_.domain;
   bool has_anisotropy_;
-  Chosen<Strain<Real>> strain_{of_, has_anisotropy_ || of_.kinds.has_attenuation()};
-  Chosen<KernelElastic<Real>> elastic_{
-      of_, of_.kinds.has(Kind::elastic) || of_.kinds.has(Kind::anisotropic)};
-  Chosen<KernelInertia<Real>> inertia_{of_, of_.kinds.has(Matter::solid)};
-  Chosen<KernelAcoustic<Real>> acoustic_{of_, of_.kinds.has(Matter::fluid)};
-  Chosen<KernelAnisotropic<Real>> anisotropic_{of_, has_anisotropy_};
-  ChosenByStorage<KernelViscoelastic, Real> viscoelastic_{of_, of_.kinds.has_attenuation()};
-  std::vector<Block> blocks_;
-  PlanetSums<Real> planet_;
+  std::map<std::pair<std::string, std::size_t>, const runtime::Buffer*> sums_;
+  std::vector<std::vector<Job>> jobs_{domain_.blocks.size()};
   runtime::WaitForTasks wait_;
 };
 

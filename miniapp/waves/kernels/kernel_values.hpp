@@ -35,7 +35,7 @@ std::string name(int index);
 
 using KernelValues = std::array<double, kernel::count>;
 
-/// The products are those of cχ, with Problem::fluid_weight()'s c.
+/// The products are those of cχ, with Region::fluid_weight()'s c.
 KernelValues fluid_kernels(const Medium& medium, const FluidProducts<double>& products,
                            bool has_gravity);
 

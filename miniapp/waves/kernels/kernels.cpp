@@ -11,32 +11,44 @@ void Kernels::add(const Kernels& other) {
   const auto add_items = [](std::vector<double>& own, const std::vector<double>& more, int reals) {
     for (std::size_t i = 0; i < own.size(); ++i) own[i] += i % reals == 2 ? 0 : more[i];
   };
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    add_items(blocks_[b].inertia, other.blocks_[b].inertia, 3);
-    add_items(blocks_[b].planet, other.blocks_[b].planet, 1);
-    for (std::size_t r = 0; r < blocks_[b].runs.size(); ++r) {
-      KernelIntegrals::Run& run = blocks_[b].runs[r];
-      add_items(run.products, other.blocks_[b].runs[r].products,
-                domain_->kind_of(b, run.first) == Kind::fluid ? 4 : 2);
-      add_items(run.anisotropic, other.blocks_[b].runs[r].anisotropic, 1);
-    }
+  for (std::size_t b = 0; b < domain_->blocks.size(); ++b) {
+    add_items(sums_.inertia[b], other.sums_.inertia[b], 3);
+    add_items(sums_.planet[b], other.sums_.planet[b], 1);
+  }
+  for (const Group& group : domain_->groups) {
+    const std::size_t g = group.index;
+    add_items(sums_.products[g], other.sums_.products[g], group.matter() == Matter::fluid ? 4 : 2);
+    add_items(sums_.anisotropic[g], other.sums_.anisotropic[g], 1);
+  }
+}
+
+void Kernels::exchange_with(runtime::Archive& archive, const std::string& prefix) {
+  for (std::size_t b = 0; b < domain_->blocks.size(); ++b) {
+    const Group all{nullptr, 0, b, 0, domain_->blocks[b].elements.size(), false};
+    exchange(archive, prefix + "inertia", domain_->at_nodes(Matter::solid, b), sums_.inertia[b]);
+    exchange(archive, prefix + "planet", domain_->at_points(all), sums_.planet[b]);
+  }
+  for (const Group& group : domain_->groups) {
+    exchange(archive, prefix + (group.matter() == Matter::fluid ? "fluid" : "strain"),
+             domain_->at_points(group), sums_.products[group.index]);
+    exchange(archive, prefix + "anisotropic", domain_->in_planes(group, stiffness_entries),
+             sums_.anisotropic[group.index]);
   }
 }
 
 std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t element) const {
-  const Problem& problem = domain_->problem;
+  const Region& problem = domain_->region;
   const mesh::Element& cell = domain_->blocks[block].elements[element];
   const std::vector<LocalId> nodes = domain_->nodes_of(block, element);
-  const KernelIntegrals::Run& run = *std::prev(
-      std::ranges::upper_bound(blocks_[block].runs, element, {}, &KernelIntegrals::Run::first));
+  const Group& group = domain_->group_of(block, element);
   std::vector<KernelPoint> points(nodes.size());
   TransverseKernels transverse;
   mesh::for_each_volume_point(
       domain_->basis, cell, [&](int point, const Point& position, double volume) {
-        const PointInRun at{element - run.first, point, static_cast<int>(nodes.size())};
-        const Medium medium = problem.model(cell, position);
-        if (medium.kind() == Kind::fluid) {
-          const double* sums = &run.products[4 * at.index()];
+        const PointInRun at{element - group.first, point, static_cast<int>(nodes.size())};
+        const Medium medium = domain_->medium(block, element, point, position);
+        if (medium.matter() == Matter::fluid) {
+          const double* sums = &sums_.products[group.index][4 * at.index()];
           const double cc = std::pow(problem.fluid_weight(medium), 2);
           points[point] = {
               position, volume,
@@ -44,22 +56,22 @@ std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t elem
                             problem.gravity != nullptr)};
           return;
         }
-        const double* sums = &run.products[2 * at.index()];
+        const double* sums = &sums_.products[group.index][2 * at.index()];
         points[point] = {
             position, volume,
             solid_kernels(
                 medium, problem.attenuation.unrelaxed(medium), {sums[0], sums[1]},
-                view_of(blocks_[block].inertia).as<const InertiaProducts<double>>()[nodes[point]])};
+                view_of(sums_.inertia[block]).as<const InertiaProducts<double>>()[nodes[point]])};
         if (count_ <= kernel::c11) return;
         Stiffness products{};
         for (int entry = 0; entry < stiffness_entries; ++entry)
-          products[entry] = run.anisotropic[at.index(entry, stiffness_entries)];
+          products[entry] = sums_.anisotropic[group.index][at.index(entry, stiffness_entries)];
         add_stiffness_kernels(points[point].values, medium, products);
         if (count_ > kernel::vpv) transverse.add(points[point].values, medium);
       });
-  for (std::size_t p = 0; p < points.size() && !blocks_[block].planet.empty(); ++p) {
+  for (std::size_t p = 0; p < points.size() && !sums_.planet[block].empty(); ++p) {
     for (const kernel::Index k : {kernel::rho, kernel::rhop})
-      points[p].values[k] += blocks_[block].planet[element * points.size() + p];
+      points[p].values[k] += sums_.planet[block][element * points.size() + p];
   }
   return points;
 }
@@ -68,7 +80,7 @@ KernelValues Kernels::integrate(
     const std::function<double(const mesh::Element&, const Point&, double)>& integrand) const {
   // Blocks are added in order, so the result does not depend on the ranks.
   std::vector<double> of_block(std::size_t{kernel::count} * domain_->dealing.blocks);
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+  for (std::size_t b = 0; b < domain_->blocks.size(); ++b) {
     const mesh::Block& block = domain_->blocks[b];
     double* sums = &of_block[std::size_t{kernel::count} * block.id];
     for (std::size_t e = 0; e < block.elements.size(); ++e) {

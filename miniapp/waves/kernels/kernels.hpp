@@ -13,24 +13,20 @@ struct KernelPoint {
   KernelValues values;
 };
 
-/// The time integrals of one block.
+/// The time integrals behind the kernels.
 struct KernelIntegrals {
-  struct Run {
-    std::size_t first;                ///< element
-    std::vector<double> products;     ///< the StrainProducts or FluidProducts of each point
-    std::vector<double> anisotropic;  ///< in planes, if they were summed
-  };
-
-  std::vector<Run> runs;
-  std::vector<double> inertia;  ///< the InertiaProducts of each node of the solid
-  std::vector<double> planet;   ///< what gravity and rotation add to K_ρ at each point, if anything
+  using Reals = std::vector<std::vector<double>>;
+  Reals products{};     ///< of each group: the StrainProducts or FluidProducts of each point
+  Reals anisotropic{};  ///< of each group, in planes, if they were summed
+  Reals inertia{};      ///< of each block: the InertiaProducts of each node of the solid
+  Reals planet{};       ///< of each block: what gravity and rotation add to K_ρ at each point
 };
 
 /// The kernels on this rank's elements.
 class Kernels {
  public:
-  Kernels(const Domain& domain, int count, std::vector<KernelIntegrals> blocks)
-      : domain_(&domain), count_(count), blocks_(std::move(blocks)) {}
+  Kernels(const Domain& domain, int count, KernelIntegrals sums)
+      : domain_(&domain), count_(count), sums_(std::move(sums)) {}
 
   const Domain& domain() const { return *domain_; }
   /// So many of the kernels were computed; the rest are 0.
@@ -38,6 +34,7 @@ class Kernels {
 
   /// Adds those of another pair of fields, but for the Hessian of the adjoint field with itself.
   void add(const Kernels& other);
+  void exchange_with(runtime::Archive& archive, const std::string& prefix);
 
   std::vector<KernelPoint> of_element(std::size_t block, std::size_t element) const;
 
@@ -50,7 +47,7 @@ class Kernels {
  private:
   const Domain* domain_;
   int count_;
-  std::vector<KernelIntegrals> blocks_;
+  KernelIntegrals sums_;
 };
 
 }  // namespace starsem::waves

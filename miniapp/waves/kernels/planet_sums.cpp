@@ -1,6 +1,7 @@
-#include "miniapp/waves/kernels/planet_sums.hpp"
-
+// What gravity and rotation add to the density's kernel.
+#include "codelets/waves/kernels/planet/formula.hpp"
 #include "mesh/geometry/quadrature.hpp"
+#include "miniapp/waves/kernels/kernel_sums.hpp"
 
 namespace starsem::waves {
 namespace {
@@ -15,12 +16,13 @@ struct Slopes {
 };
 
 /// Gravity's work is in proportion to ρg, but for its term 4πGρ² u_r† u_r.
-template <class Real>
-void add_solid(const Domain& domain, const mesh::Element& element, std::span<const LocalId> nodes,
-               View<const GravityProducts<Real>> gravity, View<const Real> coriolis,
+void add_solid(const Domain& domain, std::size_t b, std::size_t e,
+               View<const GravityProducts<double>> gravity, View<const double> coriolis,
                const Slopes& slopes) {
+  const std::vector<LocalId> nodes = domain.nodes_of(b, e);
+  const mesh::Element& element = domain.blocks[b].elements[e];
   mesh::for_each_volume_point(domain.basis, element, [&](int p, const Point& x, double volume) {
-    const double density = domain.problem.model(element, x).density;
+    const double density = domain.medium(b, e, p, x).density;
     if (!coriolis.empty()) slopes.by_density[p] -= density * coriolis[nodes[p]];
     if (gravity.empty()) return;
     const double local = four_pi_g * density * density * gravity[p].rise;
@@ -31,27 +33,30 @@ void add_solid(const Domain& domain, const mesh::Element& element, std::span<con
 
 /// ψ is in proportion to 1/ρ, or under gravity to ρ. So is the load of a contact, which is a
 /// sphere.
-template <class Real>
-void add_fluid(const Domain& domain, const mesh::Element& element, std::span<const LocalId> nodes,
-               View<const Real> coriolis, View<const ContactProducts<Real>> contacts,
-               const Slopes& slopes) {
-  const Problem& problem = domain.problem;
+void add_fluid(const Domain& domain, std::size_t b, std::size_t e, View<const double> coriolis,
+               View<const ContactProducts<double>> contacts, const Slopes& slopes) {
+  const Region& region = domain.region;
   for (std::size_t p = 0; p < coriolis.size; ++p)
-    slopes.by_density[p] += problem.gravity ? coriolis[p] : -coriolis[p];
+    slopes.by_density[p] += region.gravity ? coriolis[p] : -coriolis[p];
   if (contacts.empty()) return;
+  const std::vector<LocalId> nodes = domain.nodes_of(b, e);
+  const mesh::Element& element = domain.blocks[b].elements[e];
   std::vector<double> outward_area(nodes.size());
-  for_each_surface_point(
-      domain, element, [](int boundary) { return boundary == mesh::no_boundary; },
-      [&](int p, const Point& x, const Point& area) {
-        if (contacts[nodes[p]].weight != 0) outward_area[p] += dot(area, x) / mesh::length(x);
-      });
+  for (int face = 0; face < 6; ++face) {
+    if (element.boundary[face] != mesh::no_boundary) continue;
+    mesh::for_each_face_point(domain.basis, element, face,
+                              [&](int p, const Point& x, const Point& area) {
+                                if (contacts[nodes[p]].weight != 0)
+                                  outward_area[p] += dot(area, x) / mesh::length(x);
+                              });
+  }
   mesh::for_each_volume_point(domain.basis, element, [&](int p, const Point& x, double volume) {
     if (outward_area[p] == 0) return;
     const double radius = mesh::length(x);
     const double load =
-        problem.model(element, x).density * outward_area[p] / (problem.gravity(radius) * radius);
+        domain.medium(b, e, p, x).density * outward_area[p] / (region.gravity(radius) * radius);
     const auto [coupling, weight] = contacts[nodes[p]];
-    slopes.by_density[p] -= load * (double{coupling} + weight) / volume;
+    slopes.by_density[p] -= load * (coupling + weight) / volume;
     slopes.by_gravity[p] -= load * weight;
   });
 }
@@ -59,133 +64,107 @@ void add_fluid(const Domain& domain, const mesh::Element& element, std::span<con
 }  // namespace
 
 template <class Real>
-PlanetSums<Real>::PlanetSums(const Body<Real>& body) : body_(body) {
-  if (has_gravity_ || rotates_) blocks_.resize(body.blocks().size());
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    const BodyBlock<Real>& block = body.blocks()[b];
-    body.submit_zeros(b, blocks_[b].coriolis, rotates_ ? block.solid.nodes() : 0);
-    body.submit_zeros(b, blocks_[b].contacts, has_gravity_ ? 2 * block.fluid.nodes() : 0);
-    blocks_[b].runs.resize(block.runs.size());
-    for (std::size_t r = 0; r < block.runs.size(); ++r) {
-      const bool is_fluid = block.runs[r].kind == Kind::fluid;
-      if (is_fluid ? rotates_ : has_gravity_)
-        body.submit_zeros(b, blocks_[b].runs[r], (is_fluid ? 1 : 2) * block.runs[r].points());
-    }
+void KernelSums<Real>::add_gravity() {
+  const auto in_volume = domain_.codelet<codelets::KernelGravity<Real>>();
+  const auto at_contacts = domain_.codelet<codelets::KernelContact<Real>>();
+  const Body<Real>& body = forward_.body;
+  for (const auto& material : body.materials) {
+    const Cells<Real>& cells = material->cells;
+    const Group& group = cells.group;
+    if (group.matter() != Matter::solid) continue;
+    const auto& gravity = body.constants.template find<Pair<Real>>("gravity", group.index);
+    auto& sums = declare<GravityProducts<Real>>("gravity_sums", domain_.at_points(group));
+    add(group.block, "kernel_gravity", [&, this, in_volume](Task& task, const Meeting& at) {
+      task.run(in_volume, {cells.elements(task), task.read(gravity),
+                           task.read(at.forward[forward_.solids[group.block].saved_value]),
+                           task.read(at.adjoint[adjoint_.solids[group.block].saved_value]),
+                           task.modify(sums)});
+    });
+  }
+  for (std::size_t b = 0; b < domain_.blocks.size(); ++b) {
+    auto& sums = declare<ContactProducts<Real>>("contact_sums", domain_.at_nodes(Matter::fluid, b));
+    if (body.contacts[b]->empty()) continue;
+    add(b, "kernel_gravity", [&, this, at_contacts, b](Task& task, const Meeting& at) {
+      task.run(at_contacts,
+               {task.read(*body.contacts[b]), task.read(at.forward[forward_.solids[b].saved_value]),
+                task.read(at.adjoint[adjoint_.solids[b].saved_value]),
+                task.read(at.forward[forward_.fluids[b].saved_acceleration]),
+                task.read(at.adjoint[adjoint_.fluids[b].saved_acceleration]), task.modify(sums)});
+    });
   }
 }
 
 template <class Real>
-void PlanetSums<Real>::submit_gravity(std::size_t b, const typename Snapshot<Real>::Block& forward,
-                                      const typename Snapshot<Real>::Block& adjoint) {
-  const BodyBlock<Real>& block = body_.blocks()[b];
-  if (block.solid.nodes() == 0) return;
-  body_.engine().graph().submit("kernel_gravity", block.place, [&, this, b](Task& task) {
-    const auto u = task.read(forward.solid.field).template as<const Vec3<Real>>();
-    const auto u_adjoint = task.read(adjoint.solid.field).template as<const Vec3<Real>>();
-    for (std::size_t r = 0; r < block.runs.size(); ++r) {
-      if (block.runs[r].kind == Kind::fluid) continue;
-      task.run(gravity_,
-               {block.runs[r].elements(task), task.read(block.runs[r].gravity), u, u_adjoint,
-                task.modify(blocks_[b].runs[r]).template as<GravityProducts<Real>>()});
-    }
-    if (block.contacts.empty()) return;
-    task.run(contact_,
-             {task.read(block.contacts), u, u_adjoint, task.read(forward.fluid.acceleration),
-              task.read(adjoint.fluid.acceleration),
-              task.modify(blocks_[b].contacts).template as<ContactProducts<Real>>()});
-  });
-}
-
-template <class Real>
-void PlanetSums<Real>::submit_coriolis(std::size_t b, const typename Snapshot<Real>::Block& forward,
-                                       const typename Snapshot<Real>::Block& adjoint,
-                                       Wavefield<Real>& adjoint_field) {
-  const BodyBlock<Real>& block = body_.blocks()[b];
-  body_.engine().graph().submit("kernel_coriolis", block.place, [&, this, b](Task& task) {
-    const typename Wavefield<Real>::Block& state = adjoint_field.block(b);
-    const auto triples = [&](const Array<Real>& array) {
-      return task.read(array).template as<const Vec3<Real>>();
-    };
-    if (block.solid.nodes() > 0) {
-      task.run(solid_coriolis_, {triples(forward.solid.field), triples(state.solid.velocity),
-                                 triples(adjoint.solid.acceleration), adjoint_field.spin(),
-                                 adjoint_field.dt(), task.modify(blocks_[b].coriolis)});
-    }
-    for (std::size_t r = 0; r < block.runs.size(); ++r) {
-      if (block.runs[r].kind != Kind::fluid) continue;
-      task.run(fluid_coriolis_, {block.runs[r].elements(task), task.read(block.runs[r].material),
-                                 task.read(state.coriolis[r]).template as<const Pair<Real>>(),
-                                 adjoint_field.spin(), task.read(forward.fluid.acceleration),
-                                 task.read(adjoint.fluid.field), task.modify(blocks_[b].runs[r])});
-    }
-  });
-}
-
-template <class Real>
-void PlanetSums<Real>::submit_step(const Snapshot<Real>& forward, const Snapshot<Real>& adjoint,
-                                   Wavefield<Real>& adjoint_field) {
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    if (has_gravity_) submit_gravity(b, forward.blocks[b], adjoint.blocks[b]);
-    if (adjoint_field.spin() != 0)
-      submit_coriolis(b, forward.blocks[b], adjoint.blocks[b], adjoint_field);
+void KernelSums<Real>::add_rotation() {
+  const auto in_solid = domain_.codelet<codelets::KernelCoriolisSolid<Real>>();
+  const auto in_fluid = domain_.codelet<codelets::KernelCoriolisFluid<Real>>();
+  for (const auto& own : adjoint_.solids) {
+    if (own.value.empty()) continue;
+    auto& sums = declare<Real>("coriolis_sums", domain_.at_nodes(Matter::solid, own.block));
+    add(own.block, "kernel_coriolis", [&, this, in_solid](Task& task, const Meeting& at) {
+      task.run(in_solid, {task.read(at.forward[forward_.solids[own.block].saved_value]),
+                          task.read(own.velocity), task.read(at.adjoint[own.saved_acceleration]),
+                          adjoint_.spin, adjoint_.dt, task.modify(sums)});
+    });
+  }
+  for (const auto& material : forward_.body.materials) {
+    const Cells<Real>& cells = material->cells;
+    const Group& group = cells.group;
+    if (group.matter() != Matter::fluid) continue;
+    const auto& stiffness = forward_.body.constants.template find<Real>("stiffness", group.index);
+    const auto& coriolis = adjoint_.fields.template find<Pair<Real>>("coriolis", group.index);
+    auto& sums = declare<Real>("fluid_coriolis_sums", domain_.at_points(group));
+    add(group.block, "kernel_coriolis", [&, this, in_fluid](Task& task, const Meeting& at) {
+      task.run(
+          in_fluid,
+          {cells.elements(task), task.read(stiffness), task.read(coriolis), adjoint_.spin,
+           task.read(at.forward[forward_.fluids[group.block].saved_acceleration]),
+           task.read(at.adjoint[adjoint_.fluids[group.block].saved_value]), task.modify(sums)});
+    });
   }
 }
 
+/// Each step has that weight. All ranks call it.
 template <class Real>
-PointValues PlanetSums<Real>::density_kernel(double weight) const {
-  const std::size_t points = of_.basis.points_per_element();
-  PointValues kernel(body_.blocks().size());
+PointValues KernelSums<Real>::planet_kernel(double weight) const {
+  const std::size_t points = domain_.basis.points_per_element();
+  PointValues kernel(domain_.blocks.size());
+  if (!domain_.region.gravity && domain_.region.rotation == 0) return kernel;
   PointValues by_gravity(kernel.size());
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    kernel[b].resize(points * of_.blocks[b].elements.size());
+  for (const Group& group : domain_.groups) {
+    const std::size_t b = group.block;
+    kernel[b].resize(points * domain_.blocks[b].elements.size());
     by_gravity[b].resize(kernel[b].size());
-    const std::vector<Real> coriolis = blocks_[b].coriolis.download();
-    const std::vector<Real> contacts = blocks_[b].contacts.download();
-    for (std::size_t r = 0; r < blocks_[b].runs.size(); ++r) {
-      const ElementRun<Real>& run = body_.blocks()[b].runs[r];
-      const std::vector<Real> sums = blocks_[b].runs[r].download();
-      const std::size_t reals = sums.size() / run.shape.size();
-      for (std::size_t e = run.first; e < run.first + run.shape.size(); ++e) {
-        const View<const Real> own = view_of(sums).slice((e - run.first) * reals, reals);
-        const Slopes slopes{{&kernel[b][e * points], points}, {&by_gravity[b][e * points], points}};
-        if (run.kind == Kind::fluid) {
-          add_fluid(of_, of_.blocks[b].elements[e], of_.nodes_of(b, e), own,
-                    view_of(contacts).template as<const ContactProducts<Real>>(), slopes);
-        } else {
-          add_solid(of_, of_.blocks[b].elements[e], of_.nodes_of(b, e),
-                    own.template as<const GravityProducts<Real>>(), view_of(coriolis), slopes);
-        }
+    const bool is_fluid = group.matter() == Matter::fluid;
+    const std::vector<double> sums =
+        reals_of(is_fluid ? "fluid_coriolis_sums" : "gravity_sums", group.index);
+    const std::vector<double> at_nodes = reals_of(is_fluid ? "contact_sums" : "coriolis_sums", b);
+    const std::size_t reals = sums.size() / group.size;
+    for (std::size_t e = group.first; e < group.first + group.size; ++e) {
+      const View<const double> own = view_of(sums).slice((e - group.first) * reals, reals);
+      const Slopes slopes{{&kernel[b][e * points], points}, {&by_gravity[b][e * points], points}};
+      if (is_fluid) {
+        add_fluid(domain_, b, e, own, view_of(at_nodes).as<const ContactProducts<double>>(),
+                  slopes);
+      } else {
+        add_solid(domain_, b, e, own.as<const GravityProducts<double>>(), view_of(at_nodes),
+                  slopes);
       }
     }
   }
-  if (has_gravity_) add_attraction(kernel, of_, by_gravity);
+  if (domain_.region.gravity) add_attraction(kernel, domain_, by_gravity);
   for (std::vector<double>& values : kernel) {
     for (double& value : values) value *= weight;
   }
   return kernel;
 }
 
-template <class Real>
-void PlanetSums<Real>::exchange_with(Archive<Real> archive) {
-  Array<Real> none;
-  const auto of_runs = [&](Matter matter) {
-    return [&, matter](std::size_t b, std::size_t r) -> auto& {
-      return matter_of(body_.blocks()[b].runs[r].kind) == matter ? blocks_[b].runs[r] : none;
-    };
-  };
-  if (has_gravity_) archive.at_points({"gravity_sums", 2}, of_runs(Matter::solid));
-  if (has_gravity_ && of_.kinds.has(Matter::fluid)) {
-    archive.at_nodes({"contact_sums", 2}, Matter::fluid,
-                     [&](std::size_t b) -> auto& { return blocks_[b].contacts; });
-  }
-  if (rotates_) archive.at_points({"coriolis_sums", 1}, of_runs(Matter::fluid));
-  if (rotates_ && of_.kinds.has(Matter::solid)) {
-    archive.at_nodes({"coriolis_sums", 1}, Matter::solid,
-                     [&](std::size_t b) -> auto& { return blocks_[b].coriolis; });
-  }
-}
+#define STARSEM_PLANET_SUMS_OF(Real)              \
+  template void KernelSums<Real>::add_gravity();  \
+  template void KernelSums<Real>::add_rotation(); \
+  template PointValues KernelSums<Real>::planet_kernel(double) const
 
-template class PlanetSums<float>;
-template class PlanetSums<double>;
+STARSEM_PLANET_SUMS_OF(float);
+STARSEM_PLANET_SUMS_OF(double);
 
 }  // namespace starsem::waves

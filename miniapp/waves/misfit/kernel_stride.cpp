@@ -37,15 +37,15 @@ std::vector<double> autocorrelation(const std::vector<double>& power, double hig
 
 }  // namespace
 
-std::int64_t largest_stride(const Domain& domain, const TimeAxis& axis,
+std::int64_t largest_stride(const Survey& survey, const TimeAxis& axis,
                             const std::vector<Trace>& adjoint_sources, double stability_limit,
                             std::int64_t wanted) {
   std::vector<double> forward = rate_power(std::vector<double>(axis.steps));
   std::vector<double> adjoint = forward;
   // Forces and moments have no common unit, so all sources count alike.
-  for (const Site& site : domain.sources) {
+  for (const Site& site : survey.sources) {
     const std::vector<double> power =
-        rate_power(sample(domain.problem.sources[site.index].wavelet, axis));
+        rate_power(sample(survey.shot.sources[site.index].wavelet, axis));
     const double total = std::accumulate(power.begin(), power.end(), 0.0);
     for (std::size_t k = 0; k < power.size() && total > 0; ++k) forward[k] += power[k] / total;
   }
@@ -55,8 +55,8 @@ std::int64_t largest_stride(const Domain& domain, const TimeAxis& axis,
   }
   // The mesh's fastest mode has ω = 2/limit.
   const double highest = axis.dt / (std::numbers::pi * stability_limit);
-  forward = autocorrelation(domain.engine.world().sum(forward), highest);
-  adjoint = autocorrelation(domain.engine.world().sum(adjoint), highest);
+  forward = autocorrelation(survey.domain.engine.world().sum(forward), highest);
+  adjoint = autocorrelation(survey.domain.engine.world().sum(adjoint), highest);
 
   const auto sum_at = [&](std::int64_t stride) {
     double sum = forward[0] * adjoint[0];

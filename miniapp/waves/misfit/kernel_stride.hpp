@@ -6,7 +6,7 @@ namespace starsem::waves {
 
 /// The largest stride, of at most `wanted`, up to which the kernels do not alias. All ranks call
 /// it.
-std::int64_t largest_stride(const Domain& domain, const TimeAxis& axis,
+std::int64_t largest_stride(const Survey& survey, const TimeAxis& axis,
                             const std::vector<Trace>& adjoint_sources, double stability_limit,
                             std::int64_t wanted);
 

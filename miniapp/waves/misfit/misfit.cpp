@@ -77,12 +77,12 @@ std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxi
   return all;
 }
 
-double total_misfit(const Domain& domain, const Measurement& measurement) {
-  Series all(domain.problem.receivers.size());
+double total_misfit(const Survey& survey, const Measurement& measurement) {
+  Series all(survey.shot.receivers.size());
   for (std::size_t r = 0; r < measurement.misfits.size(); ++r) {
-    all[domain.receivers[r].index] = measurement.misfits[r];
+    all[survey.receivers[r].index] = measurement.misfits[r];
   }
-  all = domain.engine.world().sum(all);
+  all = survey.domain.engine.world().sum(all);
   return std::accumulate(all.begin(), all.end(), 0.0);
 }
 
@@ -97,13 +97,13 @@ Misfit linear_misfit(std::vector<Trace> adjoint_sources) {
 /// A displacement's transpose is a force. The pressure is −κ θ − (c′: I/3) : ε, with θ filtered by
 /// any attenuation, and each term's transpose is a moment. On an interface the fluid's nodes take
 /// it.
-std::vector<NodalSource> reversed_sources(const Domain& domain,
+std::vector<NodalSource> reversed_sources(const Survey& survey,
                                           const std::vector<Trace>& adjoint_sources, double dt) {
-  const std::vector<std::optional<Hydrophone>> hydrophones = find_hydrophones(domain);
+  const std::vector<std::optional<Hydrophone>> hydrophones = find_hydrophones(survey);
   std::vector<PointSource> sources;
   std::vector<NodalSource> in_fluid;
   for (const Trace& trace : adjoint_sources) {
-    PointSource source{domain.receivers[trace.receiver].location,
+    PointSource source{survey.receivers[trace.receiver].location,
                        {},
                        {},
                        {trace.values.rbegin(), trace.values.rend()}};
@@ -115,18 +115,18 @@ std::vector<NodalSource> reversed_sources(const Domain& domain,
         in_fluid.back().loads.push_back({weight, 0, 0});
       source.force = hydrophone->lift;
     } else if (trace.component == pressure_component) {
-      const Medium medium = domain.medium_at(source.location);
+      const Medium medium = survey.domain.medium_at(source.location);
       if (medium.anisotropy)
         sources.push_back({source.location, {}, -1 * medium.anisotropic_bulk(), source.amplitudes});
       source.moment = isotropic(-medium.kappa);
-      domain.problem.attenuation.filter(source.amplitudes, medium.loss.kappa, dt);
+      survey.domain.region.attenuation.filter(source.amplitudes, medium.loss.kappa, dt);
     } else {
       source.force[trace.component] = 1;
-      source.force = mesh::in_space(domain.axes_of(trace.receiver), source.force);
+      source.force = mesh::in_space(survey.receiver(trace.receiver).axes, source.force);
     }
     sources.push_back(std::move(source));
   }
-  std::vector<NodalSource> all = nodal_sources(domain, std::move(sources), dt);
+  std::vector<NodalSource> all = nodal_sources(survey.domain, std::move(sources), dt);
   std::ranges::move(in_fluid, std::back_inserter(all));
   return all;
 }

@@ -12,7 +12,7 @@ inline constexpr int pressure_component = 3;
 
 /// One component at one receiver, in forward time, with a value per step.
 struct Trace {
-  std::size_t receiver;  ///< position in Domain::receivers
+  std::size_t receiver;  ///< position in Survey::receivers
   int component;
   std::vector<double> values;
   std::vector<Window> windows{};  ///< each is one measurement; by default the whole trace is
@@ -35,7 +35,7 @@ enum class Flaw : std::uint8_t {
 };
 
 struct Omission {
-  std::size_t receiver;  ///< position in Domain::receivers
+  std::size_t receiver;  ///< position in Survey::receivers
   int component;
   std::optional<Window> window;
   Flaw flaw;
@@ -47,9 +47,9 @@ struct Measurement {
   std::vector<Omission> omissions{};
 };
 
-/// Adds up the receivers in the problem's order, so the ranks make no difference. All ranks call
+/// Adds up the receivers in the shot's order, so the ranks make no difference. All ranks call
 /// it.
-double total_misfit(const Domain& domain, const Measurement& measurement);
+double total_misfit(const Survey& survey, const Measurement& measurement);
 
 using Misfit = std::function<Measurement(const std::vector<Seismogram>&, const TimeAxis&)>;
 
@@ -60,7 +60,7 @@ Misfit waveform_misfit(std::vector<Trace> observed);
 Misfit linear_misfit(std::vector<Trace> adjoint_sources);
 
 /// The transposes of the receivers, reversed in time.
-std::vector<NodalSource> reversed_sources(const Domain& domain,
+std::vector<NodalSource> reversed_sources(const Survey& survey,
                                           const std::vector<Trace>& adjoint_sources, double dt);
 
 }  // namespace starsem::waves

@@ -27,12 +27,12 @@ struct Station {
 
 /// The largest displacement or pressure around a receiver. Where it vanishes by symmetry, its
 /// gradient still tells what the neighbouring nodes have: the strain, or ρ times the acceleration.
-double motion_around(const Domain& domain, const Trace& trace, const Seismogram& seismogram) {
-  const mesh::Location& location = domain.receivers[trace.receiver].location;
+double motion_around(const Survey& survey, const Trace& trace, const Seismogram& seismogram) {
+  const mesh::Location& location = survey.receivers[trace.receiver].location;
   const double spacing =
-      2 * std::cbrt(domain.element_at(location).metric(location.reference).jacobian) /
-      domain.problem.degree;
-  const Medium medium = domain.medium_at(location);
+      2 * std::cbrt(survey.domain.element_at(location).metric(location.reference).jacobian) /
+      survey.domain.region.degree;
+  const Medium medium = survey.domain.medium_at(location);
   double largest = 0;
   for (const auto& sample : seismogram) {
     const double strain = std::sqrt(dot(sample.strain, sample.strain));
@@ -50,10 +50,10 @@ double rise_of(const Wavelet& wavelet) {
 }
 
 /// Correlations of noise have waves at every lag.
-double first_arrival(const Domain& domain, const Trace& trace, double fastest_speed) {
-  const Problem& problem = domain.problem;
+double first_arrival(const Survey& survey, const Trace& trace, double fastest_speed) {
+  const Shot& problem = survey.shot;
   if (!problem.noise.boundaries.empty()) return -HUGE_VAL;
-  const Point& x = problem.receivers[domain.receivers[trace.receiver].index].position;
+  const Point& x = problem.receivers[survey.receivers[trace.receiver].index].position;
   double time = HUGE_VAL;
   for (const Source& source : problem.sources)
     time =
@@ -123,19 +123,19 @@ std::pair<std::size_t, bool> field_of(const Trace& trace) {
 
 }  // namespace
 
-Misfit traveltime_misfit(std::vector<Trace> observed, const Domain& domain, double fastest_speed) {
+Misfit traveltime_misfit(std::vector<Trace> observed, const Survey& survey, double fastest_speed) {
   std::map<std::pair<std::size_t, bool>, double> sizes;
   for (const Trace& trace : observed) {
     double& size = sizes[field_of(trace)];
     for (const double value : trace.values) size = std::max(size, std::abs(value));
   }
-  return [observed = std::move(observed), sizes, &domain, fastest_speed](
+  return [observed = std::move(observed), sizes, &survey, fastest_speed](
              const std::vector<Seismogram>& seismograms, const TimeAxis& axis) {
     Measurement result{Series(seismograms.size()), {}};
     for (const Trace& trace : observed) {
       const Series synthetic = component_of(seismograms[trace.receiver], trace.component);
-      const Station station{motion_around(domain, trace, seismograms[trace.receiver]),
-                            sizes.at(field_of(trace)), first_arrival(domain, trace, fastest_speed)};
+      const Station station{motion_around(survey, trace, seismograms[trace.receiver]),
+                            sizes.at(field_of(trace)), first_arrival(survey, trace, fastest_speed)};
       const std::vector<Series> windows = weights_of(trace.windows, axis);
       Series source(synthetic.size());
       for (std::size_t w = 0; w < windows.size(); ++w) {

@@ -30,6 +30,7 @@ class Attenuation {
   /// M_U over the modulus at the reference frequency.
   double stiffening(double q) const;
   Moduli<double> unrelaxed(const Medium& medium) const {
+    if (!medium.loss.any()) return {medium.kappa, medium.mu};
     return {medium.kappa * stiffening(medium.loss.kappa), medium.mu * stiffening(medium.loss.mu)};
   }
 

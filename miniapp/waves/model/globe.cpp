@@ -39,7 +39,7 @@ std::function<double(double)> gravity_of(const RadialModel& model) {
 }
 
 /// A stratum has as many layers as keep to the crossing time.
-std::vector<mesh::Shell> shells_of(const Survey& strata, mesh::GlobalId side) {
+std::vector<mesh::Shell> shells_of(const Strata& strata, mesh::GlobalId side) {
   constexpr int cost_of_curvature = 7;
   const double time = crossing_time(strata, side);
   std::vector<mesh::Shell> shells;
@@ -48,7 +48,7 @@ std::vector<mesh::Shell> shells_of(const Survey& strata, mesh::GlobalId side) {
     shells.push_back(
         {stratum.top,
          static_cast<int>(std::ceil((stratum.top - bottom) / (time * stratum.slowest))),
-         cost_of(stratum.kind) + cost_of_curvature});
+         stratum.rheology->cost + cost_of_curvature});
   }
   return shells;
 }
@@ -66,12 +66,12 @@ RadialModel without_loss(RadialModel model) {
   return model;
 }
 
-Survey survey(const RadialModel& model) {
-  Survey all;
+Strata survey(const RadialModel& model) {
+  Strata all;
   for (const Stratum& stratum : model) {
     StratumSurvey own{all.empty() ? 0 : all.back().top,
                       stratum.top,
-                      medium_of(stratum, stratum.top).kind(),
+                      &rheology_of(medium_of(stratum, stratum.top)),
                       HUGE_VAL,
                       0,
                       {}};
@@ -88,20 +88,20 @@ Survey survey(const RadialModel& model) {
   return all;
 }
 
-double crossing_time(const Survey& strata, mesh::GlobalId side) {
+double crossing_time(const Strata& strata, mesh::GlobalId side) {
   double per_radian = 0;
   for (const StratumSurvey& stratum : strata)
     per_radian = std::max(per_radian, stratum.top / stratum.slowest);
   return per_radian * std::numbers::pi / 2 / static_cast<double>(side);
 }
 
-mesh::GlobalId globe_elements(const Survey& strata, mesh::GlobalId side) {
+mesh::GlobalId globe_elements(const Strata& strata, mesh::GlobalId side) {
   return mesh::GlobeMesh(side, shells_of(strata, side)).element_count();
 }
 
-Survey make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
+Strata make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
                   bool has_gravity) {
-  Survey strata = survey(model);
+  Strata strata = survey(model);
   const std::vector<mesh::Shell> shells = shells_of(strata, side);
   const auto globe = std::make_shared<const mesh::GlobeMesh>(side, shells);
   problem.mesh = globe;
@@ -112,14 +112,14 @@ Survey make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId sid
     medium.vertical = up;
     return medium;
   };
-  problem.kind_shares = {};
+  problem.shares.clear();
   problem.levels = {0};
   for (std::size_t s = 0; s < strata.size(); ++s) {
     for (int i = 1; i <= shells[s].layers; ++i)
       problem.levels.push_back(
           std::lerp(strata[s].bottom, strata[s].top, 1.0 * i / shells[s].layers));
     const mesh::GlobalId sheets = mesh::GlobalId{6} * shells[s].layers + (s == 0 ? side : 0);
-    problem.kind_shares[static_cast<int>(strata[s].kind)] +=
+    problem.shares[strata[s].rheology->kind()] +=
         static_cast<double>(sheets * side * side) / static_cast<double>(globe->element_count());
   }
   if (has_gravity) problem.gravity = gravity_of(model);

@@ -7,7 +7,7 @@ namespace starsem::waves {
 
 inline constexpr double earth_rotation = 7.292115e-5;
 
-/// A layer within which the medium is continuous and of one kind.
+/// A layer within which the medium is continuous and of one rheology.
 struct Stratum {
   double top;
   /// `up` is a unit vector.
@@ -26,23 +26,23 @@ RadialModel without_loss(RadialModel model);
 /// What a stratum's medium amounts to.
 struct StratumSurvey {
   double bottom, top;
-  Kind kind;
+  const Rheology* rheology;
   double slowest, fastest;  ///< speeds
   Loss largest_loss;
 };
 
-using Survey = std::vector<StratumSurvey>;
+using Strata = std::vector<StratumSurvey>;
 
-Survey survey(const RadialModel& model);
+Strata survey(const RadialModel& model);
 
 /// The longest time that a wave takes across an element, with `side` of them along a chunk.
-double crossing_time(const Survey& strata, mesh::GlobalId side);
+double crossing_time(const Strata& strata, mesh::GlobalId side);
 
 /// How many elements make_globe() gives it.
-mesh::GlobalId globe_elements(const Survey& strata, mesh::GlobalId side);
+mesh::GlobalId globe_elements(const Strata& strata, mesh::GlobalId side);
 
 /// Gives a problem its mesh, model and gravity, and returns the model's survey.
-Survey make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
+Strata make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId side,
                   bool has_gravity);
 
 }  // namespace starsem::waves

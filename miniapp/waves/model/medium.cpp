@@ -49,11 +49,6 @@ bool is_positive_definite(const Stiffness& stiffness) {
   return matrix.llt().info() == Eigen::Success;
 }
 
-int cost_of(Kind kind) {
-  constexpr std::array costs{5, 13, 10, 18, 2};  // by the bytes that they move
-  return costs[static_cast<int>(kind)];
-}
-
 Medium Medium::from_stiffness(double density, const Stiffness& stiffness, const Point& axis) {
   Medium medium{density, 0, 0};
   for_each_entry([&](int entry, int i, int j) {
@@ -72,12 +67,6 @@ Medium Medium::from_stiffness(double density, const Stiffness& stiffness, const 
 void Medium::set_wave_losses(double of_p, double of_s) {
   const double shear = mu / (0.75 * kappa + mu);
   loss = {std::max(0.0, (of_p - shear * of_s) / (1 - shear)), of_s};
-}
-
-Kind Medium::kind() const {
-  if (mu == 0) return Kind::fluid;
-  if (anisotropy) return loss.any() ? Kind::attenuating_anisotropic : Kind::anisotropic;
-  return loss.any() ? Kind::attenuating : Kind::elastic;
 }
 
 Stiffness Medium::stiffness() const {

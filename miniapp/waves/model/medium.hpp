@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "mesh/geometry/mesh.hpp"
+#include "miniapp/waves/model/matter.hpp"
 #include "starsem/storage.hpp"
 
 namespace starsem::waves {
@@ -44,25 +45,6 @@ struct Anisotropy {
   Point axis;           ///< of symmetry, as a unit vector, if there is one
 };
 
-/// Solids come first, so that a point on an interface belongs to the solid.
-enum class Kind : std::uint8_t {
-  elastic,
-  attenuating,
-  anisotropic,
-  attenuating_anisotropic,
-  fluid
-};
-
-inline bool attenuates(Kind kind) {
-  return kind == Kind::attenuating || kind == Kind::attenuating_anisotropic;
-}
-inline bool is_anisotropic(Kind kind) {
-  return kind == Kind::anisotropic || kind == Kind::attenuating_anisotropic;
-}
-
-/// The time that an element takes, roughly, in some unit.
-int cost_of(Kind kind);
-
 struct Medium {
   double density;
   double kappa, mu;  ///< at the reference frequency; Voigt's averages, if anisotropic
@@ -76,6 +58,14 @@ struct Medium {
   static Medium from_stiffness(double density, const Stiffness& stiffness,
                                const Point& axis = {0, 0, 1});
 
+  /// Keeps the losses, and any anisotropy of the speeds.
+  void set_speeds(double new_density, double new_vp, double new_vs) {
+    for (int entry = 0; anisotropy && entry < stiffness_entries; ++entry)
+      anisotropy->remainder[entry] *= new_density / density;
+    density = new_density;
+    mu = density * new_vs * new_vs;
+    kappa = density * (new_vp * new_vp - 4 * new_vs * new_vs / 3);
+  }
   /// From 1/Q of P and S waves.
   void set_wave_losses(double of_p, double of_s);
 
@@ -83,7 +73,7 @@ struct Medium {
   double vs() const { return std::sqrt(mu / density); }
   /// The speed that sets the shortest wavelength.
   double slow_speed() const { return mu > 0 ? vs() : vp(); }
-  Kind kind() const;
+  Matter matter() const { return mu == 0 ? Matter::fluid : Matter::solid; }
   Stiffness stiffness() const;
   Point axis() const { return anisotropy ? anisotropy->axis : vertical; }
   /// Holds if the medium is transversely isotropic about its axis.

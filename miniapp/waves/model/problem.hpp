@@ -8,12 +8,17 @@
 #include <string>
 
 #include "mesh/geometry/axes.hpp"
+#include "miniapp/case/spectrum.hpp"
 #include "miniapp/waves/model/attenuation.hpp"
-#include "miniapp/waves/model/wavelet.hpp"
+#include "miniapp/waves/model/boundary.hpp"
+#include "miniapp/waves/model/rheology.hpp"
 
 namespace starsem::waves {
 
-/// The medium at a position within an element. Several threads call it at once. The kind of medium
+using starsem::has_begun, starsem::onset, starsem::ricker, starsem::sample, starsem::spectrum_of;
+using starsem::Samples, starsem::Spectrum, starsem::Wavelet;
+
+/// The medium at a position within an element. Several threads call it at once. The rheology
 /// is the same throughout an element.
 using Model = std::function<Medium(const mesh::Element&, const Point&)>;
 
@@ -25,19 +30,14 @@ struct Source {
   Point force{};
   Sym3<double> moment{};
   Wavelet wavelet{};
-  std::string name{};  ///< for messages
+  std::string name{};                ///< for messages
+  std::vector<double> amplitudes{};  ///< if not empty, one for each step, in place of the wavelet
 };
 
 struct Receiver {
   std::string name;
   Point position;
   mesh::Axes axes = mesh::axes_of_space;  ///< of its components
-};
-
-/// Water that is not meshed, and weighs on the solid at some boundaries.
-struct Ocean {
-  std::set<int> boundaries{};
-  std::function<double(const Point&)> mass_per_area{};
 };
 
 /// Random forces on some boundaries, which are not correlated from one place to another.
@@ -49,48 +49,57 @@ struct Noise {
 
 inline constexpr double four_pi_g = 4 * std::numbers::pi * 6.6743e-11;
 
-/// Which operation computes the force of an element.
-enum class Force : std::uint8_t { elastic, viscoelastic, acoustic, curved_solid, curved_fluid };
-
-struct Problem {
+/// What waves travel through.
+struct Region {
   std::string origin{};  ///< where it came from, for messages
   std::shared_ptr<const mesh::Mesh> mesh;
   int degree = 4;
   Model model;
-  /// The share of the elements of each kind, for estimates that come before the mesh is built.
-  std::array<double, 5> kind_shares{1};
+  /// The share of the elements of each rheology's kind, for estimates before the mesh is built.
+  std::map<std::uint8_t, double> shares{{0, 1}};
   bool is_transverse = true;  ///< no medium has less symmetry than that about its axis
   Attenuation attenuation{};
-  /// Boundaries of the mesh; the others are free. A wall is rigid to a fluid and free to a solid.
-  std::set<int> absorbing{}, rigid{}, walls{};
-  Ocean ocean{};
+  std::vector<Boundary> boundaries{};
   Scheme scheme = Scheme::newmark;
-  std::vector<Source> sources{};
-  std::vector<Receiver> receivers{};
   /// g/r at a radius, if gravity pulls towards the origin.
   std::function<double(double)> gravity{};
   std::vector<double> levels{};  ///< of a globe: the radii that bound its layers, from 0 up
   double rotation = 0;           ///< about z, in rad/s; no face of a body that rotates absorbs
-  Noise noise{};
 
   /// Whether each point has a metric of its own, in place of its element's shape.
   bool stores_metrics() const { return mesh->is_curved() || gravity || rotation != 0; }
-
-  Force force_of(Kind kind) const {
-    if (kind == Kind::fluid) return stores_metrics() ? Force::curved_fluid : Force::acoustic;
-    if (kind == Kind::elastic && !gravity) return Force::elastic;
-    return stores_metrics() ? Force::curved_solid : Force::viscoelastic;
-  }
-
   /// A fluid's c: its displacement is c∇χ/ρ, and but for gravity its pressure is −cχ̈.
   double fluid_weight(const Medium& medium) const { return gravity ? medium.density : 1; }
 
-  /// Gives an element's Kind, for as long as the problem lasts.
+  /// The condition on one of the mesh's faces; null if it is free.
+  const Boundary* boundary_at(int face) const {
+    const auto has_it = [&](const Boundary& own) { return own.faces.contains(face); };
+    const auto found = std::ranges::find_if(boundaries, has_it);
+    return found != boundaries.end() ? &*found : nullptr;
+  }
+  std::set<int> faces_of(std::string_view name) const {
+    const auto found = std::ranges::find(boundaries, name, &Boundary::name);
+    return found != boundaries.end() ? found->faces : std::set<int>{};
+  }
+  bool damps() const {
+    return std::ranges::any_of(boundaries, [](const Boundary& own) { return !!own.damping; });
+  }
+
+  /// Gives the kind of an element's rheology, for as long as the region lasts.
   auto classifier() const {
     return [this](const mesh::Element& element) {
-      return static_cast<std::uint8_t>(model(element, element.centre()).kind());
+      return rheology_of(model(element, element.centre())).kind();
     };
   }
 };
+
+/// What makes waves, and what records them.
+struct Shot {
+  std::vector<Source> sources{};
+  std::vector<Receiver> receivers{};
+  Noise noise{};
+};
+
+struct Problem : Region, Shot {};
 
 }  // namespace starsem::waves

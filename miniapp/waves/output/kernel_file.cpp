@@ -29,15 +29,16 @@ void write_kernels(const OutputFolder& folder, const waves::Kernels& kernels) {
 }
 
 void write_strength_kernel(const OutputFolder& folder, const waves::StrengthKernel& kernel) {
-  const waves::Domain& domain = *kernel.domain;
-  const waves::Noise& noise = domain.problem.noise;
+  const waves::Domain& domain = kernel.survey->domain;
+  const waves::Noise& noise = kernel.survey->shot.noise;
   const auto values = [&](const ElementSlot& slot) {
     std::vector<double> all(std::size_t{2} * domain.basis.points_per_element());
+    const std::vector<LocalId> nodes = domain.nodes_of(slot.block, slot.element);
     mesh::for_each_face_point(domain.basis, domain.blocks[slot.block].elements[slot.element],
                               slot.face,
                               [&](int point, const mesh::Point& x, const mesh::Point& /*area*/) {
                                 view_of(all).as<Pair<double>>()[point] = {
-                                    noise.strength(x), kernel.at(slot.block, slot.element, point)};
+                                    noise.strength(x), kernel.at_nodes[slot.block][nodes[point]]};
                               });
     return all;
   };

@@ -15,13 +15,14 @@ const PointFile::Columns model_columns{{"density"}, {"vp"}, {"vs"}};
 /// Numbers the faces block by block, and returns how many the mesh has.
 std::size_t list_faces(const waves::Domain& domain, const std::set<int>& boundaries,
                        std::vector<ElementSlot>& own) {
-  const waves::Problem& problem = domain.problem;
+  const waves::Region& problem = domain.region;
   std::vector<double> counts(domain.dealing.blocks);
   for (const ElementSlot& slot : element_slots(domain.blocks)) {
     for (int face = 0; face < 6; ++face) {
       const int boundary = domain.blocks[slot.block].elements[slot.element].boundary[face];
-      const bool is_free = boundary != mesh::no_boundary && !problem.absorbing.contains(boundary) &&
-                           !problem.rigid.contains(boundary);
+      const waves::Boundary* condition = problem.boundary_at(boundary);
+      const bool is_free = condition == nullptr ? boundary != mesh::no_boundary
+                                                : !condition->damping && !condition->holds_solid;
       if (boundaries.empty() ? !is_free : !boundaries.contains(boundary)) continue;
       own.push_back(
           {std::llround(counts[domain.blocks[slot.block].id]++), slot.block, slot.element, face});
@@ -42,20 +43,19 @@ std::size_t list_faces(const waves::Domain& domain, const std::set<int>& boundar
 PointFile::PointFile(const waves::Domain& domain, Extent extent, Path path,
                      const std::set<int>& boundaries)
     : domain_(domain), path_(std::move(path)) {
-  const std::size_t degree = domain.problem.degree;
+  const std::size_t degree = domain.region.degree;
   const bool is_volume = extent == Extent::volume;
   corners_ = is_volume ? 8 : 4;
   patch_points_ = (degree + 1) * (degree + 1) * (is_volume ? degree + 1 : 1);
   patch_cells_ = degree * degree * (is_volume ? degree : 1);
   if (is_volume) own_ = element_slots(domain.blocks);
-  patches_ =
-      is_volume ? domain.problem.mesh->element_count() : list_faces(domain, boundaries, own_);
+  patches_ = is_volume ? domain.region.mesh->element_count() : list_faces(domain, boundaries, own_);
 }
 
 std::vector<int> PointFile::points_of(int face) const {
   std::vector<int> points;
-  mesh::for_each_point(domain_.problem.degree, [&](int point, int i, int j, int k) {
-    if (face < 0 || std::array{i, j, k}[face / 2] == face % 2 * domain_.problem.degree)
+  mesh::for_each_point(domain_.region.degree, [&](int point, int i, int j, int k) {
+    if (face < 0 || std::array{i, j, k}[face / 2] == face % 2 * domain_.region.degree)
       points.push_back(point);
   });
   return points;
@@ -68,7 +68,7 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
     const std::size_t rows = patches_ * patch_points_;
     Hdf5File file(path_, Hdf5File::Mode::create_plain);
     file.set_attribute("format", point_format);
-    file.set_attribute("degree", domain_.problem.degree);
+    file.set_attribute("degree", domain_.region.degree);
     file.create_table<std::int64_t>("cells", patches_ * patch_cells_, corners_);
     for (const auto& [name, components] : fixed) file.create_table<double>(name, rows, components);
     for (const auto& [name, components] : columns) {
@@ -84,7 +84,7 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
     std::vector<double> values;
     mesh::for_each_volume_point(
         domain_.basis, element, [&](int /*point*/, const mesh::Point& x, double volume) {
-          const waves::Medium medium = domain_.problem.model(element, x);
+          const waves::Medium medium = domain_.region.model(element, x);
           values.insert(values.end(),
                         {x.x, x.y, x.z, volume, medium.density, medium.vp(), medium.vs()});
         });
@@ -98,7 +98,7 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
 }
 
 void PointFile::write_cells() const {
-  const std::size_t degree = domain_.problem.degree;
+  const std::size_t degree = domain_.region.degree;
   const std::size_t n = degree + 1;
   domain_.engine.world().in_turn([&] {
     Hdf5File file(path_, Hdf5File::Mode::modify);

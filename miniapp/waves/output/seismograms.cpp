@@ -35,13 +35,13 @@ SacHeader sac_header(const Case& input, const waves::Receiver& station,
 
 /// Calls write(station, field, channel, values) for each of this rank's traces.
 template <class Write>
-void for_each_trace(const waves::Domain& domain, const std::vector<waves::Seismogram>& seismograms,
-                    const Case& input, const waves::TimeAxis& axis, const Write& write) {
+void for_each_trace(const waves::Survey& survey, const std::vector<waves::Seismogram>& seismograms,
+                    const Case& input, const TimeAxis& axis, const Write& write) {
   const OutputSettings& settings = input.output;
   const waves::Decimator decimate(settings.decimation, axis.steps, needs_low_pass(input, axis.dt));
   std::vector<double> values(axis.steps);
   for (std::size_t r = 0; r < seismograms.size(); ++r) {
-    const waves::Receiver& station = domain.problem.receivers[domain.receivers[r].index];
+    const waves::Receiver& station = survey.receiver(r);
     for (const Field field : settings.fields) {
       for (int c = 0; c < components_in(field); ++c) {
         for (std::size_t n = 0; n < values.size(); ++n)
@@ -83,15 +83,6 @@ int component_of(const Path& path) {
 
 }  // namespace
 
-char band_code(double dt) {
-  if (dt >= 1) return 'L';
-  for (const auto& [above, code] :
-       {std::pair{0.1, 'M'}, {0.0125, 'B'}, {0.004, 'H'}, {0.001, 'C'}}) {
-    if (dt > above) return code;
-  }
-  return 'F';
-}
-
 int components_in(Field field) {
   return field == Field::pressure ? 1 : field == Field::strain ? 6 : 3;
 }
@@ -103,16 +94,16 @@ double value_of(const codelets::Sample<double>& sample, Field field, int compone
                     sample.acceleration}[static_cast<int>(field)][component];
 }
 
-void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Domain& domain,
-                       const std::vector<waves::Seismogram>& seismograms,
-                       const waves::TimeAxis& axis, Precision precision) {
-  const runtime::World& world = domain.engine.world();
+void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Survey& survey,
+                       const std::vector<waves::Seismogram>& seismograms, const TimeAxis& axis,
+                       Precision precision) {
+  const runtime::World& world = survey.domain.engine.world();
   const OutputSettings& settings = input.output;
-  const waves::TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
-                                1 + (axis.steps - 1) / settings.decimation};
+  const TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
+                         1 + (axis.steps - 1) / settings.decimation};
   world.together([&] {
     for_each_trace(
-        domain, seismograms, input, axis,
+        survey, seismograms, input, axis,
         [&](const waves::Receiver& station, Field field, const std::string& channel,
             const auto& values) {
           const Path path =
@@ -127,7 +118,7 @@ void write_seismograms(const OutputFolder& folder, const Case& input, const wave
   if (!settings.formats.contains(Format::asdf)) return;
   world.in_turn([&] {
     AsdfFile file(folder.asdf(), world.is_root() ? Hdf5File::Mode::create : Hdf5File::Mode::modify);
-    for_each_trace(domain, seismograms, input, axis,
+    for_each_trace(survey, seismograms, input, axis,
                    [&](const waves::Receiver& station, Field field, const std::string& channel,
                        const auto& values) {
                      file.add(station.name, channel, field_names[static_cast<int>(field)],
@@ -170,7 +161,7 @@ bool has_traces(const Path& folder, std::string_view extension) {
 }
 
 void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
-                    const waves::TimeAxis& axis) {
+                    const TimeAxis& axis) {
   if (rules.empty()) return;
   for (const auto& [window, receiver, components, place] : rules) {
     if (std::min(window.last, axis.at(axis.steps - 1)) - std::max(window.first, axis.start) <
@@ -208,14 +199,14 @@ void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::Wo
   inputs.paths.erase(Path());
 }
 
-std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Domain& domain,
-                                      const waves::TimeAxis& axis) {
+std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Survey& survey,
+                                      const TimeAxis& axis) {
   std::vector<waves::Trace> traces;
   for (const TraceFile& file : folder.files) {
-    const auto site = std::ranges::find(domain.receivers, file.receiver, &waves::Site::index);
-    if (site == domain.receivers.end()) continue;
+    const auto site = std::ranges::find(survey.receivers, file.receiver, &waves::Site::index);
+    if (site == survey.receivers.end()) continue;
     traces.push_back(
-        {static_cast<std::size_t>(site - domain.receivers.begin()), file.component,
+        {static_cast<std::size_t>(site - survey.receivers.begin()), file.component,
          file.path.empty() ? std::vector<double>(axis.steps) : read_series_on(file.path, axis),
          file.windows});
   }

@@ -7,17 +7,14 @@
 
 namespace starsem::io {
 
-/// The first letter of a channel, from the sampling interval.
-char band_code(double dt);
-
 int components_in(Field field);
 double value_of(const codelets::Sample<double>& sample, Field field, int component);
 
 /// In the case's formats. All ranks call it, each with its own seismograms. Throws NumericalError
 /// if a sample is not finite.
-void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Domain& domain,
-                       const std::vector<waves::Seismogram>& seismograms,
-                       const waves::TimeAxis& axis, Precision precision);
+void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Survey& survey,
+                       const std::vector<waves::Seismogram>& seismograms, const TimeAxis& axis,
+                       Precision precision);
 
 struct TraceFile {
   Path path;             ///< empty for a trace of zeros
@@ -39,13 +36,13 @@ bool has_traces(const Path& folder, std::string_view extension);
 
 /// If there are any rules, only the traces that get a window are kept.
 void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
-                    const waves::TimeAxis& axis);
+                    const TimeAxis& axis);
 
 /// Adds the files, and which trace each is for, to those that a run reads. All ranks call it.
 void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::World& world);
 
 /// Reads those that belong to this rank's receivers.
-std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Domain& domain,
-                                      const waves::TimeAxis& axis);
+std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Survey& survey,
+                                      const TimeAxis& axis);
 
 }  // namespace starsem::io

@@ -34,7 +34,7 @@ void mark(const Path& draft, const char* name, std::int64_t value) {
 }  // namespace
 
 SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& domain,
-                             const SnapshotSettings& settings, const waves::TimeAxis& axis,
+                             const SnapshotSettings& settings, const TimeAxis& axis,
                              std::int64_t attempt, std::int64_t steps_done)
     : domain_(domain), fields_(settings.fields) {
   constexpr std::int64_t most_frames = 10'000;
@@ -49,7 +49,7 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& do
     Series& series = series_.emplace_back(Series{path, every, {domain, extent, draft_of(path)}});
     domain.engine.world().on_root([&] {
       const auto refuse = [&](const std::string& reason) {
-        throw InputError(domain.problem.origin + ": snapshots: " + reason);
+        throw InputError(domain.region.origin + ": snapshots: " + reason);
       };
       if (series.file.is_empty()) refuse("the mesh has no free face; leave out surface_every");
       if (axis.steps / every > most_frames)
@@ -73,12 +73,11 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& do
 }
 
 waves::Movie SnapshotFiles::movie() const {
-  if (series_.empty()) return {};
   return {[this](std::int64_t step) {
             return std::ranges::any_of(
                 series_, [&](const Series& series) { return step % series.every == 0; });
           },
-          [this](const waves::Frame& frame) { write(frame); }};
+          [this](const waves::Frame& frame) { write(frame); }, [this] { sync(); }};
 }
 
 void SnapshotFiles::write(const waves::Frame& frame) const {

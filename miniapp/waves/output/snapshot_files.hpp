@@ -14,12 +14,10 @@ class SnapshotFiles {
   /// A run that resumes after some steps goes on in the drafts that are there. Throws InputError
   /// unless they are of its `attempt` (see CheckpointLabel), and have the frames of those steps.
   SnapshotFiles(const OutputFolder& folder, const waves::Domain& domain,
-                const SnapshotSettings& settings, const waves::TimeAxis& axis, std::int64_t attempt,
+                const SnapshotSettings& settings, const TimeAxis& axis, std::int64_t attempt,
                 std::int64_t steps_done);
 
   waves::Movie movie() const;
-  /// Puts the frames so far on the disk, for a checkpoint to rely on.
-  void sync() const;
   /// Where an index is among the staged results, its draft is published with them.
   void write_indices(const OutputFolder& staged) const;
 
@@ -32,6 +30,7 @@ class SnapshotFiles {
   };
 
   void write(const waves::Frame& frame) const;
+  void sync() const;
 
   const waves::Domain& domain_;
   std::set<Field> fields_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "codelets/elements/element_point.hpp"
 #include "miniapp/waves/stepping/frame.hpp"
 #include "miniapp/waves/stepping/wavefield.hpp"
 
@@ -11,73 +10,62 @@ namespace starsem::waves {
 template <class Real>
 class Camera {
  public:
-  Camera(const Body<Real>& body, const Movie& movie, double dt)
-      : body_(body), movie_(movie), dt_(dt), snapshot_(body, /*is_forward=*/false) {}
+  Camera(const Wavefield<Real>& field, Movie movie) : field_(field), movie_(std::move(movie)) {}
 
   /// For the step to fill, if it is wanted.
-  Snapshot<Real>* snapshot_for(std::int64_t step) {
-    return movie_.wants && movie_.wants(step) ? &snapshot_ : nullptr;
+  const FieldSet* snapshot_for(std::int64_t step) const {
+    return movie_.wants(step) ? &snapshot_ : nullptr;
   }
 
-  void step_submitted(std::int64_t step, Wavefield<Real>& field) {
-    if (snapshot_for(step) == nullptr) return;
+  void step_submitted(std::int64_t step) {
+    if (!movie_.wants(step)) return;
     flush();
-    step_ = step;
-    for (std::size_t b = 0; b < snapshot_.blocks.size(); ++b) {
-      for (const Matter matter : matters) {
-        const auto& saved = snapshot_.blocks[b][matter];
-        for (const Array<Real>* array :
-             {&saved.field, &std::as_const(field.block(b)[matter].velocity), &saved.acceleration}) {
-          arriving_.push_back(array->download_later());
-        }
-      }
-      for (const Array<Real>& kept : field.block(b).coriolis)
-        arriving_.push_back(kept.download_later());
+    frame_ = {step,
+              {field_.domain.blocks.size(), PerMatter<Frame::Motion>{}},
+              std::vector<std::vector<double>>(field_.domain.groups.size()),
+              field_.options.dt};
+    const auto fetch = [&](const runtime::Buffer& array, std::vector<double>& reals) {
+      arriving_.emplace_back(array.download_as<Real>(), &reals);
+    };
+    field_.for_each_unknown([&]<class Own>(const Own& own) {
+      Frame::Motion& motion = frame_.blocks[own.block][Own::matter];
+      fetch(snapshot_[own.saved_value], motion[0]);
+      fetch(own.velocity, motion[1]);
+      fetch(snapshot_[own.saved_acceleration], motion[2]);
+    });
+    for (const Group& group : field_.domain.groups) {
+      if (field_.spin == 0 || group.matter() != Matter::fluid) continue;
+      fetch(field_.fields.template find<Pair<Real>>("coriolis", group.index),
+            frame_.coriolis[group.index]);
     }
   }
 
   void flush() {
-    if (!step_) return;
-    Frame frame{*step_, std::vector<PerMatter<Frame::Motion>>(snapshot_.blocks.size()), {}, dt_};
-    step_.reset();
-    auto next = arriving_.begin();
-    for (PerMatter<Frame::Motion>& block : frame.blocks) {
-      for (const Matter matter : matters) {
-        for (std::vector<double>& reals : block[matter])
-          std::ranges::copy(next++->get(), std::back_inserter(reals));
-        // The field's velocity is half a step ahead.
-        for (std::size_t i = 0; i < block[matter][1].size(); ++i)
-          block[matter][1][i] -= dt_ / 2 * block[matter][2][i];
+    if (arriving_.empty()) return;
+    for (auto& [reals, place] : std::exchange(arriving_, {}))
+      std::ranges::copy(reals.get(), std::back_inserter(*place));
+    for (PerMatter<Frame::Motion>& block : frame_.blocks) {
+      // The field's velocity is half a step ahead.
+      for (auto* motion : {&block.solid, &block.fluid}) {
+        for (std::size_t i = 0; i < (*motion)[1].size(); ++i)
+          (*motion)[1][i] -= frame_.dt / 2 * (*motion)[2][i];
       }
-      frame.coriolis.push_back(coriolis_of(frame.coriolis.size(), next));
     }
-    arriving_.clear();
-    movie_.take(frame);
+    movie_.take(std::exchange(frame_, {}));
+  }
+
+  /// For a checkpoint to rely on the frames so far.
+  void secure() {
+    flush();
+    if (movie_.secure) movie_.secure();
   }
 
  private:
-  /// From the planes of the block's runs, which are the next to arrive.
-  std::vector<Pair<double>> coriolis_of(std::size_t b, auto& next) const {
-    std::vector<Pair<double>> all;
-    const int points = body_.domain().basis.points_per_element();
-    for (const ElementRun<Real>& run : body_.blocks()[b].runs) {
-      const std::vector<Real> reals = next++->get();
-      if (reals.empty()) continue;
-      all.resize(run.first * points);
-      for (std::size_t i = 0; i < run.points(); ++i) {
-        const std::size_t item = codelets::point_in_run(i, points).index(0, 1);
-        all.push_back({reals[2 * item], reals[2 * item + 1]});
-      }
-    }
-    return all;
-  }
-
-  const Body<Real>& body_;
-  const Movie& movie_;
-  double dt_;
-  Snapshot<Real> snapshot_;
-  std::optional<std::int64_t> step_;
-  std::vector<std::future<std::vector<Real>>> arriving_;
+  const Wavefield<Real>& field_;
+  Movie movie_;
+  FieldSet snapshot_ = field_.fields.twin(Role::result);
+  Frame frame_{};
+  std::vector<std::pair<std::future<std::vector<Real>>, std::vector<double>*>> arriving_;
   runtime::WaitForTasks wait_;
 };
 

@@ -12,8 +12,8 @@ struct Frame {
 
   std::int64_t step;
   std::vector<PerMatter<Motion>> blocks;
-  /// Of a fluid that rotates: what ForceCurvedFluid keeps, at the points of each block's elements.
-  std::vector<std::vector<Pair<double>>> coriolis;
+  /// Of a fluid that rotates: what ForceCurvedFluid keeps, for each group.
+  std::vector<std::vector<double>> coriolis;
   double dt;
 
   /// At the points of an element. A solid's pressure takes the moduli of the reference frequency.
@@ -25,6 +25,8 @@ struct Frame {
 struct Movie {
   std::function<bool(std::int64_t)> wants{};
   std::function<void(const Frame&)> take{};
+  std::function<void()>
+      secure{};  ///< puts those that it has taken where a checkpoint can rely on them
 };
 
 }  // namespace starsem::waves

@@ -21,22 +21,21 @@ double noise(std::uint64_t seed) {
 
 /// Random values that give every mode about the same energy. The copies of a shared node agree.
 template <class Real>
-void randomise(const Body<Real>& body, Wavefield<Real>& field, Matter matter) {
-  for (std::size_t b = 0; b < body.blocks().size(); ++b) {
-    const mesh::Nodes& nodes = body.domain().nodes[matter][b];
+void randomise(const Wavefield<Real>& field) {
+  field.for_each_unknown([&]<class Own>(const Own& own) {
+    const mesh::Nodes& nodes = field.domain.nodes[Own::matter][own.block];
+    const std::vector<Real>& mass = field.body.mass[Own::matter][own.block];
     std::vector<Real> values;
-    values.reserve(field.block(b)[matter].field.size());
+    values.reserve(Own::layout.components * nodes.node_count);
     for (std::size_t node = 0; node < nodes.node_count; ++node) {
       const std::uint64_t id = node < nodes.first_shared()
                                    ? ~((static_cast<std::uint64_t>(nodes.id) << 32) + node)
                                    : nodes.shared_ids[node - nodes.first_shared()].node;
-      for (int c = 0; c < layouts[matter].components; ++c) {
-        values.push_back(
-            static_cast<Real>(noise(3 * id + c) / std::sqrt(body.blocks()[b][matter].mass[node])));
-      }
+      for (int c = 0; c < Own::layout.components; ++c)
+        values.push_back(static_cast<Real>(noise(3 * id + c) / std::sqrt(mass[node])));
     }
-    field.block(b)[matter].field.upload(values);
-  }
+    own.value.overwrite(std::as_bytes(std::span(values)));
+  });
 }
 
 /// The Lanczos recurrence for A = M⁻¹(K + ωG) in the inner product of M, on a wavefield with Δt
@@ -44,14 +43,13 @@ void randomise(const Body<Real>& body, Wavefield<Real>& field, Matter matter) {
 /// force the impulse holds M (β q_before − A q).
 template <class Real>
 double largest_eigenvalue(const Body<Real>& body, double omega) {
-  Wavefield<Real> field(body, {.scheme = Scheme::newmark, .dt = 1, .relaxes = false, .sense = 0});
-  for (const Matter matter : matters) randomise(body, field, matter);
+  Wavefield<Real> field(body, {.dt = 1, .sense = 0, .omega = omega});
+  field.start();
+  randomise(field);
   std::vector<double> diagonal;
   std::vector<double> off_diagonal;
   for (int step = 0; step < lanczos_steps; ++step) {
-    field.submit_force();
-    field.submit_couple_fluid(omega);
-    field.submit_couple_solid(0, omega);
+    field.submit_forces();
     const codelets::Products products = field.products();
     const double alpha = -products.mixed / products.displacement;
     const double beta_squared = products.impulse / products.displacement - alpha * alpha;
@@ -80,7 +78,7 @@ double highest_frequency(const Body<Real>& body) {
   double tried = 0;
   double eigenvalue = largest_eigenvalue(body, tried);
   double omega = std::sqrt(eigenvalue);
-  for (int trial = 0; trial < 2 && body.domain().kinds.has_both_matters() && omega > 1.002 * tried;
+  for (int trial = 0; trial < 2 && body.domain.has_both_matters() && omega > 1.002 * tried;
        ++trial) {
     const double next = largest_eigenvalue(body, omega);
     const double slope = (next - eigenvalue) / (omega - tried);
@@ -95,7 +93,7 @@ double highest_frequency(const Body<Real>& body) {
 
 template <class Real>
 double stability_limit(const Body<Real>& body) {
-  const Problem& problem = body.problem();
+  const Region& problem = body.domain.region;
   const double largest_omega_dt = problem.scheme == Scheme::stormer3 ? std::numbers::sqrt3 : 2;
   const double limit = largest_omega_dt / highest_frequency(body);
   if (!std::isnormal(limit)) {

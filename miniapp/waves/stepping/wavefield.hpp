@@ -1,126 +1,123 @@
 #pragma once
 
-#include "miniapp/runtime/comm/halo.hpp"
-#include "miniapp/waves/stepping/archive.hpp"
-#include "miniapp/waves/stepping/snapshot.hpp"
-#include "miniapp/waves/survey/noise_surface.hpp"
-#include "miniapp/waves/survey/sources.hpp"
+#include <deque>
+
+#include "miniapp/waves/stepping/unknown.hpp"
 
 namespace starsem::waves {
 
-/// One step, and what takes part in it.
-template <class Real>
 struct Step {
   std::int64_t number = 0;
-  const Sources<Real>* sources = nullptr;
-  Recorder<Real>* recorder = nullptr;
-  Snapshot<Real>* snapshot = nullptr;  ///< needs Tracking::all_nodes
-  NoisePart<Real> noise{};
+  /// A twin of the wavefield's results, for the step to fill. All nodes must be tracked.
+  const FieldSet* snapshot = nullptr;
+  bool is_recorded = true;  ///< by the receivers
 };
 
-/// Which nodes keep the force of each step apart from their momentum.
-enum class Tracking : std::uint8_t { needed_nodes, all_nodes };
-
-/// The field at step 0, by position; zero where a function is missing.
-struct Initial {
-  std::function<Point(const Point&)> displacement{};
-  std::function<double(const Point&)> potential{};
+/// The parts of a step, in their order. time_step.cpp has the formula of each.
+namespace stage {
+enum Stage : std::uint8_t {
+  rim_force,
+  load,  ///< a block adds to the impulse what acts within its own elements or on their faces
+  publish,
+  core_force,
+  assemble,
+  couple_fluid,
+  extrapolate,
+  couple_solid,
+  constrain,  ///< every copy of a node makes the same change to the assembled impulse
+  observe,
+  update
 };
+}  // namespace stage
+using stage::Stage;
 
-struct WavefieldOptions {
-  Scheme scheme;
-  double dt;
-  Tracking tracking = Tracking::needed_nodes;
-  Initial initial{};
-  bool relaxes = true;  ///< or else solids keep their unrelaxed moduli, and have no memory
-  int sense = 1;        ///< multiplies the rotation
-};
-
-/// The state of a body between two steps, and the tasks that advance it.
+/// The state of a body between two steps, and the terms that advance it. A term is a piece of the
+/// physics: it declares its arrays in `fields`, and adds its actions to the stages of the step.
 template <class Real>
 class Wavefield {
  public:
-  /// One matter of one block, as the reals of the arrays that UpdateSolid and UpdateFluid describe.
-  struct Nodal {
-    Array<Real> field, impulse;
-    Array<Real> inverse_mass;  ///< of a fluid; a solid's lies within the impulse
-    Array<Real> velocity;      ///< of the tracked nodes
-    /// The impulses of the two steps before, for stormer3. Step n overwrites entry n mod 2.
-    std::array<Array<Real>, 2> history;
-    Array<Real> damping;
-    Array<codelets::Products> products;
-  };
+  /// It runs within a task; Task says what that allows.
+  using Action = std::function<void(Task&, const Step&)>;
 
-  struct Block : PerMatter<Nodal> {
-    std::vector<StoredStrains<Real>> memory;  ///< of each run
-    std::vector<Array<Real>> coriolis;        ///< of each run of a fluid that rotates
-    runtime::Preparation for_update;
-    Array<codelets::OceanNode<Real>> ocean;
-  };
+  /// Has the terms of the body's materials and boundaries. It takes no memory until start().
+  Wavefield(const Body<Real>& of, WavefieldOptions how);
 
-  /// Starts at rest.
-  Wavefield(const Body<Real>& body, const WavefieldOptions& options);
+  /// A task takes the name of the last of its actions that has one.
+  void add(Stage stage, Matter matter, std::size_t block, Action action,
+           const char* name = nullptr);
+  /// impulse −= Δt K u, over a group.
+  void add_force(const Group& group, Action action, const char* name);
 
-  void submit_step(const Step<Real>& step);
+  /// Puts the field at step 0.
+  void start();
+  void submit_step(const Step& step);
+  /// Its first half, which adds Δt times the assembled forces to the impulse.
+  void submit_forces(const Step& step = {});
 
-  /// The first half of a step: the assembled Δt (f − K u) is added to the impulse.
-  void submit_force(const Step<Real>& step = {});
-
-  /// Adds scale · u·n W_s to the fluid's impulse.
-  void submit_couple_fluid(double scale);
-  /// Adds (of_change · Δt χ̈ + of_potential · χ) n W_s to the solid's.
-  void submit_couple_solid(double of_change, double of_potential);
-
-  /// (u, p) ← (a u + b M⁻¹p, c M u), with p the impulse; submit_force() assembles p again.
+  /// (u, p) ← (a u + b M⁻¹p, c M u), with p the impulse; submit_forces() assembles p again.
   void submit_recombine(double a, double b, double c);
-
   /// The inner products over the whole mesh, added in the order of the blocks.
   codelets::Products products();
   std::future<bool> submit_health_check();
 
-  /// With all nodes tracked, these are the whole state of a block.
-  std::vector<Array<Real>*> arrays(std::size_t b);
+  void exchange_with(runtime::Archive& archive, const std::string& prefix = "");
 
-  /// Between steps, for a checkpoint on disk. Only a new wavefield can be restored.
-  void exchange_with(Archive<Real> archive);
+  bool extrapolates() const { return domain.region.scheme == Scheme::stormer3 && !options.omega; }
+  bool tracks_all(Matter matter) const {
+    return options.tracks_all || extrapolates() || (matter == Matter::solid && spin != 0);
+  }
+  /// Visits each Unknown that has nodes.
+  template <class Visit>
+  void for_each_unknown(const Visit& visit) const {
+    const auto visit_all = [&](const auto& unknowns) {
+      for (const auto& own : unknowns) {
+        if (!own.value.empty()) visit(own);
+      }
+    };
+    visit_all(solids);
+    visit_all(fluids);
+  }
 
-  Block& block(std::size_t b) { return blocks_[b]; }
-  Real dt() const { return dt_; }
+  const Body<Real>& body;
+  const Domain& domain = body.domain;
+  const WavefieldOptions options;
+  const Real dt = static_cast<Real>(options.dt);
   /// ΩΔt, in this field's sense.
-  Real spin() const { return spin_; }
+  const Real spin = static_cast<Real>(options.sense * domain.region.rotation * options.dt);
+  FieldSet fields{domain.engine};
+  std::deque<Unknown<Real, Matter::solid>> solids;  ///< of each block
+  std::deque<Unknown<Real, Matter::fluid>> fluids;
 
  private:
-  void start(std::size_t b, Matter matter, const WavefieldOptions& options);
-  void add_force(Task& task, std::size_t b, std::size_t r, const Step<Real>& step);
-  template <class Stored>
-  ForceViscoelastic<Real, Stored> viscoelastic_force(Task& task, std::size_t b, std::size_t r,
-                                                     Snapshot<Real>* snapshot);
-  void submit_force(std::size_t b, Matter matter, bool on_rim, const Step<Real>& step);
-  void submit_makeext(Matter matter, std::int64_t step);
-  View<Real> shared_impulse(Task& task, std::size_t b, Matter matter);
-  UpdateSolid<Real> solid_update(Task& task, std::size_t b, Snapshot<Real>* snapshot);
-  UpdateFluid<Real> fluid_update(Task& task, std::size_t b, Snapshot<Real>* snapshot);
-  std::future<std::vector<codelets::Products>> submit_products();
-  /// Submits body(task, b) for each block that has nodes of the matter.
-  template <class Function>
-  void submit_for_blocks(const char* name, Matter matter, const Function& body) {
-    // Backwards, to start on what the forces left in a cache, and end on what they need first.
-    for (std::size_t b = blocks_.size(); b-- > 0;) {
-      if (blocks_[b][matter].field.empty()) continue;
-      body_.engine().graph().submit(
-          name, body_.blocks()[b].place, [b, body](Task& task) { body(task, b); },
-          runtime::Priority::urgent);
-    }
-  }
-  /// And for each that has a fluid meet a solid.
-  void submit_for_contacts(const char* name, const std::function<void(Task&, std::size_t)>& body);
+  struct NamedAction {
+    Action action;
+    const char* name;
+  };
+  using Actions = std::array<std::vector<NamedAction>, stage::update + 1>;
+  /// For the inner products of one Unknown.
+  struct Weighing {
+    Field<std::uint8_t>* owns_shared;  ///< 1 where no lower block has the node
+    Field<codelets::Products>* sums;
+  };
 
-  const Body<Real>& body_;
-  Scheme scheme_;
-  Real dt_, spin_;
-  Relaxation<Real> relaxation_;
-  std::vector<Block> blocks_;
-  PerMatter<runtime::Halo<Real>> halos_;
+  void add_assembly();
+  void add_coupling();
+  void add_extrapolation();
+  void add_updates();
+  void prepare_products();
+  static const char* name_of(std::span<const std::vector<NamedAction>> stages);
+  void submit(Matter matter, Stage first, Stage last, const Step& step);
+  template <class Own, class Number>
+  codelets::NodalArrays<Real, Number> nodal_arrays(Task& task, const Own& own, View<Number> value,
+                                                   View<Number> impulse) const;
+  std::future<std::vector<codelets::Products>> submit_products();
+
+  PerMatter<std::vector<Actions>> actions_;  ///< of each block
+  PerMatter<std::optional<runtime::Halo<Real>>> halos_;
+  PerMatter<std::vector<Weighing>> weighings_;
+  std::vector<runtime::Preparation> for_update_;
+  runtime::Codelet<UpdateSolid<Real>> update_solid_ =
+      domain.codelet<UpdateSolid<Real>>(domain.has(Matter::solid));
   runtime::WaitForTasks wait_;
 };
 

@@ -1,59 +1,95 @@
 #pragma once
 
-#include "miniapp/runtime/graph/pacer.hpp"
-#include "miniapp/waves/stepping/frame.hpp"
-#include "miniapp/waves/stepping/wavefield.hpp"
+#include "miniapp/waves/stepping/camera.hpp"
+#include "miniapp/waves/survey/recorder.hpp"
+#include "miniapp/waves/survey/sources.hpp"
+#include "miniapp/workloads/stepper.hpp"
 
 namespace starsem::waves {
-
-struct ForwardResult {
-  std::vector<Seismogram> seismograms;  ///< in the order of Domain::receivers
-  runtime::LoopRecord loop;
-  std::int64_t resumed_after = 0;  ///< steps that the loop does not cover
-};
-
-/// The seismogram of one of the problem's receivers, on all ranks.
-Seismogram share_seismogram(const Domain& domain, const ForwardResult& result, std::size_t receiver,
-                            std::int64_t steps);
-
-/// Paces so many steps of a domain.
-inline runtime::Pacer pacer_for(const Domain& domain, std::int64_t steps,
-                                runtime::Pacer::HealthCheck check) {
-  return {domain.engine, steps, domain.dealing.blocks, domain.problem.mesh->element_count(),
-          std::move(check)};
-}
 
 /// What acts on a field.
 template <class Real>
 struct Drive {
-  const Sources<Real>* sources = nullptr;
-  NoisePart<Real> noise{};
+  std::function<void(Wavefield<Real>&)> add_terms{};
   double scale = 1;  ///< the field is so many times too large; its seismograms are not
   int sense = 1;     ///< as in WavefieldOptions
 };
 
-/// Takes a wavefield through all the steps, with the problem's receivers.
+/// The shot's own sources.
 template <class Real>
-ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
-                          const Drive<Real>& drive, Restart restart = {}, const Movie& movie = {});
-
-/// And with its sources.
-template <class Real>
-ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, Wavefield<Real>& field,
-                          Restart restart = {}, const Movie& movie = {}) {
-  const Sources<Real> sources(body, axis);
-  return run_forward(body, axis, field, Drive<Real>{&sources}, std::move(restart), movie);
+Drive<Real> drive_of(const Experiment<Real>& experiment) {
+  return {[&survey = experiment.survey, axis = experiment.axis](Wavefield<Real>& field) {
+    add_sources(field, survey, axis);
+  }};
 }
 
+/// Steps through a domain.
+class WaveStepper : public workloads::Stepper {
+ public:
+  explicit WaveStepper(const Domain& domain) {
+    blocks = domain.dealing.blocks;
+    cost = static_cast<double>(domain.region.mesh->element_count());
+  }
+
+  /// After the last step, in the order of Survey::receivers.
+  virtual std::vector<Seismogram>& seismograms() = 0;
+};
+
+/// Takes a wavefield through all the steps, and records it at the receivers.
 template <class Real>
-ForwardResult run_forward(const Body<Real>& body, const TimeAxis& axis, const Initial& initial = {},
-                          Restart restart = {}, const Movie& movie = {}) {
-  Wavefield<Real> field(body,
-                        {.scheme = body.problem().scheme,
-                         .dt = axis.dt,
-                         .tracking = movie.wants ? Tracking::all_nodes : Tracking::needed_nodes,
-                         .initial = initial});
-  return run_forward(body, axis, field, std::move(restart), movie);
+class Forward : public WaveStepper {
+ public:
+  Forward(const Experiment<Real>& experiment, const Drive<Real>& drive, const Initial& initial = {},
+          bool is_filmed = false)
+      : WaveStepper(experiment.body.domain),
+        field(experiment.body, {experiment.axis.dt, is_filmed, initial, drive.sense}),
+        steps_(experiment.axis.steps),
+        recorder_(field, experiment, drive.scale) {
+    drive.add_terms(field);
+    field.start();
+  }
+
+  /// For a run that `is_filmed`.
+  void film(Movie movie) { camera_.emplace(field, std::move(movie)); }
+
+  void begin() override { recorder_.begin(); }
+  void submit_step() override {
+    field.submit_step({steps_done, camera_ ? camera_->snapshot_for(steps_done) : nullptr});
+    recorder_.step_submitted();
+    if (camera_) camera_->step_submitted(steps_done);
+    ++steps_done;
+  }
+  std::int64_t steps_left() const override { return steps_ - steps_done; }
+  std::future<bool> submit_check() override { return field.submit_health_check(); }
+  void prepare_exchange() override {
+    if (camera_) camera_->secure();
+  }
+  void exchange_with(runtime::Archive& archive) override {
+    field.exchange_with(archive);
+    recorder_.exchange_with(archive);
+  }
+  /// Also hands over the movie's last frame.
+  std::vector<Seismogram>& seismograms() override {
+    if (camera_) camera_->flush();
+    return recorder_.seismograms();
+  }
+
+  Wavefield<Real> field;
+
+ private:
+  std::int64_t steps_;
+  Recorder<Real> recorder_;
+  std::optional<Camera<Real>> camera_;
+};
+
+/// The seismograms of a shot's own sources.
+template <class Real>
+std::vector<Seismogram> run_forward(const Experiment<Real>& experiment, const Initial& initial = {},
+                                    const Movie& movie = {}) {
+  Forward<Real> run(experiment, drive_of(experiment), initial, movie.wants != nullptr);
+  if (movie.wants) run.film(movie);
+  run_to_end(experiment.body.domain.engine, run);
+  return std::move(run.seismograms());
 }
 
 }  // namespace starsem::waves

@@ -28,13 +28,14 @@ std::optional<Hydrophone> wet_nodes(const Domain& domain, const mesh::Location& 
 
 }  // namespace
 
-std::vector<std::optional<Hydrophone>> find_hydrophones(const Domain& domain) {
-  const Problem& problem = domain.problem;
-  std::vector<std::optional<Hydrophone>> found(domain.receivers.size());
+std::vector<std::optional<Hydrophone>> find_hydrophones(const Survey& survey) {
+  const Domain& domain = survey.domain;
+  const Region& problem = domain.region;
+  std::vector<std::optional<Hydrophone>> found(survey.receivers.size());
   std::vector<std::pair<std::size_t, Hydrophone>> candidates;
   std::vector<Point> points;
-  for (std::size_t r = 0; r < found.size() && domain.kinds.has_both_matters(); ++r) {
-    const mesh::Location& location = domain.receivers[r].location;
+  for (std::size_t r = 0; r < found.size() && domain.has_both_matters(); ++r) {
+    const mesh::Location& location = survey.receivers[r].location;
     if (domain.matter_at(location) != Matter::solid) continue;
     if (const std::optional<Hydrophone> wet = wet_nodes(domain, location)) {
       candidates.emplace_back(r, *wet);
@@ -46,7 +47,7 @@ std::vector<std::optional<Hydrophone>> find_hydrophones(const Domain& domain) {
     const Point& x = points[p];
     if (!mesh::reference_coordinates(element, x)) return;
     const Medium medium = problem.model(element, x);
-    if (medium.kind() != Kind::fluid) return;
+    if (medium.matter() != Matter::fluid) return;
     Hydrophone& hydrophone = found[candidates[p].first].emplace(candidates[p].second);
     for (double& weight : hydrophone.weights) weight *= problem.fluid_weight(medium);
     if (problem.gravity) hydrophone.lift = (-medium.density * problem.gravity(mesh::length(x))) * x;

@@ -2,7 +2,7 @@
 // motion. Its pressure is the fluid's, whose nodes on the interface are in the same block.
 #pragma once
 
-#include "miniapp/waves/domain/domain.hpp"
+#include "miniapp/waves/survey/survey.hpp"
 
 namespace starsem::waves {
 
@@ -14,6 +14,6 @@ struct Hydrophone {
 };
 
 /// For each of this rank's receivers, if it is on an interface.
-std::vector<std::optional<Hydrophone>> find_hydrophones(const Domain& domain);
+std::vector<std::optional<Hydrophone>> find_hydrophones(const Survey& survey);
 
 }  // namespace starsem::waves

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "miniapp/waves/domain/body.hpp"
+#include "codelets/waves/points/noise.hpp"
+#include "miniapp/waves/stepping/wavefield.hpp"
+#include "miniapp/waves/survey/survey.hpp"
 
 namespace starsem::waves {
 
@@ -11,42 +13,31 @@ enum class NoiseRole : std::uint8_t {
   replays,     ///< the surface is loaded by σ ν times frame N − n
 };
 
-/// The nodes at which a problem's noise acts, and a record of their motion at every step.
+/// The nodes at which a shot's noise acts, and a record of their motion at every step.
 template <class Real>
 class NoiseSurface {
  public:
   /// Throws InputError on all ranks if the surface is not all of solid, or the record is too large.
-  NoiseSurface(const Body<Real>& body, const TimeAxis& axis);
+  explicit NoiseSurface(const Experiment<Real>& experiment);
 
   /// The loads are so many times too large, which keeps the field within the range of FP32.
   double scale() const { return scale_; }
-
-  /// Within a task, before the block's halo leaves.
-  void take_part(Task& task, std::size_t b, std::int64_t step, NoiseRole role,
-                 View<const Real> displacement, View<Real> impulse);
-
+  void add_term(Wavefield<Real>& field, NoiseRole role) const;
   /// `weight` times the products, for each of a block's solid nodes.
   std::vector<double> products(std::size_t b, double weight) const;
 
+  FieldSet fields;
+
  private:
   struct Block {
-    Array<codelets::NoiseNode<Real>> nodes;
-    Array<Real> frames, products;
+    Field<codelets::NoiseNode<Real>>& nodes;
+    Field<Real>&frames, &products;
   };
 
-  const Body<Real>& body_;
-  TimeAxis axis_;
-  Chosen<codelets::RecordNoise<Real>> record_{body_.domain()};
-  Chosen<codelets::AddNoise<Real>> add_{body_.domain()};
+  const Domain& domain_;
+  std::int64_t steps_;
   std::vector<Block> blocks_;
   double scale_ = 1;
-  runtime::WaitForTasks wait_;
-};
-
-template <class Real>
-struct NoisePart {
-  NoiseSurface<Real>* surface = nullptr;
-  NoiseRole role{};
 };
 
 }  // namespace starsem::waves

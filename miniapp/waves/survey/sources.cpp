@@ -3,23 +3,83 @@
 #include <algorithm>
 #include <utility>
 
+#include "codelets/waves/points/sources.hpp"
+#include "miniapp/case/spectrum.hpp"
 #include "miniapp/waves/model/integration.hpp"
-#include "miniapp/waves/model/spectrum.hpp"
 
 namespace starsem::waves {
 namespace {
 
-PointSource point_source(const Domain& domain, const Site& site, const TimeAxis& axis) {
-  const Source& source = domain.problem.sources[site.index];
-  return {site.location, source.force, source.moment, amplitudes_of(source.wavelet, axis)};
+PointSource point_source(const Survey& survey, const Site& site, const TimeAxis& axis) {
+  const Source& source = survey.shot.sources[site.index];
+  return {site.location, source.force, source.moment,
+          source.amplitudes.empty() ? amplitudes_of(source.wavelet, axis) : source.amplitudes};
+}
+
+/// Makes the sources one at a time, because all their amplitudes in double may not fit.
+using Maker = std::function<NodalSource(std::size_t)>;
+/// Which of them are in each matter of each block.
+using Members = std::map<std::pair<std::size_t, Matter>, std::vector<std::size_t>>;
+
+template <class Real, class Own>
+void add_loads(Wavefield<Real>& field, const Own& own, const std::vector<std::size_t>& sources,
+               std::size_t steps, const Maker& make) {
+  const std::size_t count = sources.size();
+  const Extent table = field.domain.list(own.block, steps * count);
+  auto& amplitudes = field.fields.template declare<Real>("amplitudes", Role::constant, table);
+  const View<Real> by_step = amplitudes.fill();
+  std::vector<std::pair<LocalId, codelets::Load<Real>>> on_node;
+  on_node.reserve(count * field.domain.basis.points_per_element());
+  for (std::size_t s = 0; s < count; ++s) {
+    const NodalSource source = make(sources[s]);
+    for (std::size_t n = 0; n < steps; ++n)
+      by_step[n * count + s] = static_cast<Real>(source.amplitudes[n]);
+    for (std::size_t a = 0; a < source.nodes.size(); ++a)
+      on_node.push_back({source.nodes[a], {cast<Real>(source.loads[a]), static_cast<LocalId>(s)}});
+  }
+  std::ranges::stable_sort(on_node, {}, [](const auto& load) { return load.first; });
+
+  auto& loads = field.fields.template declare<codelets::Load<Real>>(
+      "loads", Role::constant, field.domain.list(own.block, on_node.size()));
+  const View<codelets::Load<Real>> in_order = loads.fill();
+  std::vector<LocalId> distinct;
+  std::vector<LocalId> firsts;
+  for (std::size_t l = 0; l < on_node.size(); ++l) {
+    in_order[l] = on_node[l].second;
+    if (l > 0 && on_node[l].first == distinct.back()) continue;
+    distinct.push_back(on_node[l].first);
+    firsts.push_back(static_cast<LocalId>(l));
+  }
+  firsts.push_back(static_cast<LocalId>(on_node.size()));
+  const auto& nodes = field.fields.declare("loaded_nodes", table.place, distinct);
+  const auto& first_load = field.fields.declare("first_load", table.place, firsts);
+  const auto add = field.domain.template codelet<codelets::AddSources<Real>>();
+  field.add(stage::load, Own::matter, own.block, [&, add, count](Task& task, const Step& step) {
+    task.run(add, {.nodes = task.read(nodes),
+                   .first_load = task.read(first_load),
+                   .loads = task.read(loads),
+                   .amplitudes = task.read(amplitudes).slice(step.number * count, count),
+                   .layout = Own::layout,
+                   .impulse = own.impulse_reals(task),
+                   .dt = own.field.dt});
+  });
+}
+
+template <class Real>
+void add_members(Wavefield<Real>& field, const Members& members, std::size_t steps,
+                 const Maker& make) {
+  field.for_each_unknown([&]<class Own>(const Own& own) {
+    if (const auto found = members.find({own.block, Own::matter}); found != members.end())
+      add_loads(field, own, found->second, steps, make);
+  });
 }
 
 }  // namespace
 
-std::vector<PointSource> point_sources(const Domain& domain, const TimeAxis& axis) {
+std::vector<PointSource> point_sources(const Survey& survey, const TimeAxis& axis) {
   std::vector<PointSource> sources;
-  sources.reserve(domain.sources.size());
-  for (const Site& site : domain.sources) sources.push_back(point_source(domain, site, axis));
+  sources.reserve(survey.sources.size());
+  for (const Site& site : survey.sources) sources.push_back(point_source(survey, site, axis));
   return sources;
 }
 
@@ -57,16 +117,16 @@ double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, doub
   for (const NodalSource& source : sources) {
     double acceleration = 0;
     for (std::size_t a = 0; a < source.nodes.size(); ++a) {
-      acceleration = std::max(acceleration,
-                              mesh::length(source.loads[a]) /
-                                  body.blocks()[source.block][source.matter].mass[source.nodes[a]]);
+      acceleration =
+          std::max(acceleration, mesh::length(source.loads[a]) /
+                                     body.mass[source.matter][source.block][source.nodes[a]]);
     }
     for (const double amplitude : source.amplitudes) {
       velocity = std::max(velocity, std::abs(amplitude) * acceleration *
                                         (source.matter == Matter::solid ? dt : 1 / impedance));
     }
   }
-  velocity = body.engine().world().max(velocity);
+  velocity = body.domain.engine.world().max(velocity);
   const double scale = velocity > 0 ? std::exp2(-std::round(std::log2(velocity))) : 1;
   for (NodalSource& source : sources) {
     for (double& amplitude : source.amplitudes) amplitude *= scale;
@@ -75,87 +135,31 @@ double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, doub
 }
 
 template <class Real>
-Sources<Real>::Sources(const Body<Real>& body, const std::vector<NodalSource>& sources)
-    : body_(body) {
-  Members members(body.blocks().size());
+void add_sources(Wavefield<Real>& field, const std::vector<NodalSource>& sources) {
+  Members members;
   for (std::size_t s = 0; s < sources.size(); ++s)
-    members[sources[s].block][sources[s].matter].push_back(s);
-  build(members, sources.empty() ? 0 : sources[0].amplitudes.size(),
-        [&](std::size_t s) { return sources[s]; });
+    members[{sources[s].block, sources[s].matter}].push_back(s);
+  add_members(field, members, sources.empty() ? 0 : sources[0].amplitudes.size(),
+              [&](std::size_t s) { return sources[s]; });
 }
 
 template <class Real>
-Sources<Real>::Sources(const Body<Real>& body, const TimeAxis& axis) : body_(body) {
-  const Domain& domain = body.domain();
-  Members members(body.blocks().size());
-  for (std::size_t s = 0; s < domain.sources.size(); ++s) {
-    const mesh::Location& location = domain.sources[s].location;
-    members[location.block][domain.matter_at(location)].push_back(s);
+void add_sources(Wavefield<Real>& field, const Survey& survey, const TimeAxis& axis) {
+  Members members;
+  for (std::size_t s = 0; s < survey.sources.size(); ++s) {
+    const mesh::Location& location = survey.sources[s].location;
+    members[{location.block, field.domain.matter_at(location)}].push_back(s);
   }
-  build(members, axis.steps, [&](std::size_t s) {
-    return nodal_sources(domain, {point_source(domain, domain.sources[s], axis)}, axis.dt)[0];
+  add_members(field, members, axis.steps, [&](std::size_t s) {
+    return nodal_sources(field.domain, {point_source(survey, survey.sources[s], axis)}, axis.dt)[0];
   });
-}
-
-template <class Real>
-void Sources<Real>::build(const Members& members, std::size_t steps, const Maker& make) {
-  for (const auto& own : members) {
-    blocks_.push_back(
-        {group_by_node(own.solid, steps, make), group_by_node(own.fluid, steps, make)});
-  }
-}
-
-template <class Real>
-auto Sources<Real>::group_by_node(const std::vector<std::size_t>& sources, std::size_t steps,
-                                  const Maker& make) -> Loads {
-  if (sources.empty()) return {};
-  std::vector<std::pair<LocalId, codelets::Load<Real>>> on_node;
-  Array<Real> amplitudes(steps * sources.size(), [&](Real* table) {
-    for (std::size_t s = 0; s < sources.size(); ++s) {
-      const NodalSource source = make(sources[s]);
-      for (std::size_t n = 0; n < steps; ++n)
-        table[n * sources.size() + s] = static_cast<Real>(source.amplitudes[n]);
-      on_node.reserve(sources.size() * source.nodes.size());
-      for (std::size_t a = 0; a < source.nodes.size(); ++a)
-        on_node.push_back(
-            {source.nodes[a], {cast<Real>(source.loads[a]), static_cast<LocalId>(s)}});
-    }
-  });
-  std::ranges::stable_sort(on_node, {}, [](const auto& load) { return load.first; });
-
-  std::vector<LocalId> nodes;
-  std::vector<LocalId> first_load;
-  Array<codelets::Load<Real>> loads(on_node.size(), [&](codelets::Load<Real>* table) {
-    for (std::size_t l = 0; l < on_node.size(); ++l) {
-      table[l] = on_node[l].second;
-      if (l > 0 && on_node[l].first == nodes.back()) continue;
-      nodes.push_back(on_node[l].first);
-      first_load.push_back(static_cast<LocalId>(l));
-    }
-  });
-  first_load.push_back(static_cast<LocalId>(on_node.size()));
-  return {sources.size(), Array<LocalId>(nodes), Array<LocalId>(first_load), std::move(loads),
-          std::move(amplitudes)};
-}
-
-template <class Real>
-void Sources<Real>::add(Task& task, std::size_t block, Matter matter, std::int64_t step,
-                        View<Real> impulse, Real dt) const {
-  const Loads& own = blocks_[block][matter];
-  if (own.sources == 0) return;
-  task.run(body_.codelets().add_sources,
-           {.nodes = task.read(own.nodes),
-            .first_load = task.read(own.first_load),
-            .loads = task.read(own.loads),
-            .amplitudes = task.read(own.amplitudes).slice(step * own.sources, own.sources),
-            .layout = layouts[matter],
-            .impulse = impulse,
-            .dt = dt});
 }
 
 template double normalise(const Body<float>&, std::vector<NodalSource>&, double);
 template double normalise(const Body<double>&, std::vector<NodalSource>&, double);
-template class Sources<float>;
-template class Sources<double>;
+template void add_sources(Wavefield<float>&, const std::vector<NodalSource>&);
+template void add_sources(Wavefield<float>&, const Survey&, const TimeAxis&);
+template void add_sources(Wavefield<double>&, const std::vector<NodalSource>&);
+template void add_sources(Wavefield<double>&, const Survey&, const TimeAxis&);
 
 }  // namespace starsem::waves

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "miniapp/waves/domain/body.hpp"
+#include "miniapp/waves/stepping/wavefield.hpp"
+#include "miniapp/waves/survey/survey.hpp"
 
 namespace starsem::waves {
 
@@ -12,8 +13,8 @@ struct PointSource {
   std::vector<double> amplitudes;  ///< one per step
 };
 
-/// The problem's own sources on this rank.
-std::vector<PointSource> point_sources(const Domain& domain, const TimeAxis& axis);
+/// The shot's own sources on this rank.
+std::vector<PointSource> point_sources(const Survey& survey, const TimeAxis& axis);
 
 /// A source as the nodes of its element feel it. In a fluid a load is x alone.
 struct NodalSource {
@@ -32,37 +33,11 @@ std::vector<NodalSource> nodal_sources(const Domain& domain, std::vector<PointSo
 template <class Real>
 double normalise(const Body<Real>& body, std::vector<NodalSource>& sources, double dt);
 
+/// The term that adds Δt times the loads of each step to the impulse.
 template <class Real>
-class Sources {
- public:
-  Sources(const Body<Real>& body, const std::vector<NodalSource>& sources);
-  /// The problem's own.
-  Sources(const Body<Real>& body, const TimeAxis& axis);
-
-  /// Within a task, adds Δt times the loads at this step to a matter's impulse.
-  void add(Task& task, std::size_t block, Matter matter, std::int64_t step, View<Real> impulse,
-           Real dt) const;
-
- private:
-  struct Loads {
-    std::size_t sources = 0;
-    Array<LocalId> nodes, first_load;
-    Array<codelets::Load<Real>> loads;
-    Array<Real> amplitudes;  ///< step by step
-  };
-
-  /// Makes the sources one at a time, because all their amplitudes in double may not fit.
-  using Maker = std::function<NodalSource(std::size_t)>;
-  /// Which of them are in each block.
-  using Members = std::vector<PerMatter<std::vector<std::size_t>>>;
-
-  void build(const Members& members, std::size_t steps, const Maker& make);
-  static Loads group_by_node(const std::vector<std::size_t>& sources, std::size_t steps,
-                             const Maker& make);
-
-  const Body<Real>& body_;
-  std::vector<PerMatter<Loads>> blocks_;
-  runtime::WaitForTasks wait_;
-};
+void add_sources(Wavefield<Real>& field, const std::vector<NodalSource>& sources);
+/// For the shot's own.
+template <class Real>
+void add_sources(Wavefield<Real>& field, const Survey& survey, const TimeAxis& axis);
 
 }  // namespace starsem::waves

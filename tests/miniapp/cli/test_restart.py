@@ -11,7 +11,7 @@ import time
 import h5py
 import numpy as np
 import pytest
-from stopping import start, stop, wait_for
+from stopping import run_short_jobs, start, stop, wait_for
 
 SAME_BITS = ["--deterministic", "--blocks", 3]
 
@@ -72,6 +72,7 @@ def test_an_adjoint_run_resumes_to_the_same_kernels(starsem, long_case, device, 
     stop(starsem, *adjoint)
     other = [word if word != "data/seismograms" else "whole/seismograms" for word in adjoint]
     assert "other traces" in starsem.refuses(*other, "--resume")
+    run_short_jobs(starsem, *adjoint, until=lambda saved: saved["steps_done"] > 0)
     starsem(*adjoint, "--resume")
     assert 0 < starsem.summary()["resumed_after"] < 900
     assert starsem.traces() == starsem.traces("whole")

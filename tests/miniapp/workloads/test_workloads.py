@@ -106,7 +106,6 @@ def test_halves_that_overflow_end_the_run_with_status_3(starsem, device):
         (small("icon", "time.dt=1e9"), "time.dt: 1000000000 s is unstable"),
         (small("icon", "mesh.bisections=13", "mesh.levels=4096"), "each rank needs about"),
         ([*small("icon"), "--storage", "fp16"], "icon stores nothing in halves"),
-        ([*small("flow"), "--checkpoint-every=5"], "--checkpoint-every is only for waves"),
         (small("flow", "boundary.periodic=['x']"), "a flow has no walls"),
         (small("transport", "transport.initial=2*q"), "transport.initial: not a formula"),
         (small("transport", "transport.initial=z = 1 ? 2 : 3"), "compare with '=='"),

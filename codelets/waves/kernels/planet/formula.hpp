@@ -2,9 +2,10 @@
 #pragma once
 
 #include "codelets/registry/builtin.hpp"
-#include "codelets/waves/boundaries/surfaces.hpp"
+#include "codelets/waves/boundaries/contact.hpp"
 #include "codelets/waves/force/curved_fluid/formula.hpp"
 #include "codelets/waves/force/curved_solid/formula.hpp"
+#include "codelets/waves/update/solid/formula.hpp"
 
 namespace starsem::codelets {
 

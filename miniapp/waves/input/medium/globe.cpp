@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "miniapp/io/tables/depth_table.hpp"
+#include "miniapp/waves/boundaries/standard.hpp"
 #include "miniapp/waves/input/sections.hpp"
 
 namespace starsem::io {
@@ -94,7 +95,7 @@ void read_globe(const Section& root, const Section& mesh, Reading& input) {
 
   const mesh::GlobalId side = mesh["elements"].integer(1, max_globe_side);
   waves::Problem& problem = input.problem;
-  const waves::Survey strata = waves::make_globe(problem, model, side, is_on("gravity"));
+  const waves::Strata strata = waves::make_globe(problem, model, side, is_on("gravity"));
   if (is_on("rotation")) {
     const Entry rate = globe.get("rotation_rate", waves::earth_rotation);
     if (std::abs(rate.number()) > 1) rate.refuse("is in rad/s, and may be up to 1");
@@ -102,9 +103,9 @@ void read_globe(const Section& root, const Section& mesh, Reading& input) {
   }
   if (is_on("ocean")) {
     const double mass = water_density * globe.get("ocean_depth", 3000.0).positive();
-    if (strata.back().kind == waves::Kind::fluid)
+    if (strata.back().rheology->matter == waves::Matter::fluid)
       globe["ocean"].refuse("the model has a fluid at its surface already; switch this off");
-    problem.ocean = {{0}, [mass](const mesh::Point& /*position*/) { return mass; }};
+    problem.boundaries = {waves::ocean({0}, [mass](const mesh::Point& /*x*/) { return mass; })};
   }
 
   input.radius = model.back().top;

@@ -4,8 +4,9 @@
 #include <algorithm>
 
 #include "mesh/blocks/cracks.hpp"
-#include "miniapp/io/files/text_file.hpp"
 #include "miniapp/io/meshes/mesh_files.hpp"
+#include "miniapp/waves/boundaries/registry.hpp"
+#include "miniapp/waves/boundaries/standard.hpp"
 #include "miniapp/waves/input/sections.hpp"
 #include "starsem/error.hpp"
 
@@ -33,14 +34,15 @@ std::array<bool, 3> read_periodic_axes(const Entry& list) {
 /// Returns a number for the condition of each boundary: 0 if it is free.
 std::vector<int> read_conditions(const Section& root, const Section& boundary, const Words& names,
                                  Reading& input) {
-  constexpr std::array conditions{"free",  "periodic", "absorbing",
-                                  "rigid", "a wall",   "under the ocean"};
+  std::vector<const char*> conditions{"free", "periodic"};
   input.boundary_names.assign(names.begin(), names.end());
   std::vector<int> of_boundary(names.size());
   for (int face = 0; face < 6; ++face) {
     if (input.box.periodic[face / 2]) of_boundary[face] = 1;
   }
-  const auto read = [&](const Entry& list, int condition, std::set<int>& faces) {
+  const auto faces_of = [&](const Entry& list) {
+    const int condition = static_cast<int>(conditions.size()) - 1;
+    std::set<int> faces;
     for (const Entry& item : list.list()) {
       const int face = item.choice(names);
       if (const int before = std::exchange(of_boundary[face], condition);
@@ -49,17 +51,22 @@ std::vector<int> read_conditions(const Section& root, const Section& boundary, c
       }
       faces.insert(face);
     }
+    return faces;
   };
-  waves::Problem& problem = input.problem;
-  read(boundary.get("absorbing", toml::array{}), 2, problem.absorbing);
-  read(boundary.get("rigid", toml::array{}), 3, problem.rigid);
-  read(boundary.get("walls", toml::array{}), 4, problem.walls);
+  std::vector<waves::Boundary>& all = input.problem.boundaries;
+  for (const auto& [key, type] : waves::boundary_types()) {
+    if (type.is_list) boundary.get(key, toml::array{});
+    conditions.push_back(type.words);
+    if (boundary.find(key)) all.push_back(type.read(boundary[key], faces_of));
+  }
   if (const std::optional<Entry> entry = root.find("ocean")) {
     const Section ocean(*entry, {"depth", "density", "faces"});
-    read(ocean.get("faces", toml::array{"zmax"}), 5, problem.ocean.boundaries);
+    conditions.push_back("under the ocean");
+    const std::set<int> faces = faces_of(ocean.get("faces", toml::array{"zmax"}));
     const double mass = ocean["depth"].positive() * ocean.get("density", water_density).positive();
-    problem.ocean.mass_per_area = [mass](const mesh::Point& /*position*/) { return mass; };
+    all.push_back(waves::ocean(faces, [mass](const mesh::Point& /*position*/) { return mass; }));
   }
+  std::erase_if(all, [](const waves::Boundary& own) { return own.faces.empty(); });
   return of_boundary;
 }
 
@@ -109,18 +116,6 @@ void read_listed_mesh(const Section& root, const Section& section, const Section
 
 }  // namespace
 
-mesh::Box read_box(const Section& section) {
-  mesh::Box box;
-  box.origin = point_of(section.get("origin", toml::array{0, 0, 0}));
-  for (int axis = 0; axis < 3; ++axis) {
-    box.size[axis] = section["size"].list(3)[axis].positive();
-    box.elements[axis] = section["elements"].list(3)[axis].integer(1, max_elements_per_axis);
-  }
-  if (mesh::length(box.origin) + mesh::length(box.size) > max_coordinate)
-    section.refuse(fmt::format("the box is not within {:g} m", max_coordinate));
-  return box;
-}
-
 void read_mesh(const Section& root, Reading& input) {
   const Words box_keys{"type",     "degree",     "utm_zone",   "origin", "size",
                        "elements", "topography", "interfaces", "levels"};
@@ -140,8 +135,9 @@ void read_mesh(const Section& root, Reading& input) {
     input.utm_zone = static_cast<int>(zone->integer(-60, 60));
     if (input.utm_zone == 0) zone->refuse("must be from 1 to 60, or negative in the south");
   }
-  const Section boundary(root.get("boundary", toml::table{}),
-                         {"absorbing", "rigid", "walls", "periodic"});
+  Words conditions{"periodic"};
+  for (const auto& [key, condition] : waves::boundary_types()) conditions.push_back(key);
+  const Section boundary(root.get("boundary", toml::table{}), conditions);
   if (type != 0) return read_listed_mesh(root, section, boundary, input);
 
   input.box = mesh::with_levels(read_box(section), read_levels(root, section));

@@ -163,27 +163,30 @@ void require_covered(const Cells& cells, const Entry& list) {
       cells.of.specfem_folders ? "nummaterial_velocity_file" : cells.of.problem.origin));
 }
 
-/// Takes the kinds and speeds from the centres of the elements, or of some in each layer of a box.
+/// Takes the rheologies and speeds from the centres of the elements, or of some in each layer of a
+/// box.
 void survey_media(const Cells& cells, Reading& input) {
   waves::Problem& problem = input.problem;
   const GlobalId samples =
       std::min<GlobalId>(cells.size, 1 + sample_size / std::ssize(cells.material));
   std::vector<int> costs(cells.material.size());
-  problem.kind_shares = {};
+  problem.shares.clear();
+  const std::set<int> under_ocean = problem.faces_of("ocean");
   input.resolved_frequency = HUGE_VAL;
   for (GlobalId i = 0; i < samples * std::ssize(costs); ++i) {
     const mesh::Element element =
         problem.mesh->element(i / samples * cells.size + i % samples * cells.size / samples);
     const waves::Medium medium = problem.model(element, element.centre());
-    costs[i / samples] = waves::cost_of(medium.kind());
-    problem.kind_shares[static_cast<int>(medium.kind())] +=
+    costs[i / samples] = waves::rheology_of(medium).cost;
+    problem.shares[waves::rheology_of(medium).kind()] +=
         1 / static_cast<double>(samples * std::ssize(costs));
     input.fastest_speed = std::max(input.fastest_speed, medium.vp());
     input.resolved_frequency =
         std::min(input.resolved_frequency, medium.slow_speed() * problem.degree /
                                                (4 * mesh::quality_of(element).longest_edge));
-    const auto is_ocean = [&](int boundary) { return problem.ocean.boundaries.contains(boundary); };
-    if (medium.kind() == waves::Kind::fluid && std::ranges::any_of(element.boundary, is_ocean)) {
+    const auto is_ocean = [&](int boundary) { return under_ocean.contains(boundary); };
+    if (medium.matter() == waves::Matter::fluid &&
+        std::ranges::any_of(element.boundary, is_ocean)) {
       throw InputError(
           problem.origin +
           ": ocean: a load needs a free face of solid, and this is one of fluid; leave it out");

@@ -22,13 +22,7 @@ struct Values {
   /// Between the points, that of the nearest: a polynomial could overshoot to what is unphysical.
   waves::Medium at(const mesh::Element& element, const Point& x) const {
     const Point r = mesh::reference_coordinates(element, x).value_or(Point{});
-    std::size_t row = element.id;
-    for (int axis = 2; axis >= 0; --axis) {
-      const double* nearest =
-          std::ranges::min_element(basis.point, basis.point + basis.size(), {},
-                                   [&](double p) { return std::abs(p - r[axis]); });
-      row = row * basis.size() + (nearest - basis.point);
-    }
+    const std::size_t row = element.id * basis.points_per_element() + mesh::nearest_point(basis, r);
     return waves::Medium::from_speeds(density[row], vp[row], vs[row]);
   }
 };

@@ -101,7 +101,7 @@ class ListedWavelets {
     if (!input_.time.dt && !section_.find("least_half_duration") &&
         number < least_steps / (4 * input_.resolved_frequency)) {
       section_.get("least_half_duration",
-                   waves::default_time_step(least_steps * likely_step(input_.problem)));
+                   io::default_time_step(least_steps * likely_step(input_.problem)));
     }
     const std::optional<Entry> least = section_.find("least_half_duration");
     return least ? std::optional(least->positive()) : std::nullopt;
@@ -145,7 +145,7 @@ class ListedWavelets {
     if (samples.size() == 0) {
       std::vector<double> values = read_source_function(path, time.steps);
       if (is_second_derivative) waves::integrate_twice(values, *time.dt);
-      std::vector<waves::TimedValue> series(values.size());
+      std::vector<TimedValue> series(values.size());
       for (std::size_t n = 0; n < values.size(); ++n)
         series[n] = {*time.dt * static_cast<double>(n), values[n]};
       samples = waves::Samples(series, first_);
@@ -164,15 +164,6 @@ class ListedWavelets {
 };
 
 }  // namespace
-
-const Words source_file_keys{"file",
-                             "vertical",
-                             "convention",
-                             "function",
-                             "function_folder",
-                             "half_duration",
-                             "least_half_duration",
-                             "pressure_trick"};
 
 void read_listed_sources(const Section& section, Reading& input) {
   const auto function = static_cast<Function>(
@@ -195,7 +186,7 @@ void read_listed_sources(const Section& section, Reading& input) {
   ListedWavelets wavelets(section, function, input);
   for (std::size_t s = 0; s < all.size(); ++s) {
     const ListedSource& listed = all[s];
-    const bool in_fluid = kinds[s] == static_cast<std::uint8_t>(waves::Kind::fluid);
+    const bool in_fluid = waves::matter_of(kinds[s].value_or(0)) == waves::Matter::fluid;
     waves::Source source{{},
                          listed.force,
                          listed.moment.value_or(Sym3<double>{}),

@@ -22,7 +22,7 @@ waves::Wavelet read_autocorrelation(const Entry& entry, Reading& input) {
   if (!std::equal(values.begin(), values.end(), values.rbegin(), mirrors))
     entry.refuse("must be positive at t = 0 and even about it; use a ricker without a delay");
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / 1001;
-  if (mean > 1e-2 * peak && input.problem.absorbing.empty() && input.problem.rigid.empty()) {
+  if (mean > 1e-2 * peak && !input.problem.damps() && input.problem.faces_of("rigid").empty()) {
     input.warnings.push_back(entry.place() +
                              ": its mean is not 0, so this free body will drift, and swamp the "
                              "correlations. Use a ricker.");

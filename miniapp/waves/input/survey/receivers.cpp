@@ -2,39 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "miniapp/io/files/text_file.hpp"
 #include "miniapp/waves/input/survey/points.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
-namespace {
-
-constexpr std::size_t max_name_length = 64;
-
-bool is_station_name(std::string_view name) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
-  };
-  return name.size() <= max_name_length && name.find('.') != std::string_view::npos &&
-         std::ranges::all_of(name, is_plain) && name.front() != '.' && name.back() != '.';
-}
-
-}  // namespace
-
-void StationNames::add(const std::string& name, const std::string& place) {
-  if (!is_station_name(name)) {
-    throw InputError(
-        fmt::format("{}: the name becomes that of a file, so write it as NET.STA, such as "
-                    "\"XX.S1\", in at most {} letters, digits, '_' and '-'",
-                    place, max_name_length));
-  }
-  if (const auto [first, is_new] = places_.emplace(lower_case(name), place); !is_new) {
-    throw InputError(
-        fmt::format("{}: {} is used twice, also at {}; rename one", place, name, first->second));
-  }
-}
 
 void read_receivers(const Entry& list, Reading& input) {
   std::vector<waves::Receiver>& receivers = input.problem.receivers;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "miniapp/io/traces/series.hpp"
 #include "miniapp/waves/input/survey/points.hpp"
 #include "miniapp/waves/input/survey/specfem.hpp"
 
@@ -10,20 +9,6 @@ namespace starsem::io {
 namespace {
 
 using waves::Source;
-using waves::Wavelet;
-
-/// Sources that name one file share its samples, and files share their times if they can.
-class SeriesFiles {
- public:
-  waves::Samples read(const Path& path) {
-    if (!of_path_.contains(path)) of_path_[path] = latest_ = {read_series(path), latest_};
-    return of_path_[path];
-  }
-
- private:
-  std::map<Path, waves::Samples> of_path_;
-  waves::Samples latest_;
-};
 
 Sym3<double> read_moment(const Entry& entry) {
   const Section moment(entry, {"xx", "yy", "zz", "yz", "xz", "xy"});
@@ -31,39 +16,15 @@ Sym3<double> read_moment(const Entry& entry) {
   return {part("xx"), part("yy"), part("zz"), part("yz"), part("xz"), part("xy")};
 }
 
-Wavelet wavelet_in(const Entry& entry, const Path& folder, SeriesFiles& files) {
-  const Section any(entry, {"type", "delay", "frequency", "half_duration", "path"});
-  const int type = any["type"].choice({"ricker", "step", "gaussian", "file"});
-  const std::string_view parameter =
-      Words{"frequency", "half_duration", "half_duration", "path"}[type];
-  const Section section(entry, {"type", "delay", parameter});
-
-  Wavelet wavelet{.type = static_cast<Wavelet::Type>(type),
-                  .delay = section.get("delay", 0.0).number()};
-  if (wavelet.type == Wavelet::Type::file) {
-    wavelet.samples = files.read(path_at(folder, section, "path"));
-  } else if (wavelet.type == Wavelet::Type::ricker) {
-    wavelet.frequency = section[parameter].positive();
-  } else {
-    wavelet.half_duration = section[parameter].positive();
-  }
-  return wavelet;
-}
-
 Source read_source(const Section& section, const Path& folder, SeriesFiles& files) {
   const bool is_force = section.has_first_of("force", "moment");
   return {{},
           is_force ? point_of(section["force"]) : mesh::Point{},
           is_force ? Sym3<double>{} : read_moment(section["moment"]),
-          wavelet_in(section["wavelet"], folder, files)};
+          read_wavelet(section["wavelet"], folder, files)};
 }
 
 }  // namespace
-
-Wavelet read_wavelet(const Entry& entry, const Path& folder) {
-  SeriesFiles files;
-  return wavelet_in(entry, folder, files);
-}
 
 void read_sources(const Entry& list, Reading& input) {
   std::vector<Source>& sources = input.problem.sources;

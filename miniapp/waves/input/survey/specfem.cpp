@@ -14,8 +14,8 @@ namespace {
 /// Waves would reflect where the case lets them out.
 void require_absorbing_faces(const Reading& input, const Path& mesh_folder) {
   const auto& surfaces = input.listed->listing().surfaces;
-  bool has_faces = input.problem.absorbing.empty();
-  for (const int boundary : input.problem.absorbing) {
+  bool has_faces = !input.problem.damps();
+  for (const int boundary : input.problem.faces_of("absorbing")) {
     const auto surface = surfaces.find(input.boundary_names[boundary]);
     if (surface == surfaces.end() || !surface->second.quads.empty()) {
       has_faces = true;
@@ -45,13 +45,13 @@ void require_sea_surface(const Reading& input) {
   const auto unnamed =
       static_cast<int>(std::ranges::find(input.boundary_names, mesh::ListedMesh::unnamed) -
                        input.boundary_names.begin());
-  if (!input.problem.walls.contains(unnamed)) return;
+  if (!input.problem.faces_of("walls").contains(unnamed)) return;
   const mesh::Listing& listing = input.listed->listing();
   for (mesh::GlobalId id = 0; id < input.listed->element_count(); ++id) {
     const mesh::Element element = input.listed->element(id);
     for (int face = 0; face < 6; ++face) {
       if (element.boundary[face] != unnamed || !faces_up(element, face) ||
-          input.problem.model(element, element.centre()).kind() != waves::Kind::fluid)
+          input.problem.model(element, element.centre()).matter() != waves::Matter::fluid)
         continue;
       throw InputError(fmt::format(
           "{} is a fluid whose top is not in {}, so it would be a rigid lid; list the fluid's "
@@ -71,7 +71,7 @@ void require_one_matter(const Entry& source_file, const waves::Problem& problem)
   for (const waves::Receiver& receiver : problem.receivers) points.push_back(receiver.position);
   std::set<bool> are_in_fluid;
   for (const auto kind : mesh::kinds_at(*problem.mesh, problem.classifier(), points)) {
-    if (kind) are_in_fluid.insert(kind == static_cast<std::uint8_t>(waves::Kind::fluid));
+    if (kind) are_in_fluid.insert(waves::matter_of(*kind) == waves::Matter::fluid);
   }
   if (are_in_fluid.size() < 2) return;
   source_file.refuse(

@@ -6,7 +6,14 @@
 namespace starsem::io {
 
 /// The keys of a [[source]] that names a file.
-extern const Words source_file_keys;
+inline const Words source_file_keys{"file",
+                                    "vertical",
+                                    "convention",
+                                    "function",
+                                    "function_folder",
+                                    "half_duration",
+                                    "least_half_duration",
+                                    "pressure_trick"};
 
 /// All the sources of a CMTSOLUTION or a FORCESOLUTION.
 void read_listed_sources(const Section& section, Reading& input);

@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from stopping import stop
+from stopping import run_short_jobs
 
 ALL_ON = [f"--set=globe.{key}=true" for key in ("gravity", "rotation", "ocean", "attenuation")]
 SMALL = [*ALL_ON, "--set=globe.rotation_rate=1e-3", "--set=mesh.degree=2", "--overwrite"]
@@ -69,11 +69,11 @@ def test_a_checkpoint_gives_the_same_kernel_with_or_without_its_sums(starsem, gl
     words = [word for word in adjoint(starsem, globe) if word != "--overwrite"]
     words += ["--deterministic", "--blocks", 3, "--cpus", 1, "--set=globe.attenuation=false"]
     starsem(*words, "--output", "whole")
-    stop(starsem, *words, every=20)
+    run_short_jobs(starsem, *words, until=lambda saved: saved["steps_done"] > 0)
     if not has_sums:  # as the first release wrote it
         with h5py.File(starsem.folder / "output" / "checkpoint.h5", "r+") as file:
             del file.attrs["input_digest"]
-            for name in ("point_gravity", "point_coriolis", "node_contact", "node_coriolis"):
+            for name in ("point_gravity", "point_fluid_coriolis", "node_contact", "node_coriolis"):
                 del file[name + "_sums"]
     starsem(*words, "--resume")
     assert (starsem.summary()["resumed_after"] > 0) == has_sums

@@ -4,6 +4,7 @@ import h5py
 import numpy as np
 import pytest
 from reference import EXAMPLES
+from stopping import run_short_jobs
 
 STATIONS = """
 [[receiver]]
@@ -134,3 +135,31 @@ def test_data_on_other_lags_are_refused_with_advice_that_works(starsem, noisy):
 )
 def test_mistakes_are_named(starsem, noisy, command, setting, message):
     assert message in starsem.refuses(command, noisy, "--set", setting)
+
+
+@pytest.mark.parametrize(("blocks", "tolerance"), [(3, 0), (4, 1e-10)])
+def test_noise_resumes_in_each_pass_to_the_same_kernels(starsem, noisy, blocks, tolerance):
+    words = ["noise", noisy, "--set=time.steps=251", "--precision", "fp64", "--deterministic"]
+    starsem(*words, "--blocks", 3, "--output", "whole")
+    run_short_jobs(starsem, *words, "--blocks", 3, until=lambda saved: saved["pass"] == 0)
+    second = [*words, "--blocks", blocks]
+    run_short_jobs(starsem, *second, until=lambda s: s["pass"] == 1 and s["pass_steps_done"] > 0)
+    run_short_jobs(starsem, *words, "--blocks", 3, until=lambda saved: saved["pass"] == 2)
+    starsem(*second, "--resume", ranks=2)
+    assert starsem.difference("output", "whole") <= tolerance
+    misfit = starsem.summary("whole")["misfit"]
+    assert starsem.summary()["misfit"] == pytest.approx(misfit, rel=tolerance, abs=0)
+    for file, names in (("kernels.h5", ("rho", "kappa", "mu", "hess")), ("noise.h5", ("kernel",))):
+        got, expected = (h5py.File(starsem.folder / f / file) for f in ("output", "whole"))
+        for name in names:
+            a, b = (np.sort(table[name][:]) for table in (got, expected))  # faces go by block
+            assert np.linalg.norm(a - b) <= tolerance * np.linalg.norm(b)
+
+
+def test_correlations_alone_resume_to_the_same_bits(starsem, noisy):
+    words = ["noise", noisy, "--set=time.steps=251", "--correlations-only", "--deterministic"]
+    starsem(*words, "--output", "whole")
+    run_short_jobs(starsem, *words, until=lambda saved: saved["pass"] == 1)
+    assert "--correlations-only" in starsem.refuses(*words[:3], "--resume")
+    starsem(*words, "--resume")
+    assert starsem.traces() == starsem.traces("whole")

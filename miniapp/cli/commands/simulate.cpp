@@ -1,0 +1,90 @@
+// starsem run, adjoint and noise.
+#include <fmt/format.h>
+
+#include "miniapp/cli/commands/commands.hpp"
+#include "miniapp/cli/misfit_data.hpp"
+#include "miniapp/cli/restarts.hpp"
+#include "miniapp/cli/solve.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::cli {
+namespace {
+
+/// Where a SPECFEM3D case keeps its adjoint sources; empty for other cases.
+io::Path specfem_sources(const Invocation& call) {
+  const io::Path folder = call.argument().value_or("");
+  return !folder.empty() && io::is_specfem_case(folder) ? folder / "SEM" : "";
+}
+
+waves::WaveWorkload load_waves_for(const Invocation& call, io::Document document,
+                                   std::string_view command) {
+  if (document.names_workload()) {
+    document.root().refuse(fmt::format("{} is only for waves in 3D, not for {}; use starsem run",
+                                       command, workloads::workload_of(document)));
+  }
+  keep_defaults_of_checkpoint(call, document);
+  waves::WaveWorkload workload = load_waves(call, std::move(document));
+  if (workload.input.is_of_noise() == (command == "noise")) return workload;
+  throw InputError(workload.origin +
+                   (command == "noise" ? ": has no [noise]; put one in place of the sources"
+                                       : ": has [noise] in place of sources; use starsem noise"));
+}
+
+void solve_for_kernels(const Invocation& call, waves::WaveWorkload& workload, std::string command,
+                       const io::Path& default_sources) {
+  workload.options = kernel_settings(call);
+  MisfitData data(call, workload.input, default_sources);
+  workload.files = data.files();
+  workload.objective = std::bind_front(&MisfitData::objective, &data);
+  if (call.has("observed")) command += " --observed";
+  if (call.has("adjoint-sources") || (!call.has("observed") && !default_sources.empty()))
+    command += " --adjoint-sources";
+  if (const auto misfit = call.text("misfit"); misfit && misfit != "waveform")
+    command += " --misfit " + *misfit;
+  if (workload.options.stride > 1)
+    command += fmt::format(" --kernel-every {}", workload.options.stride);
+  solve(call, workload,
+        workload.options.wants_anisotropy ? command + " --anisotropic-kernels" : command);
+}
+
+}  // namespace
+
+void run(Invocation& call) {
+  if (!call.parse({output_options(), case_options(), device_options(), task_options(),
+                   scheduling_options(), restart_options()}))
+    return;
+  io::Document document = load_document(call);
+  if (document.names_workload())
+    return solve(call, *load_workload(call, std::move(document)), "run");
+  waves::WaveWorkload workload = load_waves_for(call, std::move(document), "run");
+  solve(call, workload, "run");
+}
+
+void adjoint(Invocation& call) {
+  if (!call.parse({misfit_options(), kernel_options(), output_options(), case_options(),
+                   device_options(), task_options(), scheduling_options(), restart_options()}))
+    return;
+  waves::WaveWorkload workload = load_waves_for(call, load_document(call), "adjoint");
+  if (!call.has("observed") && !call.has("adjoint-sources") && specfem_sources(call).empty())
+    throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
+  solve_for_kernels(call, workload, "adjoint", specfem_sources(call));
+}
+
+void noise(Invocation& call) {
+  const Options own{{"correlations-only", nullptr, "compute no kernels"}};
+  if (!call.parse({misfit_options(), own, kernel_options(), output_options(), case_options(),
+                   device_options(), task_options(), scheduling_options(), restart_options()}))
+    return;
+  waves::WaveWorkload workload = load_waves_for(call, load_document(call), "noise");
+  if (!call.has("correlations-only")) return solve_for_kernels(call, workload, "noise", {});
+  for (const Options& group : {misfit_options(), kernel_options()}) {
+    for (const Option& option : group) {
+      if (call.has(option.name))
+        throw InputError(
+            fmt::format("--{} is for kernels; leave it or --correlations-only out", option.name));
+    }
+  }
+  solve(call, workload, "noise --correlations-only");
+}
+
+}  // namespace starsem::cli

@@ -1,0 +1,93 @@
+#include "miniapp/cli/solve.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "codelets/registry/builtin.hpp"
+#include "miniapp/cli/restarts.hpp"
+#include "miniapp/runtime/machine/stopping.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::cli {
+namespace {
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+std::string description(const runtime::Engine& engine, workloads::Solver& solver) {
+  return fmt::format(
+      "{} in {}, {} of {:.6g} s\nOn {} of {}: {}\n", counted(solver.elements, "element"),
+      counted(solver.stepper().blocks, "block"), counted(solver.axis.steps, "step"), solver.axis.dt,
+      counted(engine.world().size(), "rank"), counted(std::ssize(engine.workers), "worker"),
+      fmt::join(engine.runtime.device_names(), ", "));
+}
+
+Outcome advance(const Invocation& call, const runtime::Engine& engine,
+                const workloads::Workload& workload, workloads::Solver& solver,
+                const workloads::Checkpoints& checkpoints) {
+  if (!call.has("quiet")) call.console.say(description(engine, solver));
+  workloads::Stepper& stepper = solver.stepper();
+  const std::int64_t first = stepper.steps_done;
+  runtime::LoopRecord loop = run_to_end(engine, stepper, checkpoints);
+  workloads::Summary summary = workloads::summarise(engine, loop, call.start);
+  summary.workload = workload.name;
+  summary.precision = settings_of(call).precision;
+  summary.elements = solver.elements;
+  summary.axis = {solver.axis.start, solver.axis.dt, stepper.steps_done};
+  summary.resumed_after = first;
+  summary.blocks = stepper.blocks;
+  solver.report(summary);
+  return {std::move(summary), std::move(loop)};
+}
+
+void solve(const Invocation& call, workloads::Workload& workload, std::string_view command) {
+  runtime::catch_stop_signals();
+  const Settings settings = settings_of(call);
+  const io::RunLabel label{io::command_text(command, settings.precision, settings.storage),
+                           workload.files.digest};
+  const Output output(call, workload.files.paths);
+  Restarts restarts(call, label, output, workload);
+  if (restarts.is_finished()) return;
+  const Workers machine(call);
+  const auto solver = workload.set_up(machine.engine(), settings.precision);
+  const workloads::Checkpoints checkpoints = restarts.resume(*solver);
+  solver->open(output.folder(), restarts.attempt());
+  auto [summary, loop] = advance(call, machine.engine(), workload, *solver, checkpoints);
+  summary.run = label;
+
+  const io::OutputFolder staged = output.stage();
+  call.world().on_root(
+      [&] { io::write_text(staged.resolved_case(), workload.resolved_text(solver->axis.dt)); });
+  solver->write(staged);
+  output.publish(summary, loop);
+  call.console.say(summary_table(summary) + "Results are in " + output.folder().root.string() +
+                   "\n");
+}
+
+void require_agreement(double error, double tolerance) {
+  if (error <= tolerance) return;
+  throw NumericalError(fmt::format(
+      "the result is {:.1e} away from that of the reference variants, and may be {:.0e}; a variant "
+      "in use is wrong",
+      error, tolerance));
+}
+
+runtime::Engine with_reference_variants(runtime::Engine engine) {
+  driver::require_correct_variants(engine);
+  engine.selection = codelets::Selection(codelets::builtin_variants(), {"reference"});
+  engine.shows_progress = false;
+  return engine;
+}
+
+void finish_benchmark(const Invocation& call, const std::optional<Output>& output, Outcome outcome,
+                      double error) {
+  outcome.summary.check_error = error;
+  if (output) output->publish(outcome.summary, outcome.loop);
+  call.console.say(summary_table(outcome.summary) +
+                   fmt::format("Checked: {:.1e} from the reference variants\n", error));
+}
+
+}  // namespace starsem::cli

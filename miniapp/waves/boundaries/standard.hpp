@@ -1,0 +1,13 @@
+#pragma once
+
+#include "miniapp/waves/model/boundary.hpp"
+
+namespace starsem::waves {
+
+/// Stacey's condition, which lets waves leave.
+Boundary absorbing(std::set<int> faces);
+Boundary rigid(std::set<int> faces);
+/// Water that is not meshed, and weighs on a solid.
+Boundary ocean(std::set<int> faces, const std::function<double(const Point&)>& mass_per_area);
+
+}  // namespace starsem::waves

@@ -1,0 +1,60 @@
+// The extents of a domain's arrays. A checkpoint has a row for each point of each element, in the
+// order of the mesh; so a node has a row in each element that has it.
+#include "miniapp/waves/domain/domain.hpp"
+
+namespace starsem::waves {
+namespace {
+
+/// item(e, i) is the place in the array of item i of the rows of element e.
+Extent in_rows(const Domain& domain, Extent extent, const char* prefix, const Group& group,
+               std::size_t depth,
+               const std::function<std::int64_t(std::size_t, std::size_t)>& item) {
+  const std::size_t points = domain.basis.points_per_element();
+  extent.prefix = prefix;
+  extent.rows = domain.region.mesh->element_count() * points;
+  extent.depth = depth;
+  extent.for_each = [=, &block = domain.blocks[group.block]](const Extent::Visit& visit) {
+    std::vector<std::int64_t> items(depth * points);
+    for (std::size_t e = 0; e < group.size; ++e) {
+      for (std::size_t i = 0; i < items.size(); ++i) items[i] = item(e, i);
+      visit(block.elements[group.first + e].id * points, items);
+    }
+  };
+  return extent;
+}
+
+}  // namespace
+
+Extent Domain::list(std::size_t block, std::size_t size) const {
+  return {size, engine.place_of(block), block};
+}
+
+Extent Domain::list(const Group& group, std::size_t size) const {
+  return {size, engine.place_of(group.block), group.index};
+}
+
+Extent Domain::at_nodes(Matter matter, std::size_t block) const {
+  const mesh::NodeSubset& own = nodes[matter][block];
+  const Group all{nullptr, 0, block, 0, blocks[block].elements.size(), false};
+  return in_rows(*this, list(block, own.node_count), "node_", all, 1,
+                 [&own, &cells = blocks[block]](std::size_t e, std::size_t point) {
+                   return own.of_node[cells.nodes_of(e)[point]];
+                 });
+}
+
+Extent Domain::at_points(const Group& group) const {
+  const std::size_t points = basis.points_per_element();
+  return in_rows(*this, list(group, group.size * points), "point_", group, 1,
+                 [=](std::size_t e, std::size_t point) { return e * points + point; });
+}
+
+/// An element's rows hold its planes one after another, without their padding.
+Extent Domain::in_planes(const Group& group, std::size_t planes) const {
+  const std::size_t points = basis.points_per_element();
+  const std::size_t plane = plane_size(basis.points_per_element());
+  return in_rows(
+      *this, list(group, group.size * planes * plane), "point_", group, planes,
+      [=](std::size_t e, std::size_t i) { return (e * planes + i / points) * plane + i % points; });
+}
+
+}  // namespace starsem::waves

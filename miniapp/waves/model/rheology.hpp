@@ -1,0 +1,60 @@
+// The laws by which stress follows strain. Each enters this list from its file in rheologies/.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "mesh/blocks/block.hpp"
+#include "miniapp/waves/model/both_precisions.hpp"
+#include "miniapp/waves/model/medium.hpp"
+
+namespace starsem::waves {
+
+template <class Real>
+struct Cells;
+template <class Real>
+class Material;
+template <class Real>
+using MakeMaterial = std::unique_ptr<Material<Real>>(const Cells<Real>&);
+
+struct Rheology {
+  Matter matter;
+  /// Below mesh::kinds_per_family, and its own within its matter. Of the rheologies that take a
+  /// medium, the one with the highest number gets it.
+  int number;
+  bool (*takes)(const Medium&);
+  int cost;  ///< the time that an element takes, where an elastic one takes 5
+  BothPrecisions<MakeMaterial> make{};
+  bool is_plain = false;        ///< it reads no more of a medium than its density, κ and μ
+  bool attenuates = false;      ///< its force gives the kernels a felt strain
+  bool is_anisotropic = false;  ///< the kernels of anisotropy are then computed unasked
+
+  /// How the mesh's blocks know it. Solids come first, so a point on an interface is in the solid.
+  std::uint8_t kind() const { return static_cast<int>(matter) * mesh::kinds_per_family + number; }
+};
+
+/// By their kinds.
+inline std::map<std::uint8_t, Rheology>& rheologies() {
+  static std::map<std::uint8_t, Rheology> all;
+  return all;
+}
+
+/// A constant of this type enters a rheology in the list.
+struct RheologyRegistration {
+  explicit RheologyRegistration(Rheology (*describe)()) noexcept {
+    rheologies().emplace(describe().kind(), describe());
+  }
+};
+
+inline const Rheology& rheology_of(const Medium& medium) {
+  return std::find_if(rheologies().rbegin(), rheologies().rend(),
+                      [&](const auto& entry) {
+                        return entry.second.matter == medium.matter() && entry.second.takes(medium);
+                      })
+      ->second;
+}
+
+inline Matter matter_of(std::uint8_t kind) { return Matter(kind / mesh::kinds_per_family); }
+
+}  // namespace starsem::waves

@@ -1,0 +1,78 @@
+// A fluid without viscosity or loss. Its stiffness is k = c²/ρ, with Region::fluid_weight()'s c.
+#include "miniapp/waves/stepping/wavefield.hpp"
+#include "starsem/operations/force_acoustic.hpp"
+#include "starsem/operations/force_curved_fluid.hpp"
+
+namespace starsem::waves {
+namespace {
+
+template <class Real, bool IsCurved>
+class Fluid : public Material<Real> {
+  using Material<Real>::cells;
+  using Force = std::conditional_t<IsCurved, ForceCurvedFluid<Real>, ForceAcoustic<Real>>;
+
+ public:
+  using Material<Real>::Material;
+
+  void set_model(const Material<Real>::ForEachElement& for_each_element) override {
+    const View<Real> stiffness = stiffness_.fill();
+    for_each_element([&](std::size_t e, std::span<const Medium> media) {
+      for (PointInRun at{e, 0, static_cast<int>(media.size())}; at.point < std::ssize(media);
+           ++at.point) {
+        const double c = cells.domain.region.fluid_weight(media[at.point]);
+        stiffness[IsCurved ? at.index(0, 1) : at.index()] =
+            static_cast<Real>(c * c / media[at.point].density);
+      }
+    });
+    preparation_ = cells.prepare(force_, arguments(cells.on_host(), stiffness));
+  }
+
+  void add_force(Wavefield<Real>& field) const override {
+    auto& coriolis = field.fields.template declare<Pair<Real>>(
+        "coriolis", Role::state, cells.domain.in_planes(cells.group, 1).only_if(field.spin != 0));
+    const auto& fluid = field.fluids[cells.group.block];
+    const auto force = [&, this](Task& task, const Step& /*step*/) {
+      Force all = arguments(cells.elements(task), task.read(stiffness_));
+      if constexpr (IsCurved) {
+        all.coriolis = task.modify(coriolis);
+        all.spin = field.spin;
+      }
+      all.potential = task.read(fluid.value);
+      all.impulse = task.modify(fluid.impulse);
+      all.dt = field.dt;
+      task.run(force_, all, preparation_);
+    };
+    field.add_force(cells.group, force, Force::name);
+  }
+
+ private:
+  static Force arguments(const Elements<Real>& elements, View<const Real> stiffness) {
+    if constexpr (IsCurved) {
+      return {elements, stiffness, {}, 0, {}, {}, 0};
+    } else {
+      return {elements, stiffness, {}, {}, 0};
+    }
+  }
+
+  runtime::Codelet<Force> force_ = cells.domain.template codelet<Force>();
+  Field<Real>& stiffness_ =
+      cells.template declare<Real>("stiffness", IsCurved ? cells.domain.in_planes(cells.group, 1)
+                                                         : cells.domain.at_points(cells.group));
+  runtime::Preparation preparation_;
+};
+
+const RheologyRegistration acoustic([] {
+  const auto make = []<class Real>(const Cells<Real>& cells) -> std::unique_ptr<Material<Real>> {
+    if (cells.domain.region.stores_metrics()) return std::make_unique<Fluid<Real, true>>(cells);
+    return std::make_unique<Fluid<Real, false>>(cells);
+  };
+  return Rheology{.matter = Matter::fluid,
+                  .number = 0,
+                  .takes = [](const Medium& /*medium*/) { return true; },
+                  .cost = 2,
+                  .make = make,
+                  .is_plain = true};
+});
+
+}  // namespace
+}  // namespace starsem::waves

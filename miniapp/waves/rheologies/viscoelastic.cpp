@@ -1,0 +1,187 @@
+#include "miniapp/waves/rheologies/viscoelastic.hpp"
+
+#include "mesh/geometry/quadrature.hpp"
+#include "miniapp/waves/stepping/wavefield.hpp"
+#include "starsem/operations/force_curved_solid.hpp"
+#include "starsem/operations/strain.hpp"
+
+namespace starsem::waves {
+namespace {
+
+/// In the order of `gravity_planes`.
+std::array<double, 6> gravity_terms(const Region& region, const Point& x, double density) {
+  const double radius = mesh::length(x);
+  const Point up = radius > 0 ? (1 / radius) * x : Point{};
+  const double slope = region.gravity(radius);
+  return {up.x,
+          up.y,
+          up.z,
+          density * slope * radius,
+          density * slope,
+          density * (four_pi_g * density - 3 * slope)};
+}
+
+/// ForceViscoelastic describes its arrays.
+template <class Real, class Stored, template <class, class> class Force>
+class Viscoelastic : public Material<Real> {
+  using Material<Real>::cells;
+  using Planes = Field<Pair<Stored>>;
+
+ public:
+  using Material<Real>::Material;
+
+  void set_model(const Material<Real>::ForEachElement& for_each_element) override {
+    const Host host{moduli_.fill(), loss_.fill(), anisotropy_.fill(), units_.fill(),
+                    gravity_.fill()};
+    for_each_element([&](std::size_t e, std::span<const Medium> media) { store(host, e, media); });
+    ForceViscoelastic<Real, Stored> on_host{};
+    on_host.elements = cells.on_host();
+    on_host.moduli = host.moduli;
+    on_host.units = host.units;
+    on_host.anisotropy = host.anisotropy;
+    on_host.loss = host.loss;
+    preparation_ = cells.prepare(force_, with_gravity(on_host, host.gravity));
+  }
+
+  void add_force(Wavefield<Real>& field) const override {
+    const bool relaxes = rheology_.attenuates && !field.options.omega;
+    const auto relaxation =
+        relaxes ? domain_.region.attenuation.template relaxation<Real>(field.options.dt)
+                : Relaxation<Real>{};
+    const bool saves = relaxes && field.options.saves_strain;
+    FieldSet& fields = field.fields;
+    auto& memory = fields.declare<Pair<Stored>>("memory", Role::state,
+                                                planes(strain_planes * relaxation.solids));
+    auto& range =
+        fields.declare<Real>("memory_range", Role::state, planes(1, relaxes && is_half<Stored>));
+    auto& felt =
+        fields.declare<Pair<Stored>>("felt_strain", Role::result, planes(strain_planes, saves));
+    auto& felt_range =
+        fields.declare<Real>("felt_range", Role::result, planes(1, saves && is_half<Stored>));
+    const auto& solid = field.solids[cells.group.block];
+    const auto force = [&, this, relaxation, dt = field.dt](Task& task, const Step& step) {
+      ForceViscoelastic<Real, Stored> arguments{.elements = cells.elements(task),
+                                                .moduli = task.read(moduli_),
+                                                .units = task.read(units_),
+                                                .anisotropy = task.read(anisotropy_),
+                                                .loss = task.read(loss_),
+                                                .relaxation = relaxation,
+                                                .memory = task.modify(memory),
+                                                .range = task.modify(range),
+                                                .saved_strain = {},
+                                                .saved_range = {},
+                                                .displacement = task.read(solid.value),
+                                                .impulse = task.modify(solid.impulse),
+                                                .dt = dt};
+      if (step.snapshot != nullptr) {
+        arguments.saved_strain = task.write((*step.snapshot)[felt]);
+        arguments.saved_range = task.write((*step.snapshot)[felt_range]);
+      }
+      task.run(force_, with_gravity(arguments, task.read(gravity_)), preparation_);
+    };
+    field.add_force(cells.group, force, Force<Real, Stored>::name);
+  }
+
+ private:
+  struct Host {
+    View<Pair<Stored>> moduli, loss, anisotropy;
+    View<Moduli<Real>> units;
+    View<Pair<Real>> gravity;
+  };
+
+  static Force<Real, Stored> with_gravity(const ForceViscoelastic<Real, Stored>& arguments,
+                                          View<const Pair<Real>> gravity) {
+    if constexpr (requires { &Force<Real, Stored>::gravity; }) {
+      return {arguments, gravity};
+    } else {
+      return arguments;
+    }
+  }
+
+  Extent planes(int count, bool is_needed = true) const {
+    return domain_.in_planes(cells.group, count).only_if(is_needed);
+  }
+
+  /// Halves hold each modulus over the element's largest, so a uniform element loses nothing.
+  void store(const Host& host, std::size_t e, std::span<const Medium> media) const {
+    const Region& region = domain_.region;
+    const auto pair = [](double first, double second) {
+      return Pair<Stored>{Stored(static_cast<Real>(first)), Stored(static_cast<Real>(second))};
+    };
+    Moduli<double> unit{1, 1};
+    if (is_half<Stored>) {
+      unit = {0, 0};
+      for (const Medium& medium : media) {
+        const Moduli<double> moduli = region.attenuation.unrelaxed(medium);
+        unit = {std::max(unit.kappa, moduli.kappa), std::max(unit.mu, moduli.mu)};
+      }
+      host.units[e] = {static_cast<Real>(unit.kappa), static_cast<Real>(unit.mu)};
+    }
+    const mesh::Element& element =
+        domain_.blocks[cells.group.block].elements[cells.group.first + e];
+    mesh::for_each_reference_point(domain_.basis, [&](int point, const Point& r,
+                                                      double /*weight*/) {
+      const PointInRun at{e, point, static_cast<int>(media.size())};
+      const Medium& medium = media[point];
+      const Moduli<double> moduli = region.attenuation.unrelaxed(medium);
+      host.moduli[at.index(0, 1)] = pair(moduli.kappa / unit.kappa, moduli.mu / unit.mu);
+      if (rheology_.attenuates) host.loss[at.index(0, 1)] = pair(medium.loss.kappa, medium.loss.mu);
+      if (region.gravity)
+        store_planes(host.gravity, at, gravity_terms(region, element.position(r), medium.density));
+      if (!rheology_.is_anisotropic || !medium.anisotropy) return;
+      const Stiffness& c = medium.anisotropy->remainder;
+      for (int entry = 0; entry < stiffness_entries; entry += 2) {
+        host.anisotropy[at.index(entry / 2, stiffness_planes)] = pair(
+            c[entry] / unit.kappa, entry + 1 < stiffness_entries ? c[entry + 1] / unit.kappa : 0);
+      }
+    });
+  }
+
+  const Domain& domain_ = cells.domain;
+  const Rheology& rheology_ = *cells.group.rheology;
+  runtime::Codelet<Force<Real, Stored>> force_ = domain_.template codelet<Force<Real, Stored>>();
+  Planes& moduli_ = cells.template declare<Pair<Stored>>("moduli", planes(1));
+  Planes& loss_ = cells.template declare<Pair<Stored>>("loss", planes(1, rheology_.attenuates));
+  Planes& anisotropy_ = cells.template declare<Pair<Stored>>(
+      "anisotropy", planes(stiffness_planes, rheology_.is_anisotropic));
+  Field<Moduli<Real>>& units_ = cells.template declare<Moduli<Real>>(
+      "units", domain_.list(cells.group, is_half<Stored> ? cells.group.size : 0));
+  Field<Pair<Real>>& gravity_ = cells.template declare<Pair<Real>>(
+      "gravity", planes(gravity_planes, domain_.region.gravity != nullptr));
+  runtime::Preparation preparation_;
+};
+
+template <bool Attenuates, bool IsAnisotropic>
+Rheology describe() {
+  const auto takes = [](const Medium& medium) {
+    return medium.loss.any() == Attenuates && medium.anisotropy.has_value() == IsAnisotropic;
+  };
+  return {.matter = Matter::solid,
+          .number = (Attenuates ? 1 : 0) + (IsAnisotropic ? 2 : 0),
+          .takes = takes,
+          .cost = 5 + (Attenuates ? 8 : 0) + (IsAnisotropic ? 5 : 0),  // by the bytes that move
+          .make = [](const auto& cells) { return make_viscoelastic(cells); },
+          .attenuates = Attenuates,
+          .is_anisotropic = IsAnisotropic};
+}
+
+const RheologyRegistration attenuating(describe<true, false>);
+const RheologyRegistration anisotropic(describe<false, true>);
+const RheologyRegistration attenuating_anisotropic(describe<true, true>);
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Material<Real>> make_viscoelastic(const Cells<Real>& cells) {
+  const auto make = [&]<class Stored>(Stored) -> std::unique_ptr<Material<Real>> {
+    if (cells.domain.region.stores_metrics())
+      return std::make_unique<Viscoelastic<Real, Stored, ForceCurvedSolid>>(cells);
+    return std::make_unique<Viscoelastic<Real, Stored, ForceViscoelastic>>(cells);
+  };
+  return cells.domain.stores_halves() ? make(Half{}) : make(Real{});
+}
+
+template std::unique_ptr<Material<float>> make_viscoelastic(const Cells<float>&);
+template std::unique_ptr<Material<double>> make_viscoelastic(const Cells<double>&);
+
+}  // namespace starsem::waves

@@ -1,0 +1,197 @@
+#include "miniapp/waves/run/workload.hpp"
+
+#include <boost/crc.hpp>
+
+#include "miniapp/waves/domain/mesh_report.hpp"
+#include "miniapp/waves/input/case_file.hpp"
+#include "miniapp/waves/input/checks.hpp"
+#include "miniapp/waves/output/kernel_file.hpp"
+#include "miniapp/waves/output/seismograms.hpp"
+#include "miniapp/waves/run/report.hpp"
+#include "starsem/error.hpp"
+
+namespace starsem::waves {
+namespace {
+
+/// A digest sums these, so that it does not matter which rank has what. They are cut to 20 bits, to
+/// keep the sum exact.
+template <class Values>
+double checksum(std::uint64_t label, const Values& values) {
+  boost::crc_32_type crc;
+  crc.process_bytes(&label, sizeof label);
+  crc.process_bytes(values.data(), values.size() * sizeof values[0]);
+  return static_cast<double>(crc.checksum() >> 12);
+}
+
+workloads::AdjointSummary summary_of(const AdjointResult& result) {
+  const auto& [plan, bytes, forward_steps] = result.replay;
+  workloads::AdjointSummary summary{result.misfit,      {},           bytes, plan.checkpoints,
+                                    plan.segment_steps, forward_steps};
+  const KernelValues integrals = result.kernels.integrals();
+  const KernelValues norms = result.kernels.norms();
+  for (int k = 0; k < result.kernels.count(); ++k)
+    summary.kernels.push_back({kernel::name(k), integrals[k], norms[k]});
+  if (!std::ranges::all_of(norms, [](double norm) { return std::isfinite(norm); }))
+    throw NumericalError(
+        "the kernels are not finite; scale the source down, or use --precision fp64");
+  return summary;
+}
+
+}  // namespace
+
+WaveWorkload::WaveWorkload(io::Case read, Storage storage) : input(std::move(read)) {
+  origin = input.problem.origin;
+  text = input.text;
+  files = input.files;
+  time = input.time;
+  const auto is_anisotropic = [](const auto& share) {
+    return rheologies().at(share.first).is_anisotropic;
+  };
+  if (storage == Storage::fp16 && input.losses.empty() && input.problem.scheme == Scheme::newmark &&
+      std::ranges::none_of(input.problem.shares, is_anisotropic)) {
+    input.warnings.emplace_back(
+        "--storage fp16 changes nothing without attenuation, anisotropy or stormer3.");
+  }
+}
+
+std::unique_ptr<workloads::Solver> WaveWorkload::set_up(const runtime::Engine& engine,
+                                                        Precision precision) const {
+  if (precision == Precision::fp32) return std::make_unique<WaveSolver<float>>(engine, *this);
+  return std::make_unique<WaveSolver<double>>(engine, *this);
+}
+
+std::string WaveWorkload::resolved_text(double dt) const {
+  return io::resolved_case(input, io::time_axis(input, dt));
+}
+
+template <class Real>
+WaveSolver<Real>::WaveSolver(const runtime::Engine& engine, const WaveWorkload& workload)
+    : simulation(engine, workload.input, workload.resumed_time(),
+                 workload.objective ? RunKind::adjoint : RunKind::forward),
+      workload_(workload) {
+  elements = input_.problem.mesh->element_count();
+  axis = simulation.axis;
+  has_large_results = workload.objective != nullptr;
+  // The arrays in memory hold the state and more, so their size errs on the safe side.
+  const auto [host, gpu] = MemoryEstimate{engine, input_.problem, precision_of<Real>,
+                                          has_large_results ? RunKind::adjoint : RunKind::forward}
+                               .total(/*steps=*/1);
+  checkpoint_bytes = (host + gpu) * engine.world().size();
+  Misfit misfit;
+  if (workload.objective) {
+    Objective objective = workload.objective(simulation.survey, axis, simulation.stability_limit);
+    misfit = std::move(objective.misfit);
+    for (const auto& [receiver, component, values, windows] : objective.data)
+      data_digest_ += checksum(4 * simulation.survey.receivers[receiver].index + component, values);
+  }
+  for (const std::string& warning : io::check_times(input_, axis)) workload.warn(warning);
+
+  const Experiment<Real> experiment = simulation.over(axis);
+  const AdjointOptions& options = workload_.options;
+  if (input_.is_of_noise()) {
+    run = std::make_unique<NoiseRun<Real>>(experiment, std::move(misfit), options);
+  } else if (misfit) {
+    run = std::make_unique<Adjoint<Real>>(experiment, std::move(misfit), options,
+                                          drive_of(experiment));
+  } else {
+    const bool is_filmed = input_.snapshots.volume_every + input_.snapshots.surface_every > 0;
+    run = std::make_unique<Forward<Real>>(experiment, drive_of(experiment), options.initial,
+                                          is_filmed);
+  }
+}
+
+template <class Real>
+void WaveSolver<Real>::open(const io::OutputFolder& folder, std::int64_t attempt) {
+  auto* forward = dynamic_cast<Forward<Real>*>(run.get());
+  if (forward == nullptr || !forward->field.options.tracks_all) return;
+  forward->film(
+      snapshots
+          .emplace(folder, simulation.domain, input_.snapshots, axis, attempt, forward->steps_done)
+          .movie());
+}
+
+template <class Real>
+void WaveSolver<Real>::report(workloads::Summary& summary) {
+  const Domain& domain = simulation.domain;
+  summary.unknowns = count_unknowns(domain);
+  summary.trusted_frequency = io::trusted_frequency(input_, axis.dt);
+  // As the benchmarks are named.
+  summary.workload = input_.is_of_noise()                ? "noise"
+                     : workload_.objective               ? "adjoint"
+                     : domain.has(&Rheology::attenuates) ? "attenuation"
+                     : domain.has(Matter::solid)         ? "elastic"
+                                                         : "acoustic";
+  if (workload_.objective) {
+    auto* noise = dynamic_cast<NoiseRun<Real>*>(run.get());
+    AdjointResult result = noise ? noise->result() : dynamic_cast<Adjoint<Real>&>(*run).result();
+    summary.adjoint = summary_of(result);
+    seismograms = std::move(result.seismograms);
+    kernels_.emplace(std::move(result.kernels));
+    if (noise != nullptr) {
+      const StrengthKernel& strength = strength_.emplace(noise->strength());
+      summary.adjoint->kernels.push_back(
+          {"strength", strength.integrate([](const Point&, double k) { return k; }),
+           std::sqrt(strength.integrate([](const Point&, double k) { return k * k; }))});
+    }
+  } else {
+    seismograms = std::move(run->seismograms());
+  }
+}
+
+template <class Real>
+void WaveSolver<Real>::write(const io::OutputFolder& folder) {
+  simulation.domain.engine.world().on_root(
+      [&] { std::filesystem::create_directories(folder.seismograms()); });
+  io::write_seismograms(folder, input_, simulation.survey, seismograms, axis, precision_of<Real>);
+  if (snapshots) snapshots->write_indices(folder);
+  if (kernels_) io::write_kernels(folder, *kernels_);
+  if (strength_) io::write_strength_kernel(folder, *strength_);
+}
+
+template <class Real>
+std::string WaveSolver<Real>::details() const {
+  return describe(input_, simulation.domain, axis, simulation.stability_limit, precision_of<Real>);
+}
+
+template <class Real>
+std::int64_t WaveSolver<Real>::digest() const {
+  const Problem& problem = input_.problem;
+  double sum = data_digest_;
+  for (const Site& site : simulation.survey.sources) {
+    const auto& [x, force, m, wavelet, name, amplitudes] = problem.sources[site.index];
+    sum += checksum(site.index, wavelet.samples.all()) +
+           checksum(site.index, std::array{x.x, x.y, x.z, force.x, force.y, force.z, m.xx, m.yy,
+                                           m.zz, m.yz, m.xz, m.xy, wavelet.delay, wavelet.frequency,
+                                           wavelet.half_duration});
+  }
+  for (const Site& site : simulation.survey.receivers)
+    sum += checksum(site.index, std::array{problem.receivers[site.index].position});
+  for (const mesh::Block& block : simulation.domain.blocks) {
+    for (const mesh::Element& element : block.elements) {
+      const Point x = element.centre();
+      const Medium medium = problem.model(element, x);
+      sum += checksum(element.id, std::array{x.x, x.y, x.z, medium.density, medium.kappa, medium.mu,
+                                             medium.loss.mu});
+    }
+  }
+  return static_cast<std::int64_t>(simulation.domain.engine.world().sum(sum));
+}
+
+/// The first release measured traveltimes otherwise, kept no sums for gravity and rotation, and
+/// read a solid's pressure on the sea floor.
+template <class Real>
+bool WaveSolver<Real>::is_outdated(const workloads::CheckpointLabel& label) const {
+  if (label.input_digest) return false;
+  const bool is_adjoint = workload_.objective != nullptr;
+  const bool is_on_floor = std::ranges::any_of(find_hydrophones(simulation.survey),
+                                               [](const auto& found) { return found.has_value(); });
+  const bool uses_pressure = is_adjoint || input_.output.fields.contains(io::Field::pressure);
+  if (simulation.domain.engine.world().max(is_on_floor && uses_pressure ? 1 : 0) > 0) return true;
+  return is_adjoint && (input_.problem.gravity || input_.problem.rotation != 0 ||
+                        label.command.find("traveltime") != std::string::npos);
+}
+
+template class WaveSolver<float>;
+template class WaveSolver<double>;
+
+}  // namespace starsem::waves

@@ -1,0 +1,58 @@
+// Waves in 3D as a workload: `run`, `adjoint` and `noise`.
+#pragma once
+
+#include "miniapp/waves/adjoint/noise.hpp"
+#include "miniapp/waves/output/snapshot_files.hpp"
+#include "miniapp/waves/run/simulation.hpp"
+#include "miniapp/workloads/workload.hpp"
+
+namespace starsem::waves {
+
+/// What the kernels are for.
+struct Objective {
+  Misfit misfit;
+  std::vector<Trace> data{};  ///< those that this rank has read for it
+};
+
+struct WaveWorkload : workloads::Workload {
+  /// The case's warnings gain one if it has nothing to keep in that storage.
+  WaveWorkload(io::Case read, Storage storage);
+
+  std::unique_ptr<workloads::Solver> set_up(const runtime::Engine& engine,
+                                            Precision precision) const override;
+  std::string resolved_text(double dt) const override;
+
+  io::Case input;
+  /// If kernels are wanted. All ranks call it.
+  std::function<Objective(const Survey&, const TimeAxis&, double stability_limit)> objective{};
+  AdjointOptions options{};  ///< its initial field also serves a run without kernels
+  std::function<void(const std::string&)> warn = [](const std::string& /*warning*/) {};
+};
+
+template <class Real>
+class WaveSolver : public workloads::Solver {
+ public:
+  WaveSolver(const runtime::Engine& engine, const WaveWorkload& workload);
+
+  workloads::Stepper& stepper() override { return *run; }
+  void open(const io::OutputFolder& folder, std::int64_t attempt) override;
+  void report(workloads::Summary& summary) override;
+  void write(const io::OutputFolder& folder) override;
+  std::string details() const override;
+  std::int64_t digest() const override;
+  bool is_outdated(const workloads::CheckpointLabel& label) const override;
+
+  const Simulation<Real> simulation;
+  std::optional<io::SnapshotFiles> snapshots;
+  std::unique_ptr<WaveStepper> run;
+  std::vector<Seismogram> seismograms;  ///< of this rank, once it has reported
+
+ private:
+  const WaveWorkload& workload_;
+  const io::Case& input_ = workload_.input;
+  double data_digest_ = 0;
+  std::optional<Kernels> kernels_;
+  std::optional<StrengthKernel> strength_;
+};
+
+}  // namespace starsem::waves

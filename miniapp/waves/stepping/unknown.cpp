@@ -1,0 +1,179 @@
+#include "miniapp/runtime/machine/parallel.hpp"
+#include "miniapp/waves/stepping/wavefield.hpp"
+
+namespace starsem::waves {
+namespace {
+
+/// A function's values at the nodes that are not held fixed; nothing without a function.
+template <class Value, class Real, class Function>
+std::function<void(View<Value>)> sampling(const Body<Real>& body, Matter matter, std::size_t b,
+                                          const Function& function) {
+  if (!function) return {};
+  return [&body, &function, matter, b](View<Value> values) {
+    const std::vector<Point> positions = mesh::node_positions(body.domain.blocks[b]);
+    runtime::in_parallel(positions.size(), [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        const LocalId node = body.domain.nodes[matter][b].of_node[i];
+        if (node == mesh::NodeSubset::absent || std::isinf(body.mass[matter][b][node])) continue;
+        if constexpr (std::is_same_v<Value, Real>) {
+          values[node] = static_cast<Real>(function(positions[i]));
+        } else {
+          values[node] = cast<Real>(function(positions[i]));
+        }
+      }
+    });
+  };
+}
+
+/// Puts 1/M in the last real of each item.
+template <class Item, class Real>
+std::function<void(View<Item>)> inverting(const Body<Real>& body, Matter matter, std::size_t b) {
+  return [&body, matter, b](View<Item> items) {
+    const auto invert = [&, reals = items.template as<Real>()](std::size_t begin, std::size_t end) {
+      for (std::size_t node = begin; node < end; ++node)
+        reals[(node + 1) * sizeof(Item) / sizeof(Real) - 1] = 1 / body.mass[matter][b][node];
+    };
+    runtime::in_parallel(items.size, invert, /*least_worth_a_thread=*/1 << 16);
+  };
+}
+
+template <class Real, Matter Of>
+auto& declare_value(Wavefield<Real>& field, std::size_t b) {
+  using Value = Unknown<Real, Of>::Value;
+  const Initial& initial = field.options.initial;
+  const auto& function =
+      std::get<static_cast<int>(Of)>(std::tie(initial.displacement, initial.potential));
+  return field.fields.template declare<Value>(Of == Matter::solid ? "displacement" : "potential",
+                                              Role::state, field.domain.at_nodes(Of, b),
+                                              sampling<Value>(field.body, Of, b, function));
+}
+
+/// Where all nodes are tracked, the update leaves nothing in it.
+template <class Item, class Real>
+Field<Item>& declare_impulse(Wavefield<Real>& field, Matter matter, std::size_t b) {
+  return field.fields.template declare<Item>(
+      "impulse", field.tracks_all(matter) ? Role::scratch : Role::state,
+      field.domain.list(b, field.domain.nodes[matter][b].node_count),
+      matter == Matter::solid ? inverting<Item>(field.body, matter, b) : nullptr);
+}
+
+template <class Item, class Real>
+Field<Item>& declare_damping(Wavefield<Real>& field, Matter matter, std::size_t b) {
+  const std::size_t count = field.domain.nodes_from(node_set::damped, matter, b);
+  const std::size_t first = field.domain.nodes[matter][b].node_count - count;
+  return field.fields.template declare<Item>(
+      matter == Matter::solid ? "damping" : "fluid_damping", Role::constant,
+      field.domain.list(b, count), [&field, matter, b, first](View<Item> factors) {
+        for (std::size_t i = 0; i < factors.size; ++i) {
+          const Sym3<Real> factor =
+              cast<Real>(damping_factor(field.body, matter, b, first + i, field.options.dt));
+          std::memcpy(&factors[i], &factor, sizeof(Item));  // A fluid has xx alone.
+        }
+      });
+}
+
+}  // namespace
+
+/// By Cramer's rule.
+template <class Real>
+Sym3<double> damping_factor(const Body<Real>& body, Matter matter, std::size_t block,
+                            std::size_t node, double dt) {
+  const std::vector<Real>& mass = body.mass[matter][block];
+  const std::vector<Sym3<Real>>& damping = body.damping[matter][block];
+  const std::size_t from_end = mass.size() - node;
+  if (from_end > damping.size()) return {};
+  const Sym3<double> k = (dt / 2 / mass[node]) * cast<double>(damping[damping.size() - from_end]);
+  const Point kx{k.xx, k.xy, k.xz};
+  const Point ky{k.xy, k.yy, k.yz};
+  const Point kz{k.xz, k.yz, k.zz};
+  const Point x = kx + Point{1, 0, 0};
+  const Point y = ky + Point{0, 1, 0};
+  const Point z = kz + Point{0, 0, 1};
+  return (1 / dot(x, cross(y, z))) * Sym3<double>{dot(cross(y, z), kx), dot(cross(z, x), ky),
+                                                  dot(cross(x, y), kz), dot(cross(z, x), kz),
+                                                  dot(cross(y, z), kz), dot(cross(y, z), ky)};
+}
+
+template <class Real, Matter Of>
+Unknown<Real, Of>::Unknown(Wavefield<Real>& of, std::size_t b)
+    : field(of),
+      block(b),
+      value(declare_value<Real, Of>(of, b)),
+      impulse(declare_impulse<Either<Impulse<Real>, Real>>(of, Of, b)),
+      inverse_mass(of.fields.template declare<Real>("inverse_mass", Role::constant,
+                                                    of.domain.list(b, is_solid ? 0 : value.size()),
+                                                    inverting<Real>(of.body, Of, b))),
+      velocity(of.fields.template declare<Value>(
+          "velocity", Role::state,
+          of.domain.list(b, of.domain.nodes_from(
+                                of.tracks_all(Of) ? node_set::plain : node_set::tracked, Of, b)))),
+      damping(declare_damping<Either<Sym3<Real>, Real>>(of, Of, b)),
+      saved_value(of.fields.template declare<Value>("saved_value", Role::result,
+                                                    of.domain.list(b, value.size()))),
+      saved_acceleration(of.fields.template declare<Value>("saved_acceleration", Role::result,
+                                                           of.domain.list(b, value.size()))) {}
+
+template <class Real, Matter Of>
+auto Unknown<Real, Of>::update(Task& task, const FieldSet* snapshot) const -> Update {
+  const auto saved = [&](const Field<Value>& array) {
+    return snapshot != nullptr ? task.write((*snapshot)[array]) : View<Value>{};
+  };
+  if constexpr (is_solid) {
+    return {task.modify(value),
+            task.modify(impulse),
+            task.modify(velocity),
+            task.read(damping),
+            saved(saved_value),
+            saved(saved_acceleration),
+            field.dt,
+            field.spin};
+  } else {
+    return {
+        task.modify(value), task.modify(impulse), task.read(inverse_mass),   task.modify(velocity),
+        task.read(damping), saved(saved_value),   saved(saved_acceleration), field.dt};
+  }
+}
+
+/// A row is a tracked node's velocity and 0, or another node's momentum and 1/M. Other blocks track
+/// other nodes, so a row may need converting; with the same blocks, no bit changes.
+template <class Real, Matter Of>
+void Unknown<Real, Of>::exchange_motion(runtime::Archive& archive,
+                                        const std::string& prefix) const {
+  constexpr int components = layout.components;
+  const std::vector<Real>& mass = field.body.mass[Of][block];
+  std::vector<Real> momenta = impulse.template download_as<Real>().get();
+  std::vector<Real> velocities = velocity.template download_as<Real>().get();
+  const std::size_t first_tracked = mass.size() - velocity.size();
+  const auto kept = [&](std::size_t node, int c) -> Real& {
+    return node < first_tracked ? momenta[layout.in_impulse(node, c)]
+                                : velocities[layout.in_field(node - first_tracked, c)];
+  };
+  std::vector<double> rows;
+  for (std::size_t node = 0; node < mass.size(); ++node) {
+    for (int c = 0; c < components; ++c) rows.push_back(std::isinf(mass[node]) ? 0 : kept(node, c));
+    rows.push_back(node < first_tracked ? 1 / mass[node] : 0);
+  }
+  exchange(archive, prefix + (is_solid ? "motion" : "fluid_motion"),
+           field.domain.at_nodes(Of, block), rows, sizeof(Real) < sizeof(double));
+  if (archive.is_saving()) return;
+  for (std::size_t node = 0; node < mass.size(); ++node) {
+    const double* row = &rows[node * (components + 1)];
+    const bool is_momentum = row[components] > 0;
+    const double factor = is_momentum == (node < first_tracked) ? 1
+                          : is_momentum                         ? row[components]
+                                                                : mass[node];
+    for (int c = 0; c < components && std::isfinite(factor); ++c)
+      kept(node, c) = static_cast<Real>(factor * row[c]);
+  }
+  impulse.overwrite(std::as_bytes(std::span(momenta)));
+  velocity.overwrite(std::as_bytes(std::span(velocities)));
+}
+
+template struct Unknown<float, Matter::solid>;
+template struct Unknown<float, Matter::fluid>;
+template struct Unknown<double, Matter::solid>;
+template struct Unknown<double, Matter::fluid>;
+template Sym3<double> damping_factor(const Body<float>&, Matter, std::size_t, std::size_t, double);
+template Sym3<double> damping_factor(const Body<double>&, Matter, std::size_t, std::size_t, double);
+
+}  // namespace starsem::waves

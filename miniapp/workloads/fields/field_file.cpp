@@ -1,0 +1,55 @@
+#include "miniapp/workloads/fields/field_file.hpp"
+
+#include "miniapp/io/files/hdf5.hpp"
+#include "miniapp/io/files/xdmf.hpp"
+#include "miniapp/io/folder/output_folder.hpp"
+#include "miniapp/workloads/table_file.hpp"
+
+namespace starsem::workloads {
+namespace {
+
+constexpr int fields_format = 1;
+
+using Role = Table::Role;
+
+/// XDMF has the same roles in the same order, but for `other`.
+std::string index_text(const io::Path& path, const std::vector<Table>& tables) {
+  io::XdmfGrid grid;
+  for (const Table& table : tables) {
+    if (table.role != Role::other)
+      grid.push_back(
+          {table.name, static_cast<io::XdmfTable::Role>(table.role), table.rows, table.columns});
+  }
+  return io::xdmf_text(path, {grid});
+}
+
+}  // namespace
+
+void write_fields(const runtime::World& world, const io::Path& path, double time,
+                  const std::function<void(const TableSink&)>& tabulate) {
+  using Mode = io::Hdf5File::Mode;
+  world.on_root([&] {
+    io::Hdf5File file(path, Mode::create);
+    file.set_attribute("format", fields_format);
+    file.set_real_attribute("time", time);
+    file.flush();
+  });
+  std::vector<Table> tables;
+  tabulate([&](Table table) {
+    world.in_turn([&] {
+      io::Hdf5File file(path, Mode::modify);
+      if (world.is_root() && table.role == Role::cells) {
+        file.create_table<std::int64_t>(table.name, table.rows, table.columns);
+      } else if (world.is_root()) {
+        file.create_table<double>(table.name, table.rows, table.columns);
+      }
+      write_pieces(file, table);
+      file.flush();
+    });
+    table.pieces.clear();
+    tables.push_back(std::move(table));
+  });
+  world.on_root([&] { io::write_text(io::index_of(path), index_text(path, tables)); });
+}
+
+}  // namespace starsem::workloads

@@ -1,0 +1,105 @@
+#include <gmock/gmock.h>
+
+#include "codelets/shared/fields/field_operations.hpp"
+#include "miniapp/runtime/comm/halo.hpp"
+#include "miniapp/runtime/machine/share.hpp"
+#include "miniapp/waves/domain/domain.hpp"
+#include "starsem/error.hpp"
+#include "tests/mesh/turned_mesh.hpp"
+#include "tests/on_device.hpp"
+
+namespace starsem::runtime {
+namespace {
+
+using testing::ElementsAre;
+
+STARSEM_DEVICE_SUITE(RuntimeOnAnyRanks);
+
+TEST(Share, RanksThatSeeTheSameItemsSplitThem) {
+  EXPECT_THAT(share_out({"a", "a", "b", "b"}, 1, 5).items, ElementsAre(2, 3));
+  EXPECT_THAT(share_out({"a", "b", "c"}, 2, 2).items, ElementsAre(0, 1));
+}
+
+TEST(Share, RanksThatOutnumberTheItemsTakeTurns) {
+  const Share share = share_out({"a", "a", "a"}, 2, 2);
+  EXPECT_THAT(share.items, ElementsAre(0));
+  EXPECT_EQ(share.users, 2);
+}
+
+TEST_P(RuntimeOnAnyRanks, AnErrorOnOneRankReachesAll) {
+  const World& world = engine().world();
+  const auto fail_last = [&] {
+    if (world.rank() == world.size() - 1) throw InputError("the last rank's");
+  };
+  EXPECT_THAT([&] { world.together(fail_last); },
+              testing::ThrowsMessage<InputError>(testing::StrEq("the last rank's")));
+}
+
+/// A rank waits for a second message before it asks for the first, whose inbox is on its worker.
+/// It takes a GPU-aware MPI for the message to go there directly.
+TEST_P(RuntimeOnAnyRanks, AMessageThatComesBeforeItsReceiveReachesItsInbox) {
+  const World& world = engine().world();
+  if (world.size() == 1) GTEST_SKIP() << "one rank sends no message";
+  Graph& graph = engine().graph();
+  const int next = (world.rank() + 1) % world.size();
+  const int previous = (world.rank() + world.size() - 1) % world.size();
+  const std::int64_t early = graph.open_channel();
+  const std::int64_t awaited = graph.open_channel();
+  const Array<int> message(std::vector(100, world.rank() + 1));
+  Array<int> inbox(message.size());
+  Array<int> other(message.size());
+  inbox.allocate_on(engine().workers[0]);
+  graph.receive(other, previous, awaited);
+  graph.send(message, next, early);
+  graph.send(message, next, awaited);
+  Graph::wait();
+  graph.receive(inbox, previous, early);
+  EXPECT_EQ(inbox.download(), std::vector(100, previous + 1));
+  Graph::wait();
+}
+
+/// The result comes last in a long task. CTest also runs this with two workers on each GPU.
+TEST_P(RuntimeOnAnyRanks, ATaskHasEndedOnlyWhenItsWorkIsDone) {
+  const Codelet<codelets::Copy<float>> copy(engine().selection, engine().workers, 4);
+  const std::vector<float> ones(1 << 22, 1);
+  const Array<float> source(ones);
+  const int clearings = GetParam() == Device::gpu ? 500 : 1;
+  for (const Worker& worker : engine().workers) {
+    Array<float> result(ones.size());
+    Array<float> ballast(4 * ones.size());
+    result.upload(std::vector<float>(ones.size()));
+    engine().graph().submit("copy", {worker}, [&](Task& task) {
+      task.run(copy, {{}, task.modify(result).as<std::byte>()});
+      for (int i = 0; i < clearings; ++i) task.run(copy, {{}, task.write_bytes(ballast)});
+      task.run(copy, {task.read_bytes(source), task.modify(result).as<std::byte>()});
+    });
+    EXPECT_TRUE(result.download() == ones) << "on worker " << worker.id;
+  }
+}
+
+/// Each block puts its own bit on its nodes, so the sum names the blocks that met there.
+TEST_P(RuntimeOnAnyRanks, AHaloAddsEveryCopyOfANodeOnce) {
+  engine().blocks = 7;
+  const auto mesh = std::make_shared<mesh::TurnedMesh>(mesh::Box{{}, {4, 3, 2}, {4, 3, 2}, {}});
+  const waves::Domain part(engine(),
+                           {.mesh = mesh, .degree = 3, .model = [](const auto&, const auto&) {
+                              return waves::Medium{1, 1, 1};
+                            }});
+  const Codelet<Assemble<float>> codelet(engine().selection, engine().workers, 3);
+  Halo<float> halo(engine(), part.halo_plans.solid, codelet, 1, 1);
+  std::vector<std::vector<float>> shared;
+  shared.reserve(part.blocks.size());
+  for (const mesh::Block& block : part.blocks)
+    shared.emplace_back(block.shared_ids.size(), 1 << block.id);
+  std::vector<std::vector<float>> expected = shared;
+  for (std::size_t b = 0; b < shared.size(); ++b) {
+    for (const auto& [neighbour, positions] : part.blocks[b].shared_with) {
+      for (const LocalId i : positions) expected[b][i] += static_cast<float>(1 << neighbour);
+    }
+  }
+  halo.sum_on_host(shared);
+  EXPECT_EQ(shared, expected);
+}
+
+}  // namespace
+}  // namespace starsem::runtime
