@@ -39,4 +39,5 @@ foreach(target starsem_io starsem_case starsem_workloads starsem_wave_files star
 endforeach()
 
 # These draw warnings in a unit with other files, or lend their flags to the other GPU back end's lint.
-set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp waves/stepping/wavefield.cpp
+  waves/kernels/kernel_sums.cpp runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

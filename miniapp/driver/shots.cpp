@@ -41,8 +41,8 @@ waves::Shot checked_shot(const Shot& shot, const io::Case& input, const TimeAxis
     require_series(amplitudes, axis, name + ": amplitudes");
     if (!std::isfinite(dot(position, position) + dot(force, force) + dot(moment, moment)))
       throw InputError(name + ": its position, force and moment must be finite");
-    std::vector<TimedValue> series;
-    for (std::int64_t n = 0; n < axis.steps; ++n) series.push_back({axis.at(n), amplitudes[n]});
+    std::vector<TimedValue> series(axis.steps);
+    for (std::int64_t n = 0; n < axis.steps; ++n) series[n] = {axis.at(n), amplitudes[n]};
     if (axis.steps > 1) {
       const Wavelet wavelet{.type = Wavelet::Type::file, .samples = Samples(series)};
       io::require_resolved(spectrum_of(wavelet), name, input.resolved_frequency, [](double factor) {

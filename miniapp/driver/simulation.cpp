@@ -16,7 +16,12 @@ struct Solver::State {
   explicit State(const Settings& settings)
       : precision(settings.precision),
         world(settings.communicator),
-        machine((world.refuse_lone_copies(), world), settings) {}
+        machine(checked(world), settings) {}
+
+  static const runtime::World& checked(const runtime::World& ranks) {
+    ranks.refuse_lone_copies();
+    return ranks;
+  }
 
   Precision precision;
   runtime::World world;
@@ -92,15 +97,18 @@ class Simulation::StateIn : public State {
       throw;
     }
     simulation_.stability_limit = limit;
+    input.resolved_frequency = waves::resolved_frequency(own);
     first_model_ = {};
   }
 
   Result forward(const waves::Shot& shot) const override {
+    require_memory(shot, waves::RunKind::forward);
     const waves::Survey survey(domain(), shot);
     return result_of(survey, waves::run_forward<Real>({simulation_.body, survey, axis}));
   }
 
   Gradient gradient(const waves::Shot& shot, const std::vector<Traces>& observed) const override {
+    require_memory(shot, waves::RunKind::adjoint);
     const waves::Survey survey(domain(), shot);
     const waves::AdjointResult result =
         waves::run_adjoint<Real>({simulation_.body, survey, axis},
@@ -110,6 +118,20 @@ class Simulation::StateIn : public State {
   }
 
  private:
+  /// For what it needs beyond the forward run that the set-up has allowed for.
+  void require_memory(const waves::Shot& shot, waves::RunKind kind) const {
+    const waves::Problem problem{domain().region, shot};
+    waves::MemoryEstimate memory{engine, problem, precision_of<Real>, kind};
+    auto needed = memory.of_traces(axis.steps);
+    if (kind == waves::RunKind::adjoint) {
+      needed = memory.total(axis.steps);
+      memory.kind = waves::RunKind::forward;
+      const auto [host, gpu] = memory.total(/*steps=*/0);
+      needed = {needed.cpu - host, needed.gpu - gpu};
+    }
+    runtime::require_free(engine, problem.origin, needed);
+  }
+
   Result result_of(const waves::Survey& survey, const std::vector<waves::Seismogram>& own) const {
     return {axis.start, axis.dt, driver::traces_of(survey, own, axis), input.warnings};
   }
@@ -126,6 +148,8 @@ std::unique_ptr<Simulation::State> Simulation::State::make(
   engine.selection = engine.selection.afresh();
   io::Case input;
   engine.world().together([&] { input = io::read_case(io::read_document(case_file, overrides)); });
+  if (input.is_of_noise())
+    throw InputError(input.problem.origin + ": has [noise] in place of sources; use starsem noise");
   io::require_resolved(input);
   input = waves::WaveWorkload(std::move(input), engine.storage).input;
   if (!engine.runtime.launch_warning().empty())
@@ -182,7 +206,10 @@ Result Simulation::forward(const Shot& shot) const {
   return state_->forward(driver::checked_shot(shot, state_->input, state_->axis));
 }
 
-Result Simulation::forward() const { return state_->forward(state_->input.problem); }
+Result Simulation::forward() const {
+  io::require_resolved(state_->input);
+  return state_->forward(state_->input.problem);
+}
 
 Gradient Simulation::gradient(const Shot& shot, const std::vector<Traces>& observed) const {
   return state_->gradient(driver::checked_shot(shot, state_->input, state_->axis), observed);

@@ -126,7 +126,7 @@ void Body<Real>::add_faces(Matter matter, std::size_t b) {
   const auto holds_fixed = [&](int face) {
     const Boundary* boundary = domain.region.boundary_at(face);
     return matter == Matter::solid ? boundary != nullptr && boundary->holds_solid
-                                   : boundary == nullptr && face != mesh::no_boundary;
+                                   : boundary == nullptr;
   };
   for_each_face_point(domain, b, matter, holds_fixed, [&](const FacePoint& at) {
     own[at.node] = std::numeric_limits<Real>::infinity();

@@ -31,7 +31,7 @@ class Body {
     std::vector<View<Real>> reals;
     reals.reserve(of_blocks.size());
     for (std::vector<Sum>& sums : of_blocks) reals.push_back(view_of(sums).template as<Real>());
-    assemble(matter, reals, sizeof(Sum) / sizeof(Real));
+    assemble(matter, reals, sizeof(Sum) / sizeof(Real));  // NOLINT(*-sizeof-expression)
   }
 
   const Domain& domain;

@@ -155,7 +155,8 @@ void for_each_face_point(const Domain& domain, std::size_t block, Matter matter,
   const std::vector<LocalId>& numbers = domain.nodes[matter][block].of_node;  // may be yet to come
   for (std::size_t e = 0; e < own.elements.size(); ++e) {
     for (int face = 0; face < 6 && domain.matter_of(block, e) == matter; ++face) {
-      if (!is_chosen(own.elements[e].boundary[face])) continue;
+      const int boundary = own.elements[e].boundary[face];
+      if (boundary == mesh::no_boundary || !is_chosen(boundary)) continue;
       mesh::for_each_face_point(
           domain.basis, own.elements[e], face, [&](int point, const Point& x, const Point& area) {
             visit({e, face, point, numbers.empty() ? 0 : numbers[own.nodes_of(e)[point]], x, area});

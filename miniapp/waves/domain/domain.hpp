@@ -109,7 +109,8 @@ struct Domain {
   PerMatter<mesh::HaloPlan> halo_plans;
   /// Unless it is empty, this takes the place of the region's density and speeds.
   PointModel model;
-  std::vector<double> point_volumes;  ///< comes with it, to spare their computation
+  /// Of the points and of the elements. They come with it, so that no model computes them again.
+  std::vector<double> point_volumes, longest_edges;
 };
 
 /// One of an element's points on a face.
@@ -121,8 +122,8 @@ struct FacePoint {
   Point area;  ///< W_s n
 };
 
-/// Visits the points of a block's elements of one matter, on the faces for whose boundary
-/// `is_chosen`.
+/// Visits the points of a block's elements of one matter, on the outer faces for whose
+/// boundary `is_chosen`.
 void for_each_face_point(const Domain& domain, std::size_t block, Matter matter,
                          const std::function<bool(int)>& is_chosen,
                          const std::function<void(const FacePoint&)>& visit);

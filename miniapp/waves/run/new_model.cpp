@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "mesh/geometry/quadrature.hpp"
+#include "mesh/geometry/quality.hpp"
 #include "miniapp/runtime/machine/parallel.hpp"
 #include "starsem/error.hpp"
 
@@ -37,7 +38,8 @@ Growth check_points(const PointModel& model, const PointModel& old, std::size_t 
     const double density = model.density[i];
     const auto [kappa, mu] = moduli_at(model, i);
     const Moduli<double> then = moduli_at(old, i);
-    if (!(density > 0 && model.vp[i] > 0 && model.vs[i] >= 0 && kappa > 0 && std::isfinite(kappa)))
+    const bool is_physical = density > 0 && model.vp[i] > 0 && model.vs[i] >= 0 && kappa > 0;
+    if (!is_physical || !std::isfinite(kappa))
       refuse(model, i, "the first two must be above 0, and vs from 0 to 0.866 vp");
     if ((mu == 0) != (then.mu == 0))
       refuse(model, i, "vs must be 0 where the case has a fluid, and only there");
@@ -70,6 +72,10 @@ PointModel tabulate_model(Domain& domain) {
   const std::vector<double> zeros(domain.first_point(domain.blocks.size(), 0));
   PointModel model{zeros, zeros, zeros};
   domain.point_volumes = zeros;
+  for (const mesh::Block& block : domain.blocks) {
+    for (const mesh::Element& element : block.elements)
+      domain.longest_edges.push_back(mesh::quality_of(element).longest_edge);
+  }
   for_each_model_point(domain, [&](std::size_t i, const Group& group, std::size_t e, int point,
                                    const Point& x, double volume) {
     domain.point_volumes[i] = volume;
@@ -113,6 +119,20 @@ double check_model(const Domain& domain, const PointModel& model, const PointMod
   const double lightness = world.max(most.lightness);
   return std::max(std::sqrt(world.max(most.stiffness) * lightness),
                   domain.has_both_matters() ? lightness : 0);
+}
+
+double resolved_frequency(const Domain& domain) {
+  const int centre = mesh::nearest_point(domain.basis, {});
+  double lowest = HUGE_VAL;
+  for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
+    for (std::size_t e = 0; e < domain.blocks[b].elements.size(); ++e) {
+      const std::size_t i = domain.first_point(b, e) + centre;
+      const double speed = domain.model.vs[i] > 0 ? domain.model.vs[i] : domain.model.vp[i];
+      lowest = std::min(lowest, speed * domain.region.degree /
+                                    (4 * domain.longest_edges[domain.elements_before[b] + e]));
+    }
+  }
+  return domain.engine.world().min(lowest);
 }
 
 }  // namespace starsem::waves

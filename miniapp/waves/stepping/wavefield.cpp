@@ -133,16 +133,16 @@ void Wavefield<Real>::add_extrapolation() {
 template <class Real>
 void Wavefield<Real>::add_updates() {
   const auto update_fluid = domain.codelet<UpdateFluid<Real>>(domain.has(Matter::fluid));
-  for_each_unknown([&]<class Own>(const Own& own) {
-    const auto update = [=, this, &own](Task& task, const Step& step) {
-      if constexpr (Own::is_solid) {
-        task.run(update_solid_, own.update(task, step.snapshot), for_update_[own.block]);
-      } else {
-        task.run(update_fluid, own.update(task, step.snapshot));
-      }
+  for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
+    const auto solid = [this, b](Task& task, const Step& step) {
+      task.run(update_solid_, solids[b].update(task, step.snapshot), for_update_[b]);
     };
-    add(stage::update, Own::matter, own.block, update, Own::Update::name);
-  });
+    const auto fluid = [this, b, update_fluid](Task& task, const Step& step) {
+      task.run(update_fluid, fluids[b].update(task, step.snapshot));
+    };
+    if (!solids[b].value.empty()) add(stage::update, Matter::solid, b, solid, "update_solid");
+    if (!fluids[b].value.empty()) add(stage::update, Matter::fluid, b, fluid, "update_fluid");
+  }
 }
 
 template <class Real>

@@ -154,6 +154,15 @@ TEST(Simulation, ABadShotIsRefused) {
               ThrowsMessage<InputError>(HasSubstr("each of 1 receivers")));
 }
 
+TEST(Simulation, AModelTooSlowForTheMeshToCarryTheSourceIsNotRun) {
+  Simulation simulation(case_file(),
+                        {R"(source[0].wavelet={type="ricker", frequency=1, delay=1.5})"});
+  Model model = simulation.model();
+  for (double& vs : model.vs) vs /= 10;
+  simulation.set_model(model);
+  EXPECT_THROW(simulation.forward(), InputError);
+}
+
 /// The halves take different numbers of steps, so neither can be waiting for the other's.
 TEST(OnAnyRanks, TheHalvesOfACommunicatorRunDifferentShots) {
   int rank = 0;
