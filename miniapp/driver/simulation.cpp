@@ -5,9 +5,9 @@
 
 #include "miniapp/driver/machine.hpp"
 #include "miniapp/driver/shots.hpp"
+#include "miniapp/waves/domain/new_model.hpp"
 #include "miniapp/waves/input/case_file.hpp"
 #include "miniapp/waves/input/checks.hpp"
-#include "miniapp/waves/run/new_model.hpp"
 #include "miniapp/waves/run/workload.hpp"
 
 namespace starsem {

@@ -7,10 +7,10 @@ namespace starsem::waves {
 
 Medium Domain::medium(std::size_t block, std::size_t element, int point, const Point& x) const {
   if (model.density.empty()) return region.model(blocks[block].elements[element], x);
-  Medium own = group_of(block, element).rheology->is_plain
-                   ? Medium{}
-                   : region.model(blocks[block].elements[element], x);
   const std::size_t i = first_point(block, element) + point;
+  if (group_of(block, element).rheology->is_plain)
+    return Medium::from_speeds(model.density[i], model.vp[i], model.vs[i]);
+  Medium own = region.model(blocks[block].elements[element], x);
   own.set_speeds(model.density[i], model.vp[i], model.vs[i]);
   return own;
 }

@@ -1,4 +1,4 @@
-#include "miniapp/waves/run/new_model.hpp"
+#include "miniapp/waves/domain/new_model.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +17,8 @@ struct Growth {
   double stiffness = 0, lightness = 0;
 };
 
-[[noreturn]] void refuse(const PointModel& model, std::size_t i, std::string_view rule) {
+[[noreturn, gnu::noinline]] void refuse(const PointModel& model, std::size_t i,
+                                        std::string_view rule) {
   throw InputError(fmt::format("the model: point {} has density {}, vp {} and vs {}, but {}", i,
                                model.density[i], model.vp[i], model.vs[i], rule));
 }
