@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "codelets/registry/builtin.hpp"
+#include "miniapp/case/wavelet.hpp"
 #include "miniapp/workloads/fields/solved.hpp"
 
 namespace starsem::verification {

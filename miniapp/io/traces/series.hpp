@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "miniapp/io/files/files.hpp"
 #include "miniapp/io/traces/time_axis.hpp"

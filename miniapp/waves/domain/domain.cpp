@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mesh/geometry/gll.hpp"
+#include "mesh/geometry/quadrature.hpp"
 #include "miniapp/runtime/comm/dealing.hpp"
 
 namespace starsem::waves {
