@@ -9,10 +9,12 @@ namespace starsem::workloads {
 template <class Real>
 class OverflowWatch {
  public:
+  /// The answers start on the host, or the first check would stall the loop to pin memory for them.
   explicit OverflowWatch(Blocks& blocks)
       : blocks_(blocks),
-        found_(blocks.declare<int>("overflow", runtime::Role::scratch,
-                                   [](std::size_t) { return 1; })) {}
+        found_(blocks.declare<int>(
+            "overflow", runtime::Role::scratch, [](std::size_t) { return 1; }, {},
+            [](std::size_t, View<int> found) { found[0] = 0; })) {}
 
   template <class Stored>
   std::future<bool> submit(const PerBlock<Stored>& field) {
