@@ -18,7 +18,7 @@ struct Solver::State {
         world(settings.communicator),
         machine(checked(world), settings) {}
 
-  static const runtime::World& checked(const runtime::World& ranks) {
+  static runtime::World& checked(runtime::World& ranks) {
     ranks.refuse_lone_copies();
     return ranks;
   }
