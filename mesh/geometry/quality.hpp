@@ -13,4 +13,9 @@ struct Quality {
 
 Quality quality_of(const Element& element);
 
+/// That at which a wave has five points per wavelength along an edge.
+inline double resolved_frequency(double speed, int degree, double edge) {
+  return speed * degree / (4 * edge);
+}
+
 }  // namespace starsem::mesh

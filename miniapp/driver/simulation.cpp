@@ -151,7 +151,7 @@ std::unique_ptr<Simulation::State> Simulation::State::make(
   if (input.is_of_noise())
     throw InputError(input.problem.origin + ": has [noise] in place of sources; use starsem noise");
   io::require_resolved(input);
-  input = waves::WaveWorkload(std::move(input), engine.storage).input;
+  waves::note_idle_storage(input, engine.storage);
   if (!engine.runtime.launch_warning().empty())
     input.warnings.push_back(engine.runtime.launch_warning());
   if (solver.state_->precision == Precision::fp32)

@@ -66,9 +66,9 @@ void FieldSet::submit_copy_from(const FieldSet* other) {
   std::map<int, Copies> of_block;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
     const Entry& own = entries_[i];
-    const bool is_taken = own.role == Role::state
-                              ? other != nullptr || !own.fill
-                              : own.role == Role::scratch && other == nullptr && !own.fill;
+    const bool starts_as_zeros =
+        !own.fill && (own.role == Role::state || own.role == Role::scratch);
+    const bool is_taken = other != nullptr ? own.role == Role::state : starts_as_zeros;
     if (!is_taken || own.array->empty()) continue;
     Copies& copies = of_block[own.extent.place.block];
     copies.place = own.extent.place;

@@ -129,8 +129,8 @@ double resolved_frequency(const Domain& domain) {
     for (std::size_t e = 0; e < domain.blocks[b].elements.size(); ++e) {
       const std::size_t i = domain.first_point(b, e) + centre;
       const double speed = domain.model.vs[i] > 0 ? domain.model.vs[i] : domain.model.vp[i];
-      lowest = std::min(lowest, speed * domain.region.degree /
-                                    (4 * domain.longest_edges[domain.elements_before[b] + e]));
+      const double edge = domain.longest_edges[domain.elements_before[b] + e];
+      lowest = std::min(lowest, mesh::resolved_frequency(speed, domain.region.degree, edge));
     }
   }
   return domain.engine.world().min(lowest);

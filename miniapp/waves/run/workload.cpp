@@ -39,11 +39,7 @@ workloads::AdjointSummary summary_of(const AdjointResult& result) {
 
 }  // namespace
 
-WaveWorkload::WaveWorkload(io::Case read, Storage storage) : input(std::move(read)) {
-  origin = input.problem.origin;
-  text = input.text;
-  files = input.files;
-  time = input.time;
+void note_idle_storage(io::Case& input, Storage storage) {
   const auto is_anisotropic = [](const auto& share) {
     return rheologies().at(share.first).is_anisotropic;
   };
@@ -52,6 +48,14 @@ WaveWorkload::WaveWorkload(io::Case read, Storage storage) : input(std::move(rea
     input.warnings.emplace_back(
         "--storage fp16 changes nothing without attenuation, anisotropy or stormer3.");
   }
+}
+
+WaveWorkload::WaveWorkload(io::Case read, Storage storage) : input(std::move(read)) {
+  origin = input.problem.origin;
+  text = input.text;
+  files = input.files;
+  time = input.time;
+  note_idle_storage(input, storage);
 }
 
 std::unique_ptr<workloads::Solver> WaveWorkload::set_up(const runtime::Engine& engine,

@@ -14,8 +14,10 @@ struct Objective {
   std::vector<Trace> data{};  ///< those that this rank has read for it
 };
 
+/// Adds a warning to the case if it has nothing to keep in that storage.
+void note_idle_storage(io::Case& input, Storage storage);
+
 struct WaveWorkload : workloads::Workload {
-  /// The case's warnings gain one if it has nothing to keep in that storage.
   WaveWorkload(io::Case read, Storage storage);
 
   std::unique_ptr<workloads::Solver> set_up(const runtime::Engine& engine,

@@ -181,9 +181,9 @@ void survey_media(const Cells& cells, Reading& input) {
     problem.shares[waves::rheology_of(medium).kind()] +=
         1 / static_cast<double>(samples * std::ssize(costs));
     input.fastest_speed = std::max(input.fastest_speed, medium.vp());
-    input.resolved_frequency =
-        std::min(input.resolved_frequency, medium.slow_speed() * problem.degree /
-                                               (4 * mesh::quality_of(element).longest_edge));
+    input.resolved_frequency = std::min(
+        input.resolved_frequency, mesh::resolved_frequency(medium.slow_speed(), problem.degree,
+                                                           mesh::quality_of(element).longest_edge));
     const auto is_ocean = [&](int boundary) { return under_ocean.contains(boundary); };
     if (medium.matter() == waves::Matter::fluid &&
         std::ranges::any_of(element.boundary, is_ocean)) {
