@@ -51,6 +51,11 @@ struct PointInLanes {
         values, walk(&array[first.index(which, planes)], planes * plane_size(points)), lanes);
   }
 
+  template <class Item>
+  STARSEM_INLINE Pair<T> material(View<const Item> array, int which, int planes) const {
+    return load(array, which, planes);
+  }
+
   STARSEM_INLINE T load(View<const float> array) const {
     auto next = walk(&array[first.index(0, 1)], plane_size(points));
     T values{};
@@ -105,6 +110,11 @@ struct AdjacentPoints {
     const Pair<T> zipped = zip(values, lanes);
     put<0>(items, Words<Stored, Lanes>::narrow(zipped.first));
     put<Lanes / 2>(items, Words<Stored, Lanes>::narrow(zipped.second));
+  }
+
+  template <class Item>
+  STARSEM_INLINE Pair<T> material(View<const Item> array, int which, int planes) const {
+    return load(array, which, planes);
   }
 
   STARSEM_INLINE T load(View<const float> array) const {

@@ -10,10 +10,15 @@ namespace starsem::codelets {
 ///   Value                the unknown at a node;
 ///   field(op)            all of those;
 ///   sum(impulse)         the part of a node's impulse that takes the force;
-///   material(op, at)     what a point's flux needs that can be loaded early;
-///   flux(op, material, metric, derivatives, weight).
-/// In place of the last two, a law for curved elements has `is_curved`, and
-///   forcing(op, point, metric, derivatives, value, weight).
+/// and with its formula, in which T is a number, or a SIMD pack of them. A law without a state has
+///   Material<T>          a few T's, which a loop may load early, or keep in a layout of its own;
+///   material(op, at)     those of one point;
+///   flux(material, metric, derivatives, weight).
+/// A law whose arrays are in planes has
+///   forcing(op, point, metric, derivatives, value, weight), where `point` is like a OnePoint;
+///   has_direct_term      if not, it reads no `value`, and its direct term is zero;
+///   for_each_array(op, visit), which calls visit(array, planes, is_material) for each that it
+///                        uses, where `is_material` if it is read by point.material() alone.
 template <class Operation>
 struct Law;
 
@@ -22,6 +27,12 @@ concept HasLaw = requires { typename Law<Operation>::Value; };
 
 template <class Operation>
 concept ForCurved = Law<Operation>::is_curved;
+
+template <class Operation>
+concept InPlanes = requires { Law<Operation>::has_direct_term; };
+
+template <class Operation>
+concept HasDirectTerm = Law<Operation>::has_direct_term;
 
 template <class Value>
 struct Forcing {
@@ -34,12 +45,12 @@ template <class Operation, class Own = Law<Operation>>
 STARSEM_INLINE Forcing<typename Own::Value> forcing_at(const Operation& op, std::size_t index) {
   const ElementPoint point(op.elements, index);
   const auto weight = -op.dt * point.weight();
-  if constexpr (ForCurved<Operation>) {
+  if constexpr (InPlanes<Operation>) {
     return Own::forcing(op, OnePoint<decltype(op.dt)>{point.in_run()}, point.geometry(),
                         point.derivatives(Own::field(op)),
                         Own::field(op)[op.elements.node_of_point[index]], weight);
   } else {
-    return {Own::flux(op, Own::material(op, point.in_run()), point.geometry(),
+    return {Own::flux(Own::material(op, point.in_run()), point.geometry(),
                       point.derivatives(Own::field(op)), weight),
             {}};
   }
@@ -56,7 +67,7 @@ void reference(const Operation& op, const Launch& launch) {
                      };
                      const Forcing<Value> forcing = forcing_at(op, index);
                      ElementPoint(op.elements, index).spread(forcing.flux, add);
-                     if (ForCurved<Operation>)
+                     if (HasDirectTerm<Operation>)
                        add(op.elements.node_of_point[index], forcing.direct);
                    });
 }

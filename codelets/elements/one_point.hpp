@@ -15,6 +15,12 @@ struct OnePoint {
     return {pair.first, pair.second};
   }
 
+  /// The same, for an array that many elements have alike at all their points.
+  template <class Item>
+  STARSEM_INLINE Pair<Real> material(View<const Item> array, int plane, int planes) const {
+    return load(array, plane, planes);
+  }
+
   template <class Stored>
   STARSEM_INLINE void store(View<Pair<Stored>> array, int plane, int planes,
                             const Pair<Real>& pair) const {

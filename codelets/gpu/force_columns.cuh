@@ -51,7 +51,7 @@ class ColumnFluxes {
 #pragma unroll
     for (int k = 0; k < n; ++k) {
       const Directions<Value> flux =
-          Own::flux(op, material_[k], metrics.at(k), lines.get(Column::number(), k, zeta[k]),
+          Own::flux(material_[k], metrics.at(k), lines.get(Column::number(), k, zeta[k]),
                     weight * basis.weight[k]);
       lines.put(Column::number(), k, flux.xi, flux.eta);
       zeta[k] = flux.zeta;

@@ -18,12 +18,15 @@ STARSEM_INLINE Directions<T> acoustic_flux(const Metric<T>& m, const Directions<
 
 template <class Real>
 struct Law<ForceAcoustic<Real>> : FluidLaw<Real> {
+  template <class T>
+  using Material = T;  ///< 1/ρ
+
   STARSEM_INLINE static Real material(const ForceAcoustic<Real>& op, const PointInRun& at) {
     return op.inverse_density[at.index()];
   }
-  STARSEM_INLINE static Directions<Real> flux(const ForceAcoustic<Real>& /*op*/,
-                                              Real inverse_density, const Metric<Real>& m,
-                                              const Directions<Real>& d, Real weight) {
+  template <class T>
+  STARSEM_INLINE static Directions<T> flux(const T& inverse_density, const Metric<T>& m,
+                                           const Directions<T>& d, Real weight) {
     return acoustic_flux(m, d, inverse_density, weight);
   }
 };

@@ -19,6 +19,7 @@ STARSEM_INLINE void add_coriolis(Vec3<T>& s, Pair<T>& kept, Real spin) {
 template <class Real>
 struct Law<ForceCurvedFluid<Real>> : FluidLaw<Real> {
   static constexpr bool is_curved = true;
+  static constexpr bool has_direct_term = false;
 
   template <class Point, class T>
   STARSEM_INLINE static Forcing<T> forcing(const ForceCurvedFluid<Real>& op, const Point& at,
@@ -32,6 +33,12 @@ struct Law<ForceCurvedFluid<Real>> : FluidLaw<Real> {
     }
     s = weight * s;
     return {{dot(s, m.cofactor.xi), dot(s, m.cofactor.eta), dot(s, m.cofactor.zeta)}, T{}};
+  }
+
+  template <class Visit>
+  STARSEM_INLINE static void for_each_array(const ForceCurvedFluid<Real>& op, const Visit& visit) {
+    visit(op.stiffness, 1, false);
+    visit(op.coriolis, 1, false);
   }
 };
 

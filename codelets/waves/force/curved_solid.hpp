@@ -32,6 +32,7 @@ STARSEM_INLINE void add_gravity(Forcing<Vec3<T>>& forcing, View<const Pair<Real>
 template <class Real, int Solids>
 struct CurvedSolidLaw : SolidLaw<Real> {
   static constexpr bool is_curved = true;
+  static constexpr bool has_direct_term = true;
 
   template <class Stored, class Point, class T>
   STARSEM_INLINE static Forcing<Vec3<T>> forcing(const ForceCurvedSolid<Real, Stored>& op,
@@ -46,6 +47,13 @@ struct CurvedSolidLaw : SolidLaw<Real> {
 };
 
 template <class Real, class Stored>
-struct Law<ForceCurvedSolid<Real, Stored>> : CurvedSolidLaw<Real, 0> {};
+struct Law<ForceCurvedSolid<Real, Stored>> : CurvedSolidLaw<Real, 0> {
+  template <class Visit>
+  STARSEM_INLINE static void for_each_array(const ForceCurvedSolid<Real, Stored>& op,
+                                            const Visit& visit) {
+    Law<ForceViscoelastic<Real, Stored>>::for_each_array(op, visit);
+    visit(op.gravity, gravity_planes, false);
+  }
+};
 
 }  // namespace starsem::codelets

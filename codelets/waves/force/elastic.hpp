@@ -35,12 +35,15 @@ Frame<T> unit_cofactors(const Metric<T>& m) {
 
 template <class Real>
 struct Law<ForceElastic<Real>> : SolidLaw<Real> {
+  template <class T>
+  using Material = Moduli<T>;
+
   STARSEM_INLINE static Moduli<Real> material(const ForceElastic<Real>& op, const PointInRun& at) {
     return op.moduli[at.index()];
   }
-  STARSEM_INLINE static Frame<Real> flux(const ForceElastic<Real>& /*op*/,
-                                         const Moduli<Real>& moduli, const Metric<Real>& m,
-                                         const Frame<Real>& du, Real weight) {
+  template <class T>
+  STARSEM_INLINE static Frame<T> flux(const Moduli<T>& moduli, const Metric<T>& m,
+                                      const Frame<T>& du, Real weight) {
     return elastic_flux(m, du, moduli, weight);
   }
 };

@@ -30,7 +30,7 @@ STARSEM_INLINE SplitStrain<T> felt_strain(const ForceViscoelastic<Real, Stored>&
                                           const Point& at, const SplitStrain<T>& strain) {
   constexpr int at_once = Solids > 0 ? Solids : 1;
   const int solids = Solids > 0 ? Solids : op.relaxation.solids;
-  const Pair<T> loss = at.load(op.loss, 0, 1);
+  const Pair<T> loss = at.material(op.loss, 0, 1);
   const T old_range = is_half<Stored> ? at.load(op.range) : T{} + 1;
   const T range =
       is_half<Stored> ? next_range(old_range, strain, op.relaxation.solid[0]) : old_range;
@@ -77,7 +77,7 @@ STARSEM_INLINE Sym3<T> anisotropic_stress(View<const Pair<Stored>> stiffness, co
   for (int i = 0; i < 6; ++i) {
     STARSEM_UNROLL
     for (int j = i; j < 6; ++j, ++entry) {
-      if (entry % 2 == 0) entries = at.load(stiffness, entry / 2, stiffness_planes);
+      if (entry % 2 == 0) entries = at.material(stiffness, entry / 2, stiffness_planes);
       const T c = entry % 2 == 0 ? entries.first : entries.second;
       stress[i] += c * e[j];
       if (j > i) stress[j] += c * e[i];
@@ -96,7 +96,7 @@ STARSEM_INLINE Sym3<T> viscoelastic_stress(const ForceViscoelastic<Real, Stored>
     const Moduli<T> own = at.unit(op.units);
     unit = {weight * own.kappa, weight * own.mu};
   }
-  const Pair<T> moduli = at.load(op.moduli, 0, 1);
+  const Pair<T> moduli = at.material(op.moduli, 0, 1);
   const SplitStrain<T> felt =
       Solids > 0 || op.relaxation.solids > 0 ? felt_strain<Solids>(op, at, strain) : strain;
   Sym3<T> stress = (2 * unit.mu * moduli.second) * felt.deviator();
@@ -126,14 +126,25 @@ struct VectorPair {
 template <class Real, class Stored>
 struct Law<ForceViscoelastic<Real, Stored>> : SolidLaw<Real> {
   using Operation = ForceViscoelastic<Real, Stored>;
+  static constexpr bool has_direct_term = false;
 
-  STARSEM_INLINE static OnePoint<Real> material(const Operation& /*op*/, const PointInRun& at) {
-    return {at};
+  template <class Point, class T>
+  STARSEM_INLINE static Forcing<Vec3<T>> forcing(const Operation& op, const Point& at,
+                                                 const Metric<T>& m, const Frame<T>& du,
+                                                 const Vec3<T>& /*u*/, Real weight) {
+    const SplitStrain<T> strain = split_strain<Real>(m, du);
+    return {flux_of(m, op.relaxation.solids == 3 ? viscoelastic_stress<3>(op, at, strain, weight)
+                                                 : viscoelastic_stress<0>(op, at, strain, weight)),
+            {}};
   }
-  STARSEM_INLINE static Frame<Real> flux(const Operation& op, const OnePoint<Real>& point,
-                                         const Metric<Real>& m, const Frame<Real>& du,
-                                         Real weight) {
-    return flux_of(m, viscoelastic_stress(op, point, split_strain<Real>(m, du), weight));
+
+  template <class Visit>
+  STARSEM_INLINE static void for_each_array(const Operation& op, const Visit& visit) {
+    visit(op.moduli, 1, true);
+    visit(op.loss, 1, true);
+    visit(op.anisotropy, stiffness_planes, true);
+    visit(op.memory, strain_planes * op.relaxation.solids, false);
+    visit(op.range, 1, false);
   }
 };
 
