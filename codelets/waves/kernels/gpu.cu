@@ -1,4 +1,4 @@
-#include "codelets/gpu/gradient_columns.cuh"
+#include "codelets/gpu/gradient.cuh"
 #include "codelets/gpu/triples.cuh"
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/kernels/acoustic.hpp"
@@ -9,41 +9,52 @@
 namespace starsem::codelets::kernels {
 namespace {
 
-using namespace degree4;
-
-/// A thread per column of points (see element_columns.cuh). Per element it moves 4.1 kB: 1536 B of
-/// displacements, 2000 B of sums, 500 B of node numbers and 96 B of shape.
-__global__ void STARSEM_LAUNCH_BOUNDS(block_threads, 5)
-    kernel_columns(STARSEM_KERNEL_ARGUMENT KernelElastic<float> op) {
-  __shared__ Lines<Vec3<float>> lines;
-  __shared__ Lines<Vec3<float>> adjoint_lines;
+/// A thread per column of points, with both fields in shared memory in turn. At degree 4 it moves
+/// 4.1 kB per element: 1536 B of displacements, 2000 B of sums, 500 B of node numbers and 96 B of
+/// shape.
+template <class Real, int N, class Block = Columns<Real, Vec3<Real>, N>>
+__global__ void STARSEM_LAUNCH_BOUNDS(Block::most_threads,
+                                      resident_blocks(Block::most_threads,
+                                                      gradient_registers<Real, N>))
+    strain_sums(STARSEM_KERNEL_ARGUMENT KernelElastic<Real> op) {
+  __shared__ typename Block::Shared shared;
   await_turn();
-  const Column column(op.elements.size());
+  const Block block(op.elements.basis, shared);
+  const ListedColumn column(block, op.elements);
 
-  Vec3<float> zeta[n];
-  Vec3<float> adjoint_zeta[n];
-  for (int k = 0; k < n; ++k) {
-    const LocalId node = column.at(op.elements.node_of_point, k);
-    zeta[k] = op.displacement[node];
-    adjoint_zeta[k] = op.adjoint_displacement[node];
-  }
-  StrainProducts<float> sums[n];
-  for (int k = 0; k < n; ++k) sums[k] = column.at(op.sums, k);
-  const ColumnShape metrics(op.elements, column);
-  Column::differentiate(lines, zeta);
-  Column::differentiate(adjoint_lines, adjoint_zeta);
+  Vec3<Real> zeta[Block::capacity];
+  Vec3<Real> adjoint_zeta[Block::capacity];
+  column.gather(block, op.displacement, zeta);
+  column.gather(block, op.adjoint_displacement, adjoint_zeta);
+  block.differentiate(zeta);
+  Frame<Real> du[Block::capacity];
+  block.for_levels([&](int k) { du[k] = block.derivatives(k, zeta); });
+  block.differentiate(adjoint_zeta);
 
-  if (!column.is_real()) return;
-#pragma unroll
-  for (int k = 0; k < n; ++k) {
-    column.at(op.sums, k) =
-        sums[k] + strain_products(metrics.at(k), lines.get(Column::number(), k, zeta[k]),
-                                  adjoint_lines.get(Column::number(), k, adjoint_zeta[k]));
-  }
+  if (!column.is_real) return;
+  for_column_metrics<Geometry::either>(
+      block, op.elements, column.element, {op.elements, block, column.element},
+      [&](int k, const PointInRun& at, const Metric<Real>& m) {
+        op.sums[at.index()] =
+            op.sums[at.index()] + strain_products(m, du[k], block.derivatives(k, adjoint_zeta));
+      });
 }
 
-void elastic(const KernelElastic<float>& op, const Launch& launch) {
-  launch_columns(kernel_columns, op, launch);
+template <class Real>
+void elastic(const KernelElastic<Real>& op, const Launch& launch) {
+  with_size(CompiledDegrees<Real>{}, op.elements.basis.degree, [&]<int N>() {
+    launch_columns<Columns<Real, Vec3<Real>, N>>(strain_sums<Real, N>, op, launch);
+  });
+}
+
+template <class Real>
+void add_element_loops(Registry& registry) {
+  const VariantInfo tuned{.name = "tuned", .device = Device::gpu, .takes_curved = true};
+  registry.add(tuned, elastic<Real>);
+  // It moves 5.4 kB per element, of which 4 kB are the sums.
+  registry.add(tuned, launch_gradient<KernelAcoustic, Real>);
+  // It moves 4.4 kB per element, of which 3 kB are the strain.
+  registry.add(tuned, launch_gradient<Strain, Real>);
 }
 
 /// A thread per node, with the sums stored in whole cache lines. It moves 60 B per node.
@@ -60,12 +71,8 @@ void inertia(const KernelInertia<float>& op, const Launch& launch) {
 }
 
 const Registration registration([](Registry& registry) {
-  const VariantInfo tuned{"tuned", Device::gpu, degree, degree};
-  registry.add(tuned, elastic);
-  // It moves 5.4 kB per element, of which 4 kB are the sums.
-  registry.add(tuned, launch_gradient<KernelAcoustic<float>>);
-  // It moves 4.4 kB per element, of which 3 kB are the strain.
-  registry.add(tuned, launch_gradient<Strain<float>>);
+  add_element_loops<float>(registry);
+  add_element_loops<double>(registry);
   registry.add({.name = "tuned", .device = Device::gpu}, inertia);
 });
 

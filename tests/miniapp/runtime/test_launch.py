@@ -35,6 +35,7 @@ def test_copies_that_are_to_run_alone_do_so_under_mpirun(starsem):
 def test_ranks_that_share_a_gpu_get_the_right_traces_and_a_warning(starsem):
     """With so many neighbours, halos often come before their receives."""
     one_card = {"CUDA_VISIBLE_DEVICES": "0", "HIP_VISIBLE_DEVICES": "0"}
+    one_card["LD_PRELOAD"] = ""  # or split-gpu.sh, around the tests, gives each rank its own
     result = starsem("run", ELASTIC / "case.toml", "--gpus", 1, ranks=4, env=one_card)
     assert result.stderr.count("4 ranks take turns on one GPU") == 1
     assert trace_error(starsem.folder / "output" / "seismograms") < 1e-3

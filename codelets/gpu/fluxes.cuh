@@ -1,0 +1,192 @@
+// The middle of the GPU force, in which a law turns the derivatives of a batch into its fluxes.
+// There are two ways. Either is made before the derivatives, so that its loads overlap them.
+#pragma once
+
+#include "codelets/elements/force.hpp"
+#include "codelets/elements/slots.hpp"
+#include "codelets/gpu/columns.cuh"
+
+namespace starsem::codelets {
+
+/// Asks the L2 cache for items, on a GPU that has one instruction for that.
+/// They must begin and end at multiples of 16 bytes.
+template <class T>
+__device__ void prefetch([[maybe_unused]] View<T> items) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(items.data),
+               "r"(static_cast<unsigned>(items.size * sizeof(T))));
+#endif
+}
+
+/// Of an element with one material throughout, all threads read that of the first point.
+template <class Real>
+struct PointInSlot : OnePoint<Real> {
+  bool is_uniform;
+
+  __device__ PointInRun of_material() const {
+    return {this->at.element, is_uniform ? 0 : this->at.point, this->at.points};
+  }
+  template <class Item>
+  __device__ Pair<Real> material(View<const Item> array, int plane, int planes) const {
+    return OnePoint<Real>{of_material()}.load(array, plane, planes);
+  }
+};
+
+/// What a column keeps of each point: its material, or under a law in planes its value, and then
+/// its direct term.
+template <class Operation>
+struct KeptAtPoint {
+  using Type = typename Law<Operation>::template Material<decltype(Operation::dt)>;
+};
+template <InPlanes Operation>
+struct KeptAtPoint<Operation> {
+  using Type = typename Law<Operation>::Value;
+};
+
+/// Each thread takes its own column.
+template <class Operation, int N, Geometry Known>
+class FluxesByColumns {
+ public:
+  using Own = Law<Operation>;
+  using Real = decltype(Operation::dt);
+  using Value = typename Own::Value;
+  using Block = Columns<Real, Value, N>;
+  /// As measured at degrees 2 to 8.
+  static constexpr int registers = N == any_size
+                                       ? 128
+                                       : (components_of<Value> == 3 ? 15 + 13 * N : 26 + 6 * N) *
+                                             static_cast<int>(sizeof(Real) / sizeof(float));
+
+  __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot* /*slots*/,
+                             const Slot& slot, const Value (&values)[Block::capacity])
+      : shape_(op.elements, block, slot.element) {
+    const Tiling tiling = block.tiling();
+    block.for_levels([&](int k) {
+      if constexpr (InPlanes<Operation>) {
+        kept_[k] = values[k];
+      } else {
+        const int point = slot.is_uniform ? 0 : block.in_plane() + k * tiling.plane();
+        kept_[k] = Own::material(op, {static_cast<unsigned>(slot.element), point, tiling.points()});
+      }
+    });
+  }
+
+  __device__ void compute(const Operation& op, const Block& block, const Slot* /*slots*/,
+                          const Slot& slot, Value (&zeta)[Block::capacity]) {
+    if (InPlanes<Operation> && !slot.is_real) return;  // It would advance another's state again.
+    const Basis<Real>& basis = op.elements.basis;
+    const Real weight = -op.dt * basis.weight[block.i()] * basis.weight[block.j()];
+    for_column_metrics<Known>(block, op.elements, slot.element, shape_,
+                              [&](int k, const PointInRun& at, const Metric<Real>& m) {
+                                Directions<Value> flux = block.derivatives(k, zeta);
+                                if constexpr (InPlanes<Operation>) {
+                                  const Forcing<Value> forcing =
+                                      Own::forcing(op, PointInSlot<Real>{{at}, slot.is_uniform}, m,
+                                                   flux, kept_[k], weight * basis.weight[k]);
+                                  flux = forcing.flux;
+                                  kept_[k] = forcing.direct;
+                                } else {
+                                  flux = Own::flux(kept_[k], m, flux, weight * basis.weight[k]);
+                                }
+                                block.put(xi_sheet, k, flux.xi);
+                                block.put(eta_sheet, k, flux.eta);
+                                zeta[k] = flux.zeta;
+                              });
+  }
+
+  __device__ Value direct_term(const Block& /*block*/, int k) const { return kept_[k]; }
+
+ private:
+  ColumnShape<Real> shape_;
+  typename KeptAtPoint<Operation>::Type kept_[Block::capacity];
+};
+
+/// The threads go through the points in their order, so that arrays in planes move in whole cache
+/// lines. With attenuation that is 1.7 times as fast as by columns.
+template <class Operation, int N>
+class FluxesByPoints {
+ public:
+  using Own = Law<Operation>;
+  using Real = decltype(Operation::dt);
+  using Value = typename Own::Value;
+  using Block = Columns<Real, Value, N, HasDirectTerm<Operation> ? 4 : 3>;
+  static constexpr int registers =
+      (components_of<Value> == 3 ? 96 : 56) * static_cast<int>(sizeof(Real) / sizeof(float));
+
+  __device__ FluxesByPoints(const Operation& op, const Block& block, const Slot* slots,
+                            const Slot& /*slot*/, const Value (&values)[N]) {
+    if (block.own() < ahead) prefetch_planes(op, slots[block.place(block.own())]);
+    if constexpr (HasDirectTerm<Operation>)
+      block.for_levels([&](int k) { block.put(value_sheet, k, values[k]); });
+  }
+
+  __device__ static void compute(const Operation& op, const Block& block, const Slot* slots,
+                                 const Slot& /*slot*/, Value (&zeta)[N]) {
+    block.for_levels([&](int k) { block.put(zeta_sheet, k, zeta[k]); });
+    __syncthreads();
+#pragma unroll 1
+    for (int round = 0; round < N; ++round) {
+      const int index = block.own() + round * threads;
+      const int e = threads == points ? round : index / points;
+      const int point = threads == points ? block.own() : index % points;
+      if (point == 0 && e + ahead < elements) prefetch_planes(op, slots[block.place(e + ahead)]);
+      const Slot slot = slots[block.place(e)];
+      if (slot.is_real) compute_point(op, block, slot, e, point);
+    }
+    __syncthreads();
+    block.for_levels([&](int k) { zeta[k] = block.get(zeta_sheet, k); });
+  }
+
+  __device__ static Value direct_term(const Block& block, int k) {
+    return block.get(value_sheet, k);
+  }
+
+ private:
+  static constexpr int points = N * N * N, threads = Block::most_threads;
+  static constexpr int elements = threads / (N * N);
+  /// The elements of one round. Any further ahead, they would not all stay in the cache.
+  static constexpr int ahead = (threads + points - 1) / points;
+
+  __device__ static void prefetch_planes(const Operation& op, const Slot& slot) {
+    const auto ask = [&](auto array, int planes, bool is_material) {
+      const std::size_t items = planes * plane_size(points);
+      if (!array.empty() && !(is_material && slot.is_uniform))
+        prefetch(array.slice(slot.element * items, items));
+    };
+    ask(op.elements.curved, metric_planes, /*is_material=*/false);
+    Own::for_each_array(op, ask);
+  }
+
+  __device__ static void compute_point(const Operation& op, const Block& block, const Slot& slot,
+                                       int e, int point) {
+    const Basis<Real>& basis = op.elements.basis;
+    const int i = point % N;
+    const int j = point / N % N;
+    const int k = point / (N * N);
+    const int column = point + (e - k) * N * N;
+    const PointInSlot<Real> at{{{static_cast<unsigned>(slot.element), point, points}},
+                               slot.is_uniform};
+    const Metric<Real> m = op.elements.curved.empty()
+                               ? metric(op.elements.shape[slot.element], basis.point[i],
+                                        basis.point[j], basis.point[k])
+                               : stored_metric(at, op.elements.curved);
+    const Directions<Value> derivatives{block.get(xi_sheet, k, column),
+                                        block.get(eta_sheet, k, column),
+                                        block.get(zeta_sheet, k, column)};
+    const Value value = HasDirectTerm<Operation> ? block.get(value_sheet, k, column) : Value{};
+    const Forcing<Value> forcing =
+        Own::forcing(op, at, m, derivatives, value,
+                     -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
+    block.put(xi_sheet, k, forcing.flux.xi, column);
+    block.put(eta_sheet, k, forcing.flux.eta, column);
+    block.put(zeta_sheet, k, forcing.flux.zeta, column);
+    if (HasDirectTerm<Operation>) block.put(value_sheet, k, forcing.direct, column);
+  }
+};
+
+template <class Operation, int N, Geometry Known>
+using Fluxes =
+    std::conditional_t<InPlanes<Operation> && N != any_size, FluxesByPoints<Operation, N>,
+                       FluxesByColumns<Operation, N, Known>>;
+
+}  // namespace starsem::codelets
