@@ -23,7 +23,7 @@
 namespace starsem {
 
 /// Changes whenever a plug-in has to be compiled again: when a struct that it sees changes.
-inline constexpr int plugin_interface = 1;
+inline constexpr int plugin_interface = 2;
 
 /// What a plug-in exports. The first member stays the same in every version.
 struct Plugin {

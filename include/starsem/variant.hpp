@@ -48,6 +48,7 @@ struct VariantInfo {
   int highest_degree = max_degree;
   bool deterministic = true;  ///< the same input always gives the same bits
   bool takes_curved = false;  ///< it heeds Elements::curved; others never get such elements
+  bool takes_packed = false;  ///< it heeds ForceViscoelastic::packed; for others that is unused
 };
 
 template <class Operation>
@@ -84,6 +85,8 @@ class Registry {
     variants_.push_back({std::move(info), Operation<Real, Stored...>::name, precision_of<Real>,
                          reinterpret_cast<void (*)()>(run), reinterpret_cast<void (*)()>(prepare)});
   }
+
+  void add(Variant variant) { variants_.push_back(std::move(variant)); }
 
   const std::deque<Variant>& variants() const { return variants_; }
 

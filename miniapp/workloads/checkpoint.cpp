@@ -13,7 +13,7 @@ namespace {
 
 using io::Hdf5File;
 
-constexpr int checkpoint_format = 1;
+constexpr int checkpoint_format = 2;
 constexpr std::size_t numbers_per_chunk = 16000;
 
 /// Every rank has the same ones.
@@ -60,6 +60,7 @@ class Reader : public runtime::Archive {
 
   /// Each read checks whole chunks, so pieces that lie close together are read at once.
   void exchange(runtime::Table& table) override {
+    if (table.is_optional && !file_.has(table.name)) return;
     if (file_.shape(table.name) != std::array{table.rows, table.columns})
       throw std::runtime_error(fmt::format("The table '{}' has another size", table.name));
     std::size_t first = 0;

@@ -28,7 +28,7 @@ STARSEM_INLINE void add_gravity(Forcing<Vec3<T>>& forcing, View<const Pair<Real>
       (dot(c.xi, du.xi) + dot(c.eta, du.eta) + dot(c.zeta, du.zeta)) * half_weight;
 }
 
-/// `Solids` is as for felt_strain().
+/// `Solids` is 0 unless it is known.
 template <class Real, int Solids>
 struct CurvedSolidLaw : SolidLaw<Real> {
   static constexpr bool is_curved = true;

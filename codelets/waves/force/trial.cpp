@@ -1,5 +1,6 @@
 #include "codelets/registry/trial.hpp"
 
+#include "codelets/waves/force/memory_variables.hpp"
 #include "starsem/operations/force_acoustic.hpp"
 #include "starsem/operations/force_curved_fluid.hpp"
 #include "starsem/operations/force_curved_solid.hpp"
@@ -18,31 +19,73 @@ const TrialRegistration elastic("force_elastic", []<class Real>(Trial<Real>& tri
                                trial.input(trial.nodes()), trial.modified(trial.nodes()), 0.75});
 });
 
-/// Calls run(arguments) with three solids; and on a small mesh, where it does not blur the timing,
-/// with all the rest.
+/// One call of the viscoelastic force. A variant that takes no packed arrays gets plain ones.
+struct Call {
+  int solids;
+  MemoryStep step;
+  bool has_bulk_loss = true, is_orthotropic = false, is_oblique = false, saves = false;
+};
+
+template <class Stored, class Real>
+ForceViscoelastic<Real, Stored> draw_call(Trial<Real>& trial, const Call& call) {
+  const std::size_t points = trial.plane_items();
+  const int solids = call.solids;
+  Relaxation<Real> relaxation{solids, {}};
+  for (int l = 0; l < solids; ++l) {
+    relaxation.solid[l] = {
+        Real(0.875 - 0.125 * l), 0.0625, 0.125, {Real(1.5 + 0.25 * l), -0.5, 0.25, 0.125}};
+  }
+  const bool is_paired = trial.packs() && call.step != MemoryStep::plain;
+  const bool splits = trial.packs() && call.step != MemoryStep::plain && call.is_orthotropic;
+  const Elements<Real> elements = trial.elements();
+  const std::size_t ranges = is_half<Stored> && solids > 0 ? points : 0;
+  // Some of the strains of a light step that saves them outgrow their ranges.
+  const Range range =
+      call.saves && call.step == MemoryStep::light ? Range{1e-5, 1e-3} : Range{0.25, 0.5};
+  ForceViscoelastic<Real, Stored> op{
+      elements,
+      trial.input(points, {1, 2}),
+      trial.input(is_half<Stored> ? elements.size() : 0, {1, 2}),
+      trial.input(call.is_orthotropic && !splits ? stiffness_planes * points : 0),
+      trial.input(solids > 0 ? points : 0, {0, 0.25}),
+      relaxation,
+      trial.modified(is_paired ? 0 : points * strain_planes * solids),
+      trial.modified(ranges, range),
+      trial.output(call.saves ? strain_planes * points : 0),
+      trial.output(call.saves ? ranges : 0),
+      trial.input(trial.nodes()),
+      trial.modified(trial.nodes()),
+      0.75};
+  if (splits) op.packed.orthotropic = trial.input(orthotropic_planes * points);
+  if (splits && call.is_oblique) op.packed.oblique = trial.input(oblique_planes * points);
+  if (!is_paired || solids == 0) return op;
+
+  const bool has_trace = call.has_bulk_loss || is_half<Stored>;
+  const auto planes = [&](std::size_t count) -> MemoryPlanes<Real, Stored> {
+    return {trial.modified(count * (has_trace ? 3 : 2) * points),
+            trial.modified(has_trace ? 0 : count * points)};
+  };
+  op.packed.step = call.step;
+  op.packed.pairing = pairing_of(relaxation);
+  op.packed.sum = planes(1);
+  op.packed.rest = planes(solids - 1);
+  return op;
+}
+
+/// Calls run(arguments) for a full step of three solids; and on a small mesh, where it does not
+/// blur the timing, for all the rest.
 template <class Stored, class Real, class Run>
 void draw_viscoelastic(Trial<Real>& trial, const Run& run) {
-  const std::size_t points = trial.plane_items();
-  const auto draw = [&](int solids, bool is_anisotropic, bool saves) {
-    Relaxation<Real> relaxation{solids, {}};
-    for (int l = 0; l < solids; ++l) {
-      relaxation.solid[l] = {Real(0.875 - 0.125 * l), 0.0625, 0.125, {1.5, -0.5, 0.25, 0.125}};
-    }
-    const Elements<Real> elements = trial.elements();
-    const std::size_t ranges = is_half<Stored> && solids > 0 ? points : 0;
-    run(ForceViscoelastic<Real, Stored>{
-        elements, trial.input(points, {1, 2}),
-        trial.input(is_half<Stored> ? elements.size() : 0, {1, 2}),
-        trial.input(is_anisotropic ? stiffness_planes * points : 0),
-        trial.input(solids > 0 ? points : 0, {0, 0.25}), relaxation,
-        trial.modified(points * strain_planes * solids), trial.modified(ranges, {0.25, 0.5}),
-        trial.output(saves ? strain_planes * points : 0), trial.output(saves ? ranges : 0),
-        trial.input(trial.nodes()), trial.modified(trial.nodes()), 0.75});
-  };
-  draw(3, false, false);
-  if (points > 100'000) return;
-  draw(0, true, false);
-  draw(2, true, true);
+  using enum MemoryStep;
+  run(draw_call<Stored>(trial, {3, full}));
+  if (trial.plane_items() > 100'000) return;
+  for (const Call& call : std::initializer_list<Call>{
+           {.solids = 0, .step = full, .is_orthotropic = true, .is_oblique = true},
+           {.solids = 2, .step = plain, .is_orthotropic = true, .saves = true},
+           {.solids = 3, .step = light, .is_orthotropic = true, .saves = true},
+           {.solids = 3, .step = light, .has_bulk_loss = false},
+           {.solids = 4, .step = full, .has_bulk_loss = false, .saves = true}})
+    run(draw_call<Stored>(trial, call));
 }
 
 const TrialRegistration lossy("force_viscoelastic",

@@ -2,88 +2,41 @@
 
 #include "codelets/elements/force.hpp"
 #include "codelets/elements/one_point.hpp"
-#include "codelets/elements/strain.hpp"
-#include "starsem/operations/force_viscoelastic.hpp"
+#include "codelets/waves/force/memory_variables.hpp"
 
 namespace starsem::codelets {
 
-/// A point's range bounds its strain, and lags behind a falling one as its slowest solid does.
-/// So it bounds the memory variables too, twice it bounds the felt strain, and no half overflows.
-/// It is kept as the value of a stored 1.
-template <class Real, class T>
-STARSEM_INLINE T next_range(const T& range, const SplitStrain<T>& strain,
-                            const LinearSolid<Real>& slowest) {
-  const auto larger = [](const T& a, const T& b) { return a > b ? a : b; };
-  T size = T{} + Real{1e-30F};
-  for (const Pair<T>& plane : strain.plane) {
-    size = larger(larger(size, larger(plane.first, -plane.first)),
-                  larger(plane.second, -plane.second));
-  }
-  size *= Real{1} / 16384;
-  return larger(size, size + slowest.decay * (range - size));
+/// The entries of c′ that an array holds, row by row.
+enum class Entries : std::uint8_t { all, orthotropic, oblique };
+
+STARSEM_INLINE constexpr bool holds(Entries entries, int i, int j) {
+  return entries == Entries::all || (j < 3 || i == j) == (entries == Entries::orthotropic);
 }
 
-/// Advances a point's memory variables, and returns the felt strain. If the number of `Solids` is
-/// given, all loads are under way before the first store.
-template <int Solids, class Real, class Stored, class Point, class T>
-STARSEM_INLINE SplitStrain<T> felt_strain(const ForceViscoelastic<Real, Stored>& op,
-                                          const Point& at, const SplitStrain<T>& strain) {
-  constexpr int at_once = Solids > 0 ? Solids : 1;
-  const int solids = Solids > 0 ? Solids : op.relaxation.solids;
-  const Pair<T> loss = at.material(op.loss, 0, 1);
-  const T old_range = is_half<Stored> ? at.load(op.range) : T{} + 1;
-  const T range =
-      is_half<Stored> ? next_range(old_range, strain, op.relaxation.solid[0]) : old_range;
-  const auto times = [](const T& f, const Pair<T>& p) {
-    return Pair<T>{f * p.first, f * p.second};
-  };
-
-  SplitStrain<T> felt = strain;
-  for (int first = 0; first < solids; first += at_once) {
-    Pair<T> memory[at_once * strain_planes];
-    STARSEM_UNROLL
-    for (int i = 0; i < at_once * strain_planes; ++i) {
-      memory[i] =
-          times(old_range, at.load(op.memory, strain_planes * first + i, strain_planes * solids));
-    }
-    STARSEM_UNROLL
-    for (int i = 0; i < at_once * strain_planes; ++i) {
-      const LinearSolid<Real>& solid = op.relaxation.solid[first + i / strain_planes];
-      const int p = i % strain_planes;
-      const Pair<T>& e = strain.plane[p];
-      relax(solid, strength(solid, p == 0 ? loss.first : loss.second) * e.first, memory[i].first,
-            felt.plane[p].first);
-      relax(solid, strength(solid, loss.second) * e.second, memory[i].second, felt.plane[p].second);
-      at.store(op.memory, strain_planes * first + i, strain_planes * solids,
-               times(quotient(1.0F, range), memory[i]));
-    }
-  }
-  if (is_half<Stored>) at.store(op.range, range);
-  if (op.saved_strain.empty()) return felt;
-  if (is_half<Stored>) at.store(op.saved_range, range);
-  for (int p = 0; p < strain_planes; ++p)
-    at.store(op.saved_strain, p, strain_planes, times(quotient(1.0F, range), felt.plane[p]));
-  return felt;
+STARSEM_INLINE constexpr int planes_for(Entries entries) {
+  return entries == Entries::all           ? stiffness_planes
+         : entries == Entries::orthotropic ? orthotropic_planes
+                                           : oblique_planes;
 }
 
-/// σ_I = Σ_J c′_IJ e_J.
-template <class Stored, class Point, class T>
-STARSEM_INLINE Sym3<T> anisotropic_stress(View<const Pair<Stored>> stiffness, const Point& at,
-                                          const Sym3<T>& e) {
-  Sym3<T> stress{};
+/// σ_I += Σ_J c′_IJ e_J, unless the array is empty.
+template <Entries Held, class Stored, class Point, class T>
+STARSEM_INLINE void add_anisotropy(Sym3<T>& stress, View<const Pair<Stored>> stiffness,
+                                   const Point& at, const Sym3<T>& e) {
+  if (stiffness.empty()) return;
   Pair<T> entries{};
   int entry = 0;
   STARSEM_UNROLL
   for (int i = 0; i < 6; ++i) {
     STARSEM_UNROLL
-    for (int j = i; j < 6; ++j, ++entry) {
-      if (entry % 2 == 0) entries = at.material(stiffness, entry / 2, stiffness_planes);
-      const T c = entry % 2 == 0 ? entries.first : entries.second;
+    for (int j = i; j < 6; ++j) {
+      if (!holds(Held, i, j)) continue;
+      if (entry % 2 == 0) entries = at.material(stiffness, entry / 2, planes_for(Held));
+      const T c = entry++ % 2 == 0 ? entries.first : entries.second;
       stress[i] += c * e[j];
       if (j > i) stress[j] += c * e[i];
     }
   }
-  return stress;
 }
 
 /// weight · σ. `at` reads and writes the arrays at one point, or at one in each SIMD lane.
@@ -98,11 +51,14 @@ STARSEM_INLINE Sym3<T> viscoelastic_stress(const ForceViscoelastic<Real, Stored>
   }
   const Pair<T> moduli = at.material(op.moduli, 0, 1);
   const SplitStrain<T> felt =
-      Solids > 0 || op.relaxation.solids > 0 ? felt_strain<Solids>(op, at, strain) : strain;
+      Solids > 0 || op.relaxation.solids > 0 ? felt_strain(op, at, strain) : strain;
   Sym3<T> stress = (2 * unit.mu * moduli.second) * felt.deviator();
   for (int i = 0; i < 3; ++i) stress[i] += unit.kappa * moduli.first * felt.trace();
-  if (!op.anisotropy.empty()) {
-    stress = stress + unit.kappa * anisotropic_stress(op.anisotropy, at, strain.engineering());
+  if (!op.anisotropy.empty() || !op.packed.orthotropic.empty()) {
+    const Sym3<T> e = unit.kappa * strain.engineering();
+    add_anisotropy<Entries::all>(stress, op.anisotropy, at, e);
+    add_anisotropy<Entries::orthotropic>(stress, op.packed.orthotropic, at, e);
+    add_anisotropy<Entries::oblique>(stress, op.packed.oblique, at, e);
   }
   return stress;
 }
@@ -132,10 +88,7 @@ struct Law<ForceViscoelastic<Real, Stored>> : SolidLaw<Real> {
   STARSEM_INLINE static Forcing<Vec3<T>> forcing(const Operation& op, const Point& at,
                                                  const Metric<T>& m, const Frame<T>& du,
                                                  const Vec3<T>& /*u*/, Real weight) {
-    const SplitStrain<T> strain = split_strain<Real>(m, du);
-    return {flux_of(m, op.relaxation.solids == 3 ? viscoelastic_stress<3>(op, at, strain, weight)
-                                                 : viscoelastic_stress<0>(op, at, strain, weight)),
-            {}};
+    return {flux_of(m, viscoelastic_stress(op, at, split_strain<Real>(m, du), weight)), {}};
   }
 
   template <class Visit>
@@ -143,8 +96,9 @@ struct Law<ForceViscoelastic<Real, Stored>> : SolidLaw<Real> {
     visit(op.moduli, 1, true);
     visit(op.loss, 1, true);
     visit(op.anisotropy, stiffness_planes, true);
-    visit(op.memory, strain_planes * op.relaxation.solids, false);
-    visit(op.range, 1, false);
+    visit(op.packed.orthotropic, orthotropic_planes, true);
+    visit(op.packed.oblique, oblique_planes, true);
+    for_each_memory_array(op, visit);
   }
 };
 

@@ -7,6 +7,9 @@ namespace starsem {
 
 inline constexpr int max_solids = 8;
 inline constexpr int stiffness_planes = (stiffness_entries + 1) / 2;
+/// Of those, for the nine entries with J ≤ 3 or I = J, and for the twelve others.
+inline constexpr int orthotropic_planes = 5;
+inline constexpr int oblique_planes = 6;
 
 /// A standard linear solid, τ ṙ + r = y ε, integrated exactly for ε linear over a step:
 ///   r = s + lead · y ε,  and then  s ← decay · s + lag · y ε.
@@ -36,6 +39,39 @@ struct Relaxation {
   LinearSolid<Real> solid[max_solids];  ///< the slowest first
 };
 
+/// Steps in pairs, as docs/equations.md derives them. With b = lag · y/decay and β = b/Σ b, a point
+/// keeps S = Σ s, and z = s − β S of every solid but the last. A light step adds ε Σ b to S, and
+/// leaves the decay to the full step that follows.
+enum class MemoryStep : std::uint8_t { plain, light, full };
+
+/// The sums over the solids are polynomials in q, as y is.
+template <class Real>
+struct Pairing {
+  Real weight[max_solids];  ///< lag/decay
+  Real gain[4];             ///< Σ b
+  Real lead[4], lag[4];     ///< Σ lead · y and Σ lag · y
+};
+
+/// The memory variables of some solids: for each element, `strain_planes` for each of them. Or,
+/// where κ has no loss and `xx` is not empty, only the last two of those; `xx` then has d_xx in one
+/// plane for each element, solid after solid.
+template <class Real, class Stored>
+struct MemoryPlanes {
+  View<Pair<Stored>> pairs;
+  View<Real> xx;
+};
+
+/// What only a variant with VariantInfo::takes_packed gets. It moves fewer bytes.
+template <class Real, class Stored>
+struct PackedArrays {
+  /// Unless it is plain, `sum` and `rest` take the place of ForceViscoelastic::memory.
+  MemoryStep step = MemoryStep::plain;
+  Pairing<Real> pairing{};
+  MemoryPlanes<Real, Stored> sum{}, rest{};  ///< S and z
+  /// These take the place of `anisotropy`. The second is empty if it would be all zeros.
+  View<const Pair<Stored>> orthotropic{}, oblique{};
+};
+
 /// The internal force of a solid with attenuation, anisotropy or both: impulse −= Δt K u, where
 ///   σ = κ θ̃ I + 2μ d̃ + c′: ε,  and the *felt* strain is ε̃ = ε − Σ r.
 /// It also advances the memory variables, so it runs once per step. storage.hpp explains planes.
@@ -60,6 +96,7 @@ struct ForceViscoelastic {
   View<const Vec3<Real>> displacement;
   View<Impulse<Real>> impulse;
   Real dt;
+  PackedArrays<Real, Stored> packed{};
 };
 
 }  // namespace starsem

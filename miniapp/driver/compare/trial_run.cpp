@@ -63,8 +63,12 @@ double bias(const Results& got, const Results& expected) {
 }
 
 TrialRun::TrialRun(runtime::Graph& graph, const runtime::Worker& worker, const Variant& variant,
-                   const codelets::TrialMesh& mesh)
-    : graph_(graph), worker_(worker), variant_(variant), mesh_(mesh) {
+                   const codelets::TrialMesh& mesh, bool may_pack)
+    : graph_(graph),
+      worker_(worker),
+      variant_(variant),
+      mesh_(mesh),
+      packs_(may_pack && variant.takes_packed) {
   play(nullptr);
 }
 

@@ -15,6 +15,7 @@ struct Table {
   std::size_t rows, columns;
   bool is_single = false;                               ///< FP32 holds its numbers exactly
   std::map<std::size_t, std::vector<double>> pieces{};  ///< by their first rows
+  bool is_optional = false;  ///< restoring from a file without it leaves the pieces as they are
 };
 
 /// Saves or restores, so that one list of a run's state serves both ways. Each rank goes at its own

@@ -160,14 +160,14 @@ template <class Real>
 void Adjoint<Real>::exchange_with(runtime::Archive& archive) {
   recorder_.exchange_with(archive);
   if (steps_done > 0) {
-    adjoint_.exchange_with(archive);
+    adjoint_.exchange_with(archive, steps_done);
     sums_.fields.exchange_with(archive);
   }
   std::int64_t kept = forward_done_ < unmet() ? forward_done_ : 0;
   archive.exchange("forward_steps_done", kept);
   if (kept == 0) return;
   forward_done_ = kept;
-  forward_.exchange_with(archive, "forward_");
+  forward_.exchange_with(archive, kept, "forward_");
 }
 
 template <class Real>

@@ -139,7 +139,7 @@ double bytes_per_step(const Wavefield<Real>& field) {
     bytes += own.value.bytes() + own.impulse.bytes() +
              own.velocity.size() * own.layout.stride * sizeof(Real);
   });
-  return field.domain.engine.world().sum(static_cast<double>(bytes));
+  return field.domain.engine.world().sum(static_cast<double>(bytes) - field.spared_bytes);
 }
 
 double early_norm(const runtime::World& world, const std::vector<Seismogram>& seismograms) {
@@ -166,7 +166,7 @@ std::vector<double> fingerprint(Experiment<Real> experiment, RunKind kind) {
   }
   Forward<Real> run(experiment, drive_of(experiment), benchmark_field());
   run_to_end(engine, run);
-  run.field.submit_forces({run.steps_done - 1});
+  run.field.submit_forces({.number = run.steps_done - 1, .is_again = true});
   const codelets::Products products = run.field.products();
   return {std::sqrt(products.displacement), std::sqrt(products.impulse),
           early_norm(engine.world(), run.seismograms())};

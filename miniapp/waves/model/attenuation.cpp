@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "codelets/waves/force/memory_variables.hpp"
+
 namespace starsem::waves {
 namespace {
 
@@ -29,7 +31,7 @@ Eigen::VectorXd fit_strengths(const std::vector<double>& frequencies,
 }  // namespace
 
 Attenuation::Attenuation(const AttenuationSettings& settings, double largest_q)
-    : settings_(settings) {
+    : settings_(settings), largest_q_(largest_q) {
   const double centre = frequencies(1)[0];
   dispersion_ = 2 / pi * std::log(centre / settings.reference_frequency);
   const std::vector<double> corners = frequencies(settings.solids);
@@ -111,6 +113,16 @@ Relaxation<Real> Attenuation::relaxation(double dt) const {
 
 template Relaxation<float> Attenuation::relaxation(double) const;
 template Relaxation<double> Attenuation::relaxation(double) const;
+
+bool Attenuation::allows_pairs(double dt) const {
+  constexpr int samples = 16;
+  return std::ranges::all_of(solids_, [&](const Solid& solid) {
+    for (int i = 0; i <= samples; ++i) {
+      if (codelets::per_loss(solid.fitted.fit, largest_q_ * i / samples) <= 0) return false;
+    }
+    return std::exp(-dt / solid.tau) >= codelets::least_paired_decay;
+  });
+}
 
 void Attenuation::filter(std::span<double> strain, double q, double dt) const {
   const Relaxation<double> all = relaxation<double>(dt);

@@ -42,6 +42,9 @@ class Attenuation {
   template <class Real>
   Relaxation<Real> relaxation(double dt) const;
 
+  /// Whether steps may go in pairs: no solid is too fast, and each has a share at every Q.
+  bool allows_pairs(double dt) const;
+
   /// Turns a strain at steps 0, 1, … into the stress over the modulus at the reference frequency.
   void filter(std::span<double> strain, double q, double dt) const;
 
@@ -56,6 +59,7 @@ class Attenuation {
 
   AttenuationSettings settings_{};
   std::vector<Solid> solids_;
+  double largest_q_ = 0;
   double dispersion_ = 0;  ///< (2/π) ln(f_centre/f_reference)
 };
 

@@ -1,7 +1,10 @@
 #include "miniapp/waves/rheologies/viscoelastic.hpp"
 
+#include <atomic>
+
+#include "codelets/waves/force/viscoelastic.hpp"
 #include "mesh/geometry/quadrature.hpp"
-#include "miniapp/waves/stepping/wavefield.hpp"
+#include "miniapp/waves/rheologies/memory_variables.hpp"
 #include "starsem/operations/force_curved_solid.hpp"
 #include "starsem/operations/strain.hpp"
 
@@ -31,8 +34,9 @@ class Viscoelastic : public Material<Real> {
   using Material<Real>::Material;
 
   void set_model(const Material<Real>::ForEachElement& for_each_element) override {
-    const Host host{moduli_.fill(), loss_.fill(), anisotropy_.fill(), units_.fill(),
-                    gravity_.fill()};
+    const Host host{moduli_.fill(),  loss_.fill(),  anisotropy_.fill(), orthotropic_.fill(),
+                    oblique_.fill(), units_.fill(), gravity_.fill()};
+    has_bulk_loss_ = is_oblique_ = false;
     for_each_element([&](std::size_t e, std::span<const Medium> media) { store(host, e, media); });
     ForceViscoelastic<Real, Stored> on_host{};
     on_host.elements = cells.on_host();
@@ -40,43 +44,28 @@ class Viscoelastic : public Material<Real> {
     on_host.units = host.units;
     on_host.anisotropy = host.anisotropy;
     on_host.loss = host.loss;
+    on_host.packed.orthotropic = host.orthotropic;
+    if (is_oblique_) on_host.packed.oblique = host.oblique;
     preparation_ = cells.prepare(force_, with_gravity(on_host, host.gravity));
   }
 
   void add_force(Wavefield<Real>& field) const override {
-    const bool relaxes = rheology_.attenuates && !field.options.omega;
-    const auto relaxation =
-        relaxes ? domain_.region.attenuation.template relaxation<Real>(field.options.dt)
-                : Relaxation<Real>{};
-    const bool saves = relaxes && field.options.saves_strain;
-    FieldSet& fields = field.fields;
-    auto& memory = fields.declare<Pair<Stored>>("memory", Role::state,
-                                                planes(strain_planes * relaxation.solids));
-    auto& range =
-        fields.declare<Real>("memory_range", Role::state, planes(1, relaxes && is_half<Stored>));
-    auto& felt =
-        fields.declare<Pair<Stored>>("felt_strain", Role::result, planes(strain_planes, saves));
-    auto& felt_range =
-        fields.declare<Real>("felt_range", Role::result, planes(1, saves && is_half<Stored>));
+    const MemoryVariables<Real, Stored> memory(field, cells.group, loss_, packs_, has_bulk_loss_);
+    if (!is_oblique_) field.spared_bytes += static_cast<double>(oblique_.bytes());
     const auto& solid = field.solids[cells.group.block];
-    const auto force = [&, this, relaxation, dt = field.dt](Task& task, const Step& step) {
-      ForceViscoelastic<Real, Stored> arguments{.elements = cells.elements(task),
-                                                .moduli = task.read(moduli_),
-                                                .units = task.read(units_),
-                                                .anisotropy = task.read(anisotropy_),
-                                                .loss = task.read(loss_),
-                                                .relaxation = relaxation,
-                                                .memory = task.modify(memory),
-                                                .range = task.modify(range),
-                                                .saved_strain = {},
-                                                .saved_range = {},
-                                                .displacement = task.read(solid.value),
-                                                .impulse = task.modify(solid.impulse),
-                                                .dt = dt};
-      if (step.snapshot != nullptr) {
-        arguments.saved_strain = task.write((*step.snapshot)[felt]);
-        arguments.saved_range = task.write((*step.snapshot)[felt_range]);
-      }
+    const auto force = [&solid, this, memory, dt = field.dt](Task& task, const Step& step) {
+      ForceViscoelastic<Real, Stored> arguments{};
+      arguments.elements = cells.elements(task);
+      arguments.moduli = task.read(moduli_);
+      arguments.units = task.read(units_);
+      arguments.anisotropy = task.read(anisotropy_);
+      arguments.packed.orthotropic = task.read(orthotropic_);
+      if (is_oblique_) arguments.packed.oblique = task.read(oblique_);
+      arguments.loss = task.read(loss_);
+      memory.hand_to(arguments, task, step);
+      arguments.displacement = task.read(solid.value);
+      arguments.impulse = task.modify(solid.impulse);
+      arguments.dt = dt;
       task.run(force_, with_gravity(arguments, task.read(gravity_)), preparation_);
     };
     field.add_force(cells.group, force, Force<Real, Stored>::name);
@@ -84,7 +73,7 @@ class Viscoelastic : public Material<Real> {
 
  private:
   struct Host {
-    View<Pair<Stored>> moduli, loss, anisotropy;
+    View<Pair<Stored>> moduli, loss, anisotropy, orthotropic, oblique;
     View<Moduli<Real>> units;
     View<Pair<Real>> gravity;
   };
@@ -102,12 +91,27 @@ class Viscoelastic : public Material<Real> {
     return domain_.in_planes(cells.group, count).only_if(is_needed);
   }
 
+  static Pair<Stored> pair(double first, double second) {
+    return {Stored(static_cast<Real>(first)), Stored(static_cast<Real>(second))};
+  }
+
+  /// Returns whether any of the entries is not 0.
+  static bool store_entries(View<Pair<Stored>> planes, codelets::Entries held, const PointInRun& at,
+                            const Stiffness& c, double unit) {
+    if (planes.empty()) return false;
+    std::array<double, 2 * stiffness_planes> own{};
+    int count = 0;
+    for_each_entry([&](int entry, int i, int j) {
+      if (holds(held, i, j)) own[count++] = c[entry] / unit;
+    });
+    for (int i = 0; i < count; i += 2)
+      planes[at.index(i / 2, planes_for(held))] = pair(own[i], own[i + 1]);
+    return own != decltype(own){};
+  }
+
   /// Halves hold each modulus over the element's largest, so a uniform element loses nothing.
-  void store(const Host& host, std::size_t e, std::span<const Medium> media) const {
+  void store(const Host& host, std::size_t e, std::span<const Medium> media) {
     const Region& region = domain_.region;
-    const auto pair = [](double first, double second) {
-      return Pair<Stored>{Stored(static_cast<Real>(first)), Stored(static_cast<Real>(second))};
-    };
     Moduli<double> unit{1, 1};
     if (is_half<Stored>) {
       unit = {0, 0};
@@ -126,24 +130,35 @@ class Viscoelastic : public Material<Real> {
       const Moduli<double> moduli = region.attenuation.unrelaxed(medium);
       host.moduli[at.index(0, 1)] = pair(moduli.kappa / unit.kappa, moduli.mu / unit.mu);
       if (rheology_.attenuates) host.loss[at.index(0, 1)] = pair(medium.loss.kappa, medium.loss.mu);
+      if (medium.loss.kappa != 0 && !has_bulk_loss_) has_bulk_loss_ = true;
       if (region.gravity)
         store_planes(host.gravity, at, gravity_terms(region, element.position(r), medium.density));
       if (!rheology_.is_anisotropic || !medium.anisotropy) return;
       const Stiffness& c = medium.anisotropy->remainder;
-      for (int entry = 0; entry < stiffness_entries; entry += 2) {
-        host.anisotropy[at.index(entry / 2, stiffness_planes)] = pair(
-            c[entry] / unit.kappa, entry + 1 < stiffness_entries ? c[entry + 1] / unit.kappa : 0);
-      }
+      using enum codelets::Entries;
+      store_entries(host.anisotropy, all, at, c, unit.kappa);
+      store_entries(host.orthotropic, orthotropic, at, c, unit.kappa);
+      if (store_entries(host.oblique, oblique, at, c, unit.kappa) && !is_oblique_)
+        is_oblique_ = true;
     });
   }
 
   const Domain& domain_ = cells.domain;
   const Rheology& rheology_ = *cells.group.rheology;
   runtime::Codelet<Force<Real, Stored>> force_ = domain_.template codelet<Force<Real, Stored>>();
+  bool packs_ = std::ranges::all_of(domain_.engine.workers, [this](const runtime::Worker& worker) {
+    return force_.variant(worker.device).takes_packed;
+  });
+  /// Anywhere in the group.
+  std::atomic<bool> has_bulk_loss_ = true, is_oblique_ = true;
   Planes& moduli_ = cells.template declare<Pair<Stored>>("moduli", planes(1));
   Planes& loss_ = cells.template declare<Pair<Stored>>("loss", planes(1, rheology_.attenuates));
   Planes& anisotropy_ = cells.template declare<Pair<Stored>>(
-      "anisotropy", planes(stiffness_planes, rheology_.is_anisotropic));
+      "anisotropy", planes(stiffness_planes, rheology_.is_anisotropic && !packs_));
+  Planes& orthotropic_ = cells.template declare<Pair<Stored>>(
+      "orthotropic", planes(orthotropic_planes, rheology_.is_anisotropic&& packs_));
+  Planes& oblique_ = cells.template declare<Pair<Stored>>(
+      "oblique", planes(oblique_planes, rheology_.is_anisotropic&& packs_));
   Field<Moduli<Real>>& units_ = cells.template declare<Moduli<Real>>(
       "units", domain_.list(cells.group, is_half<Stored> ? cells.group.size : 0));
   Field<Pair<Real>>& gravity_ = cells.template declare<Pair<Real>>(

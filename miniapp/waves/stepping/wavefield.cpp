@@ -161,8 +161,10 @@ void Wavefield<Real>::start() {
 }
 
 template <class Real>
-void Wavefield<Real>::exchange_with(runtime::Archive& archive, const std::string& prefix) {
+void Wavefield<Real>::exchange_with(runtime::Archive& archive, std::int64_t steps_done,
+                                    const std::string& prefix) {
   fields.exchange_with(archive, prefix);
+  for (const auto& exchange : exchanges) exchange(archive, steps_done, prefix);
   for_each_unknown([&](const auto& own) { own.exchange_motion(archive, prefix); });
 }
 

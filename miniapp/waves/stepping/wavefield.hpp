@@ -11,6 +11,7 @@ struct Step {
   /// A twin of the wavefield's results, for the step to fill. All nodes must be tracked.
   const FieldSet* snapshot = nullptr;
   bool is_recorded = true;  ///< by the receivers
+  bool is_again = false;    ///< the step has been taken, and its forces act on the state after it
 
   int parity() const { return static_cast<int>(number % 2); }
 };
@@ -62,7 +63,8 @@ class Wavefield {
   codelets::Products products();
   std::future<bool> submit_health_check();
 
-  void exchange_with(runtime::Archive& archive, const std::string& prefix = "");
+  void exchange_with(runtime::Archive& archive, std::int64_t steps_done,
+                     const std::string& prefix = "");
 
   bool extrapolates() const { return domain.region.scheme == Scheme::stormer3 && !options.omega; }
   bool tracks_all(Matter matter) const {
@@ -87,6 +89,10 @@ class Wavefield {
   /// ΩΔt, in this field's sense.
   const Real spin = static_cast<Real>(options.sense * domain.region.rotation * options.dt);
   FieldSet fields{domain.engine};
+  /// For the terms whose state has another form in a checkpoint than in `fields`.
+  std::vector<std::function<void(runtime::Archive&, std::int64_t, const std::string&)>> exchanges;
+  /// What a mean step moves less than if it read all its arrays, and wrote all its state.
+  double spared_bytes = 0;
   std::deque<Unknown<Real, Matter::solid>> solids;  ///< of each block
   std::deque<Unknown<Real, Matter::fluid>> fluids;
 

@@ -65,7 +65,7 @@ class Forward : public WaveStepper {
     if (camera_) camera_->secure();
   }
   void exchange_with(runtime::Archive& archive) override {
-    field.exchange_with(archive);
+    field.exchange_with(archive, steps_done);
     recorder_.exchange_with(archive);
   }
   /// Also hands over the movie's last frame.
