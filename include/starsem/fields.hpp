@@ -22,7 +22,7 @@ struct Elements {
   Basis<Real> basis;
   View<const LocalId> node_of_point;  ///< element by element, ξ fastest
   View<const Hexahedron<Real>> shape;
-  /// In `metric_planes`, in place of the shapes, in a mesh with curved elements; see VariantInfo.
+  /// In `metric_planes`, in place of the shapes, if the elements are curved; see VariantInfo.
   View<const Pair<Real>> curved{};
 
   STARSEM_INLINE std::size_t size() const { return shape.size; }

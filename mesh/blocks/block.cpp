@@ -213,19 +213,19 @@ Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classif
   });
   numbering.number_shared_nodes(mesh, blocks, classify);
 
-  constexpr int all_kinds = UINT8_MAX + 1;
+  constexpr int all_sorts = 2 * (UINT8_MAX + 1);
   const auto ranks = generated(ids.size(), [&](std::size_t e) {
     const bool is_core =
         block.shared_ids.empty() || (rim == Rim::thin && !numbering.touches_shared_node(e));
-    return (is_core ? all_kinds : 0) + kinds[e];
+    return (is_core ? all_sorts : 0) + 2 * kinds[e] + (block.elements[e].curve != nullptr ? 1 : 0);
   });
-  std::vector<std::vector<LocalId>> of_rank(std::size_t{2} * all_kinds);
+  std::vector<std::vector<LocalId>> of_rank(std::size_t{2} * all_sorts);
   for (std::size_t e = 0; e < ids.size(); ++e) of_rank[ranks[e]].push_back(static_cast<LocalId>(e));
   std::vector<LocalId> order;
-  for (int rank = 0; rank < 2 * all_kinds; ++rank) {
-    if (rank == all_kinds) block.rim_size = order.size();
+  for (int rank = 0; rank < 2 * all_sorts; ++rank) {
+    if (rank == all_sorts) block.rim_size = order.size();
     order.insert(order.end(), of_rank[rank].begin(), of_rank[rank].end());
-    block.kinds.resize(order.size(), rank % all_kinds);
+    block.kinds.resize(order.size(), rank % all_sorts / 2);
   }
   if (!std::ranges::is_sorted(order))
     block.elements =

@@ -40,6 +40,7 @@ using Classifier = std::function<std::uint8_t(const Element&)>;
 struct Block : Nodes {
   int degree = 0;
   /// First the rim, with every element that touches a shared node, and then the core; each by kind.
+  /// Within a kind, the straight elements come before the curved ones.
   RawVector<Element> elements;
   std::vector<std::uint8_t> kinds;
   std::size_t rim_size = 0;

@@ -40,10 +40,10 @@ bool is_contact(const Domain& domain, std::size_t b, std::size_t node) {
 
 template <class Real>
 Body<Real>::Body(const Domain& where) : domain(where) {
-  // All ranks pick the same variants, though some lack a rheology.
-  for (const Rheology* rheology : domain.rheologies) {
+  // All ranks pick the same variants, though some lack a sort of group.
+  for (const Group& sort : domain.sorts) {
     FieldSet unused(domain.engine);
-    rheology->make(Cells<Real>{domain, {rheology, 0, 0, 0, 0, false}, unused});
+    sort.rheology->make(Cells<Real>{domain, sort, unused});
   }
   for (const Group& group : domain.groups)
     materials.push_back(group.rheology->make(Cells<Real>{domain, group, constants}));

@@ -32,12 +32,16 @@ void add_groups(Domain& domain, std::size_t b) {
   const mesh::Block& block = domain.blocks[b];
   // The order of a GPU's additions depends on the groups.
   const bool cuts = domain.drops_host_copies && !domain.engine.selection.is_deterministic();
+  const auto is_curved = [&](std::size_t e) {
+    return domain.region.counts_as_curved(block.elements[e]);
+  };
   for (std::size_t first = 0, end = 1; first < block.elements.size(); first = end++) {
     while (end < block.elements.size() && end != block.rim_size &&
-           (!cuts || end - first < elements_on_host) && block.kinds[end] == block.kinds[first])
+           (!cuts || end - first < elements_on_host) && block.kinds[end] == block.kinds[first] &&
+           is_curved(end) == is_curved(first))
       ++end;
     domain.groups.push_back({&rheologies().at(block.kinds[first]), domain.groups.size(), b, first,
-                             end - first, first < block.rim_size});
+                             end - first, first < block.rim_size, is_curved(first)});
   }
   domain.elements_before.push_back(domain.elements_before.back() + block.elements.size());
   std::vector<std::size_t>& outer = domain.outer_elements.emplace_back();
@@ -46,15 +50,22 @@ void add_groups(Domain& domain, std::size_t b) {
   }
 }
 
-std::vector<const Rheology*> rheologies_in_mesh(const Domain& domain) {
-  std::vector<std::int64_t> lacks(matters.size() * mesh::kinds_per_family, 1);
-  for (const Group& group : domain.groups) lacks[group.rheology->kind()] = 0;
+void add_sort(Domain& domain, const Rheology& rheology, bool is_curved) {
+  domain.sorts.push_back({&rheology, 0, 0, 0, 0, false, is_curved});
+  if (std::ranges::count(domain.rheologies, &rheology) == 0) domain.rheologies.push_back(&rheology);
+}
+
+void find_sorts(Domain& domain) {
+  const auto index = [](int kind, bool is_curved) { return 2 * kind + (is_curved ? 1 : 0); };
+  std::vector<std::int64_t> lacks(2 * matters.size() * mesh::kinds_per_family, 1);
+  for (const Group& group : domain.groups)
+    lacks[index(group.rheology->kind(), group.is_curved)] = 0;
   lacks = domain.engine.world().min(lacks);
-  std::vector<const Rheology*> found;
   for (const auto& [kind, rheology] : rheologies()) {
-    if (lacks[kind] == 0) found.push_back(&rheology);
+    for (const bool is_curved : {false, true}) {
+      if (lacks[index(kind, is_curved)] == 0) add_sort(domain, rheology, is_curved);
+    }
   }
-  return found;
 }
 
 mesh::NodeSubset order_nodes(const Domain& domain, std::size_t b, Matter matter) {
@@ -102,7 +113,7 @@ Domain::Domain(const runtime::Engine& where, Region what)
       add_groups(*this, blocks.size() - 1);
     }
   });
-  rheologies = rheologies_in_mesh(*this);
+  find_sorts(*this);
   for (const Matter matter : matters) {
     nodes[matter].resize(blocks.size(), {{}, {}, {0, 0, 0}});
     if (!has(matter)) continue;
@@ -121,11 +132,17 @@ Domain::Domain(const runtime::Engine& where, Region what, double elements)
       outer_elements(1) {
   PerMatter<double> count{};
   for (const auto& [kind, share] : region.shares) {
-    rheologies.push_back(&waves::rheologies().at(kind));
-    groups.push_back({rheologies.back(), groups.size(), 0, 0,
-                      static_cast<std::size_t>(std::ceil(share * elements)), false});
+    const Rheology& rheology = waves::rheologies().at(kind);
+    for (const bool is_curved : {false, true}) {
+      const double part = is_curved ? region.curved_share : 1 - region.curved_share;
+      if (part <= 0) continue;
+      add_sort(*this, rheology, is_curved);
+      groups.push_back({&rheology, groups.size(), 0, 0,
+                        static_cast<std::size_t>(std::ceil(part * share * elements)), false,
+                        is_curved});
+    }
     // With the nodes on the surface of a block.
-    count[groups.back().matter()] += share * elements * 1.05 * std::pow(region.degree, 3);
+    count[rheology.matter] += share * elements * 1.05 * std::pow(region.degree, 3);
   }
   for (const Matter matter : matters) {
     const auto size = static_cast<std::size_t>(count[matter]);

@@ -19,12 +19,14 @@ namespace node_set {
 enum Index : std::uint8_t { plain, tracked, damped, count };
 }  // namespace node_set
 
-/// Consecutive elements of one block and one rheology, all of its rim or all of its core.
+/// Consecutive elements of one block and one rheology, all of its rim or all of its core, and
+/// all curved or all straight.
 struct Group {
   const Rheology* rheology;
   std::size_t index;  ///< among the domain's
   std::size_t block, first, size;
   bool is_rim;
+  bool is_curved = false;  ///< see Region::counts_as_curved()
 
   Matter matter() const { return rheology->matter; }
 };
@@ -56,12 +58,13 @@ struct Domain {
   bool has_both_matters() const { return has(Matter::solid) && has(Matter::fluid); }
   bool stores_halves() const { return engine.storage == Storage::fp16; }
   /// The variants for an operation. All ranks ask for the same ones in the same order, since a
-  /// choice may be tuned; none is chosen for an operation that is not needed.
+  /// choice may be tuned; none is chosen for an operation that is not needed. They serve every
+  /// group.
   template <class Operation>
   runtime::Codelet<Operation> codelet(bool is_needed = true) const {
     return {engine.selection,
             std::span(engine.workers).first(is_needed ? engine.workers.size() : 0), region.degree,
-            region.stores_metrics()};
+            region.has_curved()};
   }
 
   const mesh::Element& element_at(const mesh::Location& location) const {
@@ -112,6 +115,8 @@ struct Domain {
   /// Of each block, those with a face on a boundary.
   std::vector<std::vector<std::size_t>> outer_elements;
   std::vector<Group> groups;
+  /// An empty group of each rheology and geometry that the whole mesh has.
+  std::vector<Group> sorts;
   std::vector<const Rheology*> rheologies;  ///< in the whole mesh
   /// A block holds a node in each matter that touches it, even if only in another block.
   PerMatter<std::vector<mesh::NodeSubset>> nodes;

@@ -18,11 +18,16 @@ struct Cells {
   Field<Hexahedron<Real>>& shape =
       declare<Hexahedron<Real>>("shape", domain.list(group, group.size));
   Field<Pair<Real>>& metrics = declare<Pair<Real>>(
-      "metrics", domain.in_planes(group, metric_planes).only_if(domain.region.stores_metrics()));
+      "metrics", domain.in_planes(group, metric_planes).only_if(group.is_curved));
 
   template <class T>
   Field<T>& declare(const std::string& name, const Extent& extent) const {
     return constants.declare<T>(name, Role::constant, extent);
+  }
+  /// As Domain::codelet(), but for this group alone: if it is straight, any variant will do.
+  template <class Operation>
+  runtime::Codelet<Operation> codelet() const {
+    return {domain.engine.selection, domain.engine.workers, domain.region.degree, group.is_curved};
   }
   Elements<Real> elements(Task& task) const {
     return {basis, task.read(node_of_point), task.read(shape), task.read(metrics)};

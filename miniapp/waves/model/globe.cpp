@@ -113,6 +113,7 @@ Strata make_globe(Problem& problem, const RadialModel& model, mesh::GlobalId sid
     return medium;
   };
   problem.shares.clear();
+  problem.curved_share = 1;
   problem.levels = {0};
   for (std::size_t s = 0; s < strata.size(); ++s) {
     for (int i = 1; i <= shells[s].layers; ++i)

@@ -57,6 +57,7 @@ struct Region {
   Model model;
   /// The share of the elements of each rheology's kind, for estimates before the mesh is built.
   std::map<std::uint8_t, double> shares{{0, 1}};
+  double curved_share = 0;    ///< likewise, of those that count as curved
   bool is_transverse = true;  ///< no medium has less symmetry than that about its axis
   Attenuation attenuation{};
   std::vector<Boundary> boundaries{};
@@ -66,8 +67,12 @@ struct Region {
   std::vector<double> levels{};  ///< of a globe: the radii that bound its layers, from 0 up
   double rotation = 0;           ///< about z, in rad/s; no face of a body that rotates absorbs
 
-  /// Whether each point has a metric of its own, in place of its element's shape.
-  bool stores_metrics() const { return mesh->is_curved() || gravity || rotation != 0; }
+  /// Whether each of its points has a metric of its own, in place of its shape. Only the forces for
+  /// such elements know gravity and rotation.
+  bool counts_as_curved(const mesh::Element& element) const {
+    return element.curve != nullptr || gravity || rotation != 0;
+  }
+  bool has_curved() const { return mesh->is_curved() || gravity || rotation != 0; }
   /// A fluid's c: its displacement is c∇χ/ρ, and but for gravity its pressure is −cχ̈.
   double fluid_weight(const Medium& medium) const { return gravity ? medium.density : 1; }
 

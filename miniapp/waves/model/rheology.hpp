@@ -34,6 +34,9 @@ struct Rheology {
   std::uint8_t kind() const { return static_cast<int>(matter) * mesh::kinds_per_family + number; }
 };
 
+/// What a curved element adds to its rheology's cost, by the bytes of its metrics.
+inline constexpr int cost_of_curve = 4;
+
 /// By their kinds.
 inline std::map<std::uint8_t, Rheology>& rheologies() {
   static std::map<std::uint8_t, Rheology> all;

@@ -36,7 +36,7 @@ class Elastic : public Material<Real> {
   }
 
  private:
-  runtime::Codelet<ForceElastic<Real>> force_ = cells.domain.template codelet<ForceElastic<Real>>();
+  runtime::Codelet<ForceElastic<Real>> force_ = cells.template codelet<ForceElastic<Real>>();
   Field<Moduli<Real>>& moduli_ =
       cells.template declare<Moduli<Real>>("moduli", cells.domain.at_points(cells.group));
   runtime::Preparation preparation_;

@@ -54,7 +54,7 @@ class Fluid : public Material<Real> {
     }
   }
 
-  runtime::Codelet<Force> force_ = cells.domain.template codelet<Force>();
+  runtime::Codelet<Force> force_ = cells.template codelet<Force>();
   Field<Real>& stiffness_ =
       cells.template declare<Real>("stiffness", IsCurved ? cells.domain.in_planes(cells.group, 1)
                                                          : cells.domain.at_points(cells.group));
@@ -63,7 +63,7 @@ class Fluid : public Material<Real> {
 
 const RheologyRegistration acoustic([] {
   const auto make = []<class Real>(const Cells<Real>& cells) -> std::unique_ptr<Material<Real>> {
-    if (cells.domain.region.stores_metrics()) return std::make_unique<Fluid<Real, true>>(cells);
+    if (cells.group.is_curved) return std::make_unique<Fluid<Real, true>>(cells);
     return std::make_unique<Fluid<Real, false>>(cells);
   };
   return Rheology{.matter = Matter::fluid,

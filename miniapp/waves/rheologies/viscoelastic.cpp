@@ -145,7 +145,7 @@ class Viscoelastic : public Material<Real> {
 
   const Domain& domain_ = cells.domain;
   const Rheology& rheology_ = *cells.group.rheology;
-  runtime::Codelet<Force<Real, Stored>> force_ = domain_.template codelet<Force<Real, Stored>>();
+  runtime::Codelet<Force<Real, Stored>> force_ = cells.template codelet<Force<Real, Stored>>();
   bool packs_ = std::ranges::all_of(domain_.engine.workers, [this](const runtime::Worker& worker) {
     return force_.variant(worker.device).takes_packed;
   });
@@ -189,7 +189,7 @@ const RheologyRegistration attenuating_anisotropic(describe<true, true>);
 template <class Real>
 std::unique_ptr<Material<Real>> make_viscoelastic(const Cells<Real>& cells) {
   const auto make = [&]<class Stored>(Stored) -> std::unique_ptr<Material<Real>> {
-    if (cells.domain.region.stores_metrics())
+    if (cells.group.is_curved)
       return std::make_unique<Viscoelastic<Real, Stored, ForceCurvedSolid>>(cells);
     return std::make_unique<Viscoelastic<Real, Stored, ForceViscoelastic>>(cells);
   };

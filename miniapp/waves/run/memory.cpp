@@ -69,7 +69,7 @@ runtime::PerDevice<double> MemoryEstimate::total(std::int64_t steps) const {
   const auto solid = static_cast<double>(sketch.nodes.solid[0].node_count);
   const double nodes = solid + static_cast<double>(sketch.nodes.fluid[0].node_count);
   const double mesh = elements * sizeof(mesh::Element) + 4 * points + nodes * (5 + real);
-  const double metrics = problem.stores_metrics() && !problem.gravity ? 9 * real * points : 0;
+  const double metrics = problem.gravity ? 0 : problem.curved_share * 9 * real * points;
   const double scratch =
       (1 + 2 * solid / nodes) * (is_single && problem.degree == 4 ? 1 : 4) * real;
   const bool is_ordered = engine.selection.is_deterministic();

@@ -197,6 +197,7 @@ void survey_media(const Cells& cells, Reading& input) {
   const std::set<int> under_ocean = problem.faces_of("ocean");
   mesh::Runs costs;
   std::vector<double> of_kind(UINT8_MAX + 1);
+  double curved = 0;
   input.resolved_frequency = HUGE_VAL;
   readers.together([&] {
     for (GlobalId i = own.first / cells.size * samples;; ++i) {
@@ -206,8 +207,10 @@ void survey_media(const Cells& cells, Reading& input) {
       if (id < own.first) continue;
       const mesh::Element element = problem.mesh->element(id);
       const waves::Medium medium = problem.model(element, element.centre());
-      if ((i + 1) % samples == 0)
-        append(costs, {{cell, cell + 1}, waves::rheology_of(medium).cost});
+      const bool is_curved = problem.counts_as_curved(element);
+      const int cost = waves::rheology_of(medium).cost + (is_curved ? waves::cost_of_curve : 0);
+      if ((i + 1) % samples == 0) append(costs, {{cell, cell + 1}, cost});
+      curved += is_curved ? 1 : 0;
       of_kind[waves::rheology_of(medium).kind()] += 1;
       input.fastest_speed = std::max(input.fastest_speed, medium.vp());
       input.resolved_frequency =
@@ -220,6 +223,7 @@ void survey_media(const Cells& cells, Reading& input) {
   input.fastest_speed = readers.max(input.fastest_speed);
   input.resolved_frequency = readers.min(input.resolved_frequency);
   of_kind = readers.sum(of_kind);
+  problem.curved_share = readers.sum({curved})[0] / static_cast<double>(samples * cells.count);
   problem.shares.clear();
   for (int kind = 0; kind <= UINT8_MAX; ++kind) {
     if (of_kind[kind] > 0)

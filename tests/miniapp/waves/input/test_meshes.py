@@ -54,6 +54,37 @@ def test_curved_elements_carry_the_waves_of_straight_ones(starsem, device):
     )
 
 
+@pytest.mark.parametrize(
+    ("material", "forces"),
+    [
+        ("2 1 2700 6000 3500 90 30 0", ["force_viscoelastic", "force_curved_solid"]),
+        ("1 1 1000 3500 0 9999 9999 0", ["force_acoustic", "force_curved_fluid"]),
+    ],
+)
+def test_only_the_curved_elements_take_the_forces_for_those(starsem, device, material, forces):
+    def bend(x):
+        """Moves the centre of one element, which changes no face."""
+        return x + 20 * np.all(np.isclose(x, [2500, 1500, 1500]), axis=1, keepdims=True)
+
+    slow = ["--set", "time.steps=250", "--set", "time.start=-1.2", *device]
+    slow += ["--set", "attenuation.band=[0.1, 3]"] * material.startswith("2")
+    for name, warp in (("straight", None), ("bent", bend)):
+        folder = specfem_case(starsem.folder / name, seed=1, warp=warp)
+        (folder / "MESH/nummaterial_velocity_file").write_text(material + "\n")
+        with (folder / "DATA/Par_file").open("a") as file:
+            file.write("ATTENUATION = .true.\n" * material.startswith("2"))
+        source = folder / "DATA/CMTSOLUTION"
+        text = source.read_text().replace("duration: 0.2", "duration: 0.6").split("Mrr")[0]
+        source.write_text(text + "Mrr: 1e22\nMtt: 1e22\nMpp: 1e22\nMrt: 0\nMrp: 0\nMtp: 0\n")
+        starsem("run", name, *slow, "--output", f"{name}/out")
+    assert 0 < starsem.difference("bent/out", "straight/out") < 1e-2
+    # A choice for a force that never runs is refused, and only one of the ranks has that element.
+    choices = [f"--codelet={force}=reference" for force in forces]
+    starsem("run", "bent", *slow, *choices, "--blocks", 4, ranks=2)
+    assert set(forces) <= starsem.summary()["tasks"].keys()
+    assert starsem.difference("output", "bent/out") < 1e-4
+
+
 def test_gmshs_second_order_follows_a_cylinder(starsem, case):
     geo = """SetFactory("OpenCASCADE"); Disk(1) = {2000, 2000, 0, 2000};
         Mesh.MeshSizeMin = 1000; Mesh.MeshSizeMax = 1000; Mesh.RecombinationAlgorithm = 3;
