@@ -9,11 +9,6 @@ namespace starsem::codelets {
 inline constexpr int loop_threads = 256;
 inline constexpr int group_threads = 128;
 
-/// Four floats that a thread moves as one word.
-struct alignas(16) Quad {
-  float lane[4];
-};
-
 /// From Hopper on, a kernel's blocks can take their places while the kernel before it still runs,
 /// which saves some 2 µs between the two. Such a kernel must call this before it touches any array.
 __device__ inline void await_turn() {

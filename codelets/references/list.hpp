@@ -15,11 +15,13 @@
 #include "codelets/waves/kernels/acoustic.hpp"
 #include "codelets/waves/kernels/elastic.hpp"
 #include "codelets/waves/kernels/inertia.hpp"
+#include "codelets/waves/kernels/inertia_batch.hpp"
 #include "codelets/waves/kernels/planet.hpp"
 #include "codelets/waves/kernels/strain.hpp"
 #include "codelets/waves/points/noise.hpp"
 #include "codelets/waves/points/receivers.hpp"
 #include "codelets/waves/points/sources.hpp"
+#include "codelets/waves/update/plain.hpp"
 
 namespace starsem::codelets::references {
 
@@ -53,6 +55,8 @@ void add_references(Registry& registry) {
   add<Target, UpdateSolid<Real>, UpdateFluid<Real>, CoupleFluid<Real>, CoupleSolid<Real>,
       AddOcean<Real>, AddSources<Real>, Record<Real, UpdateSolid<Real>>,
       Record<Real, UpdateFluid<Real>>, RecordNoise<Real>, AddNoise<Real>>(registry);
+  add<Target, UpdatePlain<Real, Vec3<Real>>, UpdatePlain<Real, Real>, KernelInertiaBatch<Real>>(
+      registry);
   add<Target, Strain<Real>, KernelAcoustic<Real>, KernelElastic<Real>, KernelInertia<Real>,
       KernelViscoelastic<Real>, KernelViscoelastic<Real, Half>, KernelAnisotropic<Real>,
       KernelGravity<Real>, KernelContact<Real>, KernelCoriolisSolid<Real>,

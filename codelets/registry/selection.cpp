@@ -61,6 +61,8 @@ void Selection::choose(const std::string& choice) {
     }
   }
   for (const std::string& chosen : entry.operations) variant_of_operation_[chosen] = name;
+  if (!for_all || (name != "tuned" && name != "auto"))
+    singled_out_.insert(entry.operations.begin(), entry.operations.end());
   if (names.empty()) {
     throw InputError(fmt::format("--codelet {}: there is no operation '{}'; choose from {}", choice,
                                  operation, fmt::join(operations, ", ")));

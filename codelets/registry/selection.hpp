@@ -59,6 +59,9 @@ class Selection {
   /// The same selection, but that these choices may be idle.
   Selection excusing(const std::vector<std::string>& choices) const;
 
+  /// Whether a choice names the operation, or gives it a variant that it would not get by itself.
+  bool singles_out(const std::string& operation) const { return singled_out_.contains(operation); }
+
   bool is_deterministic() const { return deterministic_; }
 
  private:
@@ -75,6 +78,7 @@ class Selection {
   Tuner tuner_;
   std::vector<std::string> defaults_{"tuned", "stored", "ordered", "reference"};
   std::map<std::string, std::string> variant_of_operation_;
+  std::set<std::string> singled_out_;
   std::vector<Choice> choices_;
   std::shared_ptr<Picks> picks_ = std::make_shared<Picks>();
 };

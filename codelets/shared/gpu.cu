@@ -40,13 +40,15 @@ void assemble(const Assemble<Real>& op, const Launch& launch) {
   }
 }
 
-/// A thread per node, with every store a whole cache line. It moves 68 B per node.
-__global__ void extrapolate_nodes(STARSEM_KERNEL_ARGUMENT MakeextVector<float> op) {
-  __shared__ TripleTile tile;
+/// A thread per node, with every store a whole cache line. It moves 68 B per node in FP32.
+template <class Real>
+__global__ void extrapolate_nodes(STARSEM_KERNEL_ARGUMENT MakeextVector<Real> op) {
+  __shared__ TripleTile<Real> tile;
+  await_turn();
   const std::size_t i = gpu::thread_index();
   if (i < op.value.size) {
-    Impulse<float> value = op.value[i];
-    Vec3<float> oldest = op.oldest[i];
+    Impulse<Real> value = op.value[i];
+    Vec3<Real> oldest = op.oldest[i];
     extrapolate(op.weights, value.sum, op.previous[i], oldest);
     op.value[i] = value;
     tile.put(oldest);
@@ -55,40 +57,50 @@ __global__ void extrapolate_nodes(STARSEM_KERNEL_ARGUMENT MakeextVector<float> o
   tile.store(op.oldest, i - threadIdx.x);
 }
 
-/// A thread per four values, which it moves in words of 16 bytes; 20 B per value.
-__global__ void extrapolate_quads(STARSEM_KERNEL_ARGUMENT MakeextScalar<float> op) {
-  const std::size_t quad = gpu::thread_index();
-  if (quad >= op.value.size / 4) {
-    for (std::size_t i = 4 * quad; i < op.value.size; ++i) {
+/// A thread per word of 16 bytes. It moves 20 B per value in FP32.
+template <class Real>
+__global__ void extrapolate_words(STARSEM_KERNEL_ARGUMENT MakeextScalar<Real> op) {
+  constexpr int lanes = Word<Real>::lanes;
+  await_turn();
+  const std::size_t word = gpu::thread_index();
+  if (word >= op.value.size / lanes) {
+    for (std::size_t i = lanes * word; i < op.value.size; ++i) {
       extrapolate(op.weights, op.value[i], op.previous[i], op.oldest[i]);
     }
     return;
   }
-  Quad value = op.value.as<Quad>()[quad];
-  Quad oldest = op.oldest.as<Quad>()[quad];
-  const Quad previous = op.previous.as<const Quad>()[quad];
-  for (int l = 0; l < 4; ++l) {
+  const auto values = op.value.template as<Word<Real>>();
+  const auto history = op.oldest.template as<Word<Real>>();
+  Word<Real> value = values[word];
+  Word<Real> oldest = history[word];
+  const Word<Real> previous = op.previous.template as<const Word<Real>>()[word];
+  for (int l = 0; l < lanes; ++l) {
     extrapolate(op.weights, value.lane[l], previous.lane[l], oldest.lane[l]);
   }
-  op.value.as<Quad>()[quad] = value;
-  op.oldest.as<Quad>()[quad] = oldest;
+  values[word] = value;
+  history[word] = oldest;
 }
 
-void makeext_vector(const MakeextVector<float>& op, const Launch& launch) {
-  gpu::launch(launch, extrapolate_nodes, gpu::blocks_for(op.value.size, loop_threads), loop_threads,
-              op);
+template <class Real>
+void makeext_vector(const MakeextVector<Real>& op, const Launch& launch) {
+  launch_early(launch, extrapolate_nodes<Real>, gpu::blocks_for(op.value.size, loop_threads),
+               loop_threads, op);
 }
 
-void makeext_scalar(const MakeextScalar<float>& op, const Launch& launch) {
-  gpu::launch(launch, extrapolate_quads,
-              gpu::blocks_for(op.value.size, std::size_t{4} * loop_threads), loop_threads, op);
+template <class Real>
+void makeext_scalar(const MakeextScalar<Real>& op, const Launch& launch) {
+  const std::size_t words = gpu::blocks_for(op.value.size, Word<Real>::lanes);
+  launch_early(launch, extrapolate_words<Real>, gpu::blocks_for(words, loop_threads), loop_threads,
+               op);
 }
 
 const Registration registration([](Registry& registry) {
   registry.add({.name = "tuned", .device = Device::gpu}, assemble<float>);
   registry.add({.name = "tuned", .device = Device::gpu}, assemble<double>);
-  registry.add({.name = "tuned", .device = Device::gpu}, makeext_vector);
-  registry.add({.name = "tuned", .device = Device::gpu}, makeext_scalar);
+  registry.add({.name = "tuned", .device = Device::gpu}, makeext_vector<float>);
+  registry.add({.name = "tuned", .device = Device::gpu}, makeext_vector<double>);
+  registry.add({.name = "tuned", .device = Device::gpu}, makeext_scalar<float>);
+  registry.add({.name = "tuned", .device = Device::gpu}, makeext_scalar<double>);
 });
 
 }  // namespace

@@ -58,22 +58,26 @@ void add_element_loops(Registry& registry) {
 }
 
 /// A thread per node, with the sums stored in whole cache lines. It moves 60 B per node.
-__global__ void inertia_nodes(STARSEM_KERNEL_ARGUMENT KernelInertia<float> op) {
-  __shared__ TripleTile tile;
+template <class Real>
+__global__ void inertia_nodes(STARSEM_KERNEL_ARGUMENT KernelInertia<Real> op) {
+  __shared__ TripleTile<Real> tile;
   const std::size_t node = gpu::thread_index();
   if (node < op.sums.size) tile.put(next_inertia_sums(op, node));
   __syncthreads();
   tile.store(op.sums, node - threadIdx.x);
 }
 
-void inertia(const KernelInertia<float>& op, const Launch& launch) {
-  gpu::launch(launch, inertia_nodes, gpu::blocks_for(op.sums.size, loop_threads), loop_threads, op);
+template <class Real>
+void inertia(const KernelInertia<Real>& op, const Launch& launch) {
+  gpu::launch(launch, inertia_nodes<Real>, gpu::blocks_for(op.sums.size, loop_threads),
+              loop_threads, op);
 }
 
 const Registration registration([](Registry& registry) {
   add_element_loops<float>(registry);
   add_element_loops<double>(registry);
-  registry.add({.name = "tuned", .device = Device::gpu}, inertia);
+  registry.add({.name = "tuned", .device = Device::gpu}, inertia<float>);
+  registry.add({.name = "tuned", .device = Device::gpu}, inertia<double>);
 });
 
 }  // namespace

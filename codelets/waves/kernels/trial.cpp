@@ -1,5 +1,6 @@
 #include "codelets/registry/trial.hpp"
 
+#include "codelets/waves/kernels/inertia_batch.hpp"
 #include "starsem/operations/kernel_acoustic.hpp"
 #include "starsem/operations/kernel_inertia.hpp"
 #include "starsem/operations/kernel_strain.hpp"
@@ -22,6 +23,17 @@ const TrialRegistration elastic("kernel_elastic", []<class Real>(Trial<Real>& tr
 const TrialRegistration inertia("kernel_inertia", []<class Real>(Trial<Real>& trial) {
   const auto field = trial.input(trial.nodes());
   trial.run(KernelInertia<Real>{field, field, field, trial.modified(trial.nodes())});
+});
+
+const TrialRegistration batch("kernel_inertia_batch", []<class Real>(Trial<Real>& trial) {
+  constexpr int steps = 8;
+  const std::size_t nodes = trial.nodes() / 2;
+  KernelInertiaBatch<Real> op{
+      steps, {}, {}, trial.modified(nodes), trial.modified(nodes), trial.modified(nodes), 0.75};
+  const auto field = [&]() -> View<const Vec3<Real>> { return trial.input(nodes); };
+  for (int step = 0; step <= steps; ++step) op.displacement[step] = field().data;
+  for (int step = 0; step < steps; ++step) op.adjoint_velocity[step] = field().data;
+  trial.run(op);
 });
 
 const TrialRegistration of_strain("strain", []<class Real>(Trial<Real>& trial) {

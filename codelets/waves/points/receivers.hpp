@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codelets/waves/update/fluid.hpp"
+#include "codelets/waves/update/plain.hpp"
 #include "codelets/waves/update/solid.hpp"
 
 namespace starsem::codelets {
@@ -29,13 +30,15 @@ STARSEM_INLINE Sample<Real> operator+(const Sample<Real>& a, const Sample<Real>&
 }
 
 template <class Real>
-STARSEM_INLINE Sample<Real> share_of(const UpdateSolid<Real>& op, const Tap<Real>& tap,
+STARSEM_INLINE Sample<Real> share_of(const UpdateSolid<Real>& op,
+                                     const PastMomenta<Vec3<Real>>& past, const Tap<Real>& tap,
                                      Vec3<Real>& last) {
   NodeMotion<Real> motion{op.displacement[tap.node], last, {}, 0};
   if (static_cast<std::size_t>(tap.node) >= first_tracked(op)) {
     motion = motion_of(op, tap.node);
   } else {
-    last = op.impulse[tap.node].inverse_mass * op.impulse[tap.node].sum;
+    last = op.impulse[tap.node].inverse_mass *
+           moving_momentum<Real>(op.impulse[tap.node].sum, past, tap.node);
     motion.velocity_change = last - motion.old_velocity;
   }
   return {tap.value * motion.displacement,
@@ -44,13 +47,14 @@ STARSEM_INLINE Sample<Real> share_of(const UpdateSolid<Real>& op, const Tap<Real
 }
 
 template <class Real>
-STARSEM_INLINE Sample<Real> share_of(const UpdateFluid<Real>& op, const Tap<Real>& tap,
-                                     Vec3<Real>& last) {
+STARSEM_INLINE Sample<Real> share_of(const UpdateFluid<Real>& op, const PastMomenta<Real>& past,
+                                     const Tap<Real>& tap, Vec3<Real>& last) {
   FluidMotion<Real> motion{op.potential[tap.node], last.x, 0};
   if (static_cast<std::size_t>(tap.node) >= first_tracked(op)) {
     motion = motion_of(op, tap.node);
   } else {
-    last.x = op.inverse_mass[tap.node] * op.impulse[tap.node];
+    last.x =
+        op.inverse_mass[tap.node] * moving_momentum<Real>(op.impulse[tap.node], past, tap.node);
     motion.rate_change = last.x - motion.old_rate;
   }
   const Real acceleration = motion.rate_change / op.dt;
@@ -69,6 +73,7 @@ struct Record {
   View<const Tap<Real>> taps;      ///< equally many for each receiver
   View<Vec3<Real>> last_velocity;  ///< for each tap; in a fluid, x alone
   Update update;
+  PastMomenta<std::conditional_t<std::is_same_v<Update, UpdateSolid<Real>>, Vec3<Real>, Real>> past;
   View<Sample<Real>> samples;
 };
 
@@ -78,7 +83,7 @@ void reference(const Record<Real, Update>& op, const Launch& launch) {
   Target::sum_groups(launch, op.samples, taps,
                      [op, taps] STARSEM_HOST_DEVICE(std::size_t receiver, int i) {
                        const std::size_t tap = receiver * taps + i;
-                       return share_of(op.update, op.taps[tap], op.last_velocity[tap]);
+                       return share_of(op.update, op.past, op.taps[tap], op.last_velocity[tap]);
                      });
 }
 

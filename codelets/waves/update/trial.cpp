@@ -1,5 +1,6 @@
 #include "codelets/registry/trial.hpp"
 
+#include "codelets/waves/update/plain.hpp"
 #include "starsem/operations/update_fluid.hpp"
 #include "starsem/operations/update_solid.hpp"
 
@@ -33,6 +34,42 @@ const TrialRegistration fluid("update_fluid", []<class Real>(Trial<Real>& trial)
                                 trial.output(saves ? tracked : 0),
                                 trial.output(saves ? tracked : 0), 0.75});
   }
+});
+
+/// Runs under stormer3, then with all that can be saved, and then without moving.
+template <class Real, class Value>
+void run_plain(Trial<Real>& trial) {
+  using Update = UpdatePlain<Real, Value>;
+  const auto nodes_with = [&](std::size_t nodes, bool has_past) {
+    return Update{trial.input(nodes),
+                  trial.input(Update::is_solid ? 0 : nodes),
+                  {trial.input(has_past ? nodes : 0), trial.input(has_past ? nodes : 0)},
+                  0.75};
+  };
+  Update step = nodes_with(trial.nodes(), true);
+  step.value = trial.modified(trial.nodes());
+  step.saved_momentum = trial.output(trial.nodes());
+  trial.run(step);
+
+  const std::size_t few = std::min<std::size_t>(trial.nodes(), 5000);
+  Update snapshot = nodes_with(few, false);
+  snapshot.value = trial.modified(few);
+  snapshot.saved_value = trial.output(few);
+  snapshot.saved_velocity = trial.output(few);
+  snapshot.saved_acceleration = trial.modified(few);
+  trial.run(snapshot);
+
+  Update still = nodes_with(few, true);
+  still.saved_velocity = trial.output(few);
+  trial.run(still);
+}
+
+const TrialRegistration plain_solid("update_plain_solid", []<class Real>(Trial<Real>& trial) {
+  run_plain<Real, Vec3<Real>>(trial);
+});
+
+const TrialRegistration plain_fluid("update_plain_fluid", []<class Real>(Trial<Real>& trial) {
+  run_plain<Real, Real>(trial);
 });
 
 }  // namespace

@@ -13,11 +13,14 @@ using Action = ReplayAction::Kind;
 /// In place of a checkpoint's slot: the state at step 0.
 constexpr std::int64_t at_start = -1;
 
-/// The plan is the same on every rank, because they exchange halos at every replayed step.
-ReplayPlan plan_within_budget(const runtime::Engine& engine, std::int64_t snapshots,
-                              const ReplayCosts& costs, std::optional<std::size_t> memory) {
+/// It is the same on every rank, and so is the plan, because they exchange halos at every replayed
+/// step.
+double budget_of(const runtime::Engine& engine, std::optional<std::size_t> memory) {
   const double free = runtime::free_memory(engine);
-  const double budget = memory ? std::min(static_cast<double>(*memory), 0.95 * free) : 0.8 * free;
+  return memory ? std::min(static_cast<double>(*memory), 0.95 * free) : 0.8 * free;
+}
+
+ReplayPlan plan_within(double budget, std::int64_t snapshots, const ReplayCosts& costs) {
   if (const auto plan = plan_replay(snapshots, static_cast<std::int64_t>(budget), costs))
     return *plan;
   throw InputError(fmt::format(
@@ -25,6 +28,23 @@ ReplayPlan plan_within_budget(const runtime::Engine& engine, std::int64_t snapsh
       "use more nodes",
       snapshots, runtime::bytes_text(static_cast<double>(fewest_bytes(snapshots, costs))),
       runtime::bytes_text(budget)));
+}
+
+/// If the kernels take every step, the accelerations follow from neighbouring snapshots, which
+/// then need only `least`. The Coriolis force's kernel and kernel_inertia itself need them whole.
+template <class Real>
+WavefieldOptions field_options(const Experiment<Real>& experiment, const AdjointOptions& options,
+                               int sense, Saved least) {
+  const Domain& domain = experiment.body.domain;
+  const bool takes_batches = options.stride == 1 && domain.has(Matter::solid) &&
+                             domain.region.rotation == 0 &&
+                             !domain.engine.selection.singles_out(KernelInertia<Real>::name);
+  return {.dt = experiment.axis.dt,
+          .tracks_all = options.stride == 1 && !takes_batches,
+          .initial = options.initial,
+          .sense = sense,
+          .saves_strain = least == Saved::displacement,
+          .saved = takes_batches ? least : Saved::motion};
 }
 
 }  // namespace
@@ -37,17 +57,17 @@ Adjoint<Real>::Adjoint(const Experiment<Real>& experiment, Misfit misfit, Adjoin
       misfit_(std::move(misfit)),
       options_(std::move(options)),
       forward_scale_(forward.scale),
-      forward_(experiment.body, {experiment.axis.dt, /*tracks_all=*/true, options_.initial,
-                                 forward.sense, /*saves_strain=*/true}),
+      forward_(experiment.body,
+               field_options(experiment, options_, forward.sense, Saved::displacement)),
       adjoint_(experiment.body,
-               {experiment.axis.dt, /*tracks_all=*/true, options_.initial, -forward.sense}),
+               field_options(experiment, options_, -forward.sense, Saved::velocity)),
       recorder_(forward_, experiment, forward.scale),
       sums_(forward_, adjoint_, options_.wants_anisotropy) {
   forward.add_terms(forward_);
   if (adjoint.add_terms) adjoint.add_terms(adjoint_);
   forward_.start();
   adjoint_.start();
-  sums_.fields.reset();
+  sums_.start();
 }
 
 /// A resumed run has the forward field at one step, and none of the replay's checkpoints. It meets
@@ -57,15 +77,26 @@ void Adjoint<Real>::begin() {
   if (recorder_.samples() == experiment_.axis.steps) measure();
   runtime::Graph::wait();
   const runtime::Engine& engine = domain_.engine;
-  const auto bytes_of = [&](Role role) {
-    return std::llround(engine.world().max(static_cast<double>(forward_.fields.bytes(role))));
+  const auto bytes_of = [&](const Wavefield<Real>& field, Role role) {
+    return std::llround(engine.world().max(static_cast<double>(field.fields.bytes(role))));
   };
-  const ReplayCosts costs{bytes_of(Role::result), bytes_of(Role::state)};
+  const ReplayCosts costs{bytes_of(forward_, Role::result), bytes_of(forward_, Role::state)};
   const std::int64_t stride = options_.stride;
-  replay_.plan = options_.plan ? *options_.plan
-                               : plan_within_budget(engine, 1 + (unmet() - 1) / stride, costs,
-                                                    options_.memory);
+  const double budget = budget_of(engine, options_.memory);
+  replay_.plan =
+      options_.plan ? *options_.plan : plan_within(budget, 1 + (unmet() - 1) / stride, costs);
   replay_.bytes = replay_.plan.bytes(costs);
+
+  // What the plan leaves of the budget makes the batches longer.
+  const std::int64_t longest = std::min<std::int64_t>(
+      sums_.takes_batches() ? KernelSums<Real>::largest_batch : 1, replay_.plan.segment_steps);
+  const std::int64_t each = bytes_of(adjoint_, Role::result);
+  adjoint_snapshots_.emplace_back(adjoint_.fields.twin(Role::result)).allocate();
+  while (std::ssize(adjoint_snapshots_) < longest &&
+         static_cast<double>(replay_.bytes + each) <= budget) {
+    adjoint_snapshots_.emplace_back(adjoint_.fields.twin(Role::result)).allocate();
+    replay_.bytes += each;
+  }
   while (std::ssize(snapshots_) < replay_.plan.segment_steps)
     snapshots_.emplace_back(forward_.fields.twin(Role::result)).allocate();
   while (std::ssize(checkpoints_) < replay_.plan.checkpoints)
@@ -131,10 +162,33 @@ void Adjoint<Real>::submit_step() {
   }
   if (!misfit_value_) measure();
   // Adjoint step N − n meets forward step n, where N is the last.
-  const FieldSet* forward = snapshot_at(unmet() - 1);
-  adjoint_.submit_step({steps_done, forward != nullptr ? &adjoint_snapshot_ : nullptr});
-  if (forward != nullptr) sums_.submit_step({*forward, adjoint_snapshot_});
+  submit_adjoint_step(snapshot_at(unmet() - 1));
   count_ = ++steps_done;
+  // The next segment overwrites the snapshots, and moves the forward field.
+  const bool ends_segment = unmet() == action.first;
+  if (ends_segment || batch_.size() == adjoint_snapshots_.size()) submit_batch();
+  if (ends_segment) before_batch_ = nullptr;
+}
+
+template <class Real>
+void Adjoint<Real>::submit_adjoint_step(const FieldSet* forward) {
+  if (forward == nullptr) return adjoint_.submit_step({steps_done});
+  const Meeting meeting{*forward, adjoint_snapshots_[batch_.size()]};
+  const Step step{steps_done, &meeting.adjoint};
+  adjoint_.submit_forces(step);
+  adjoint_.submit_update(Matter::fluid, step);
+  sums_.submit_step(meeting, Moment::before_update);
+  adjoint_.submit_update(Matter::solid, step);
+  sums_.submit_step(meeting, Moment::after_update);
+  if (sums_.takes_batches()) batch_.push_back(meeting);
+}
+
+template <class Real>
+void Adjoint<Real>::submit_batch() {
+  if (batch_.empty()) return;
+  sums_.submit_batch(batch_, before_batch_);
+  before_batch_ = &batch_.back().forward;
+  batch_.clear();
 }
 
 template <class Real>
@@ -160,8 +214,9 @@ template <class Real>
 void Adjoint<Real>::exchange_with(runtime::Archive& archive) {
   recorder_.exchange_with(archive);
   if (steps_done > 0) {
+    submit_batch();
     adjoint_.exchange_with(archive, steps_done);
-    sums_.fields.exchange_with(archive);
+    sums_.exchange_with(archive, steps_done);
   }
   std::int64_t kept = forward_done_ < unmet() ? forward_done_ : 0;
   archive.exchange("forward_steps_done", kept);
@@ -181,6 +236,7 @@ AdjointResult Adjoint<Real>::result(double scale) {
   scale *= adjoint_scale_;
   checkpoints_.clear();
   snapshots_.clear();
+  adjoint_snapshots_.clear();
   return {std::move(recorder_.seismograms()), misfit_value_.value_or(0),
           sums_.download(options_.stride, forward_scale_, scale), replay_, scale};
 }

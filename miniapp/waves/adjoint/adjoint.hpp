@@ -57,6 +57,8 @@ class Adjoint : public WaveStepper {
   void plan_steps(std::int64_t first, std::int64_t last);
   void take_stored_steps();
   void measure();
+  void submit_adjoint_step(const FieldSet* forward);
+  void submit_batch();
 
   Experiment<Real> experiment_;
   const Domain& domain_ = experiment_.body.domain;
@@ -66,8 +68,10 @@ class Adjoint : public WaveStepper {
   Wavefield<Real> forward_, adjoint_;
   Recorder<Real> recorder_;
   KernelSums<Real> sums_;
-  FieldSet adjoint_snapshot_ = adjoint_.fields.twin(Role::result);
   std::vector<FieldSet> checkpoints_, snapshots_;  ///< of the forward field
+  std::vector<FieldSet> adjoint_snapshots_;        ///< one for each step of a batch
+  std::vector<Meeting> batch_;                     ///< the steps that wait for it
+  const FieldSet* before_batch_ = nullptr;  ///< the snapshot that met last, if of the same segment
 
   ReplayRecord replay_{};
   std::deque<ReplayAction> actions_;  ///< that are still to end

@@ -166,6 +166,8 @@ std::vector<double> fingerprint(Experiment<Real> experiment, RunKind kind) {
   }
   Forward<Real> run(experiment, drive_of(experiment), benchmark_field());
   run_to_end(engine, run);
+  // Under stormer3 the variants decide which nodes keep their momentum.
+  if (run.field.extrapolates()) run.field.submit_recombine(1, 0, 0);
   run.field.submit_forces({.number = run.steps_done - 1, .is_again = true});
   const codelets::Products products = run.field.products();
   return {std::sqrt(products.displacement), std::sqrt(products.impulse),

@@ -71,9 +71,12 @@ void find_sorts(Domain& domain) {
 mesh::NodeSubset order_nodes(const Domain& domain, std::size_t b, Matter matter) {
   const mesh::Block& block = domain.blocks[b];
   const auto least_set = [&](std::size_t node) -> std::uint8_t {
-    const bool loads_solid = matter == Matter::fluid && domain.touches(b, node, Matter::solid);
+    // A fluid loads a solid with its acceleration, and that load is not extrapolated.
+    const bool is_coupled = domain.touches(b, node, Matter::solid) &&
+                            domain.touches(b, node, Matter::fluid) &&
+                            (matter == Matter::fluid || domain.region.scheme == Scheme::stormer3);
     return !domain.touches(b, node, matter) ? node_set::count
-           : loads_solid                    ? node_set::tracked
+           : is_coupled                     ? node_set::tracked
                                             : node_set::plain;
   };
   auto set = mesh::generated(block.node_count, least_set, mesh::light_work);

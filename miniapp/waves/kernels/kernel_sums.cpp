@@ -20,16 +20,24 @@ KernelSums<Real>::KernelSums(const Wavefield<Real>& forward, const Wavefield<Rea
 }
 
 template <class Real>
-void KernelSums<Real>::add(std::size_t block, const char* name, Action action) {
+void KernelSums<Real>::add(std::size_t block, const char* name, Action action, Moment moment) {
   auto job = std::ranges::find(jobs_[block], name, &Job::name);
-  if (job == jobs_[block].end()) job = jobs_[block].insert(job, {name, {}});
+  if (job == jobs_[block].end()) job = jobs_[block].insert(job, {name, moment, {}});
   job->actions.push_back(std::move(action));
 }
 
 template <class Real>
-void KernelSums<Real>::submit_step(const Meeting& meeting) const {
+void KernelSums<Real>::start() {
+  fields.reset();
+  if (takes_batches()) carried_.reset();
+}
+
+template <class Real>
+void KernelSums<Real>::submit_step(const Meeting& meeting, Moment moment) {
+  if (is_by_parts_ && !takes_batches()) settle_parts(meeting);
   for (std::size_t b = 0; b < jobs_.size(); ++b) {
     for (const Job& job : jobs_[b]) {
+      if (job.moment != moment) continue;
       domain_.engine.graph().submit(job.name, domain_.engine.place_of(b),
                                     [&job, meeting](Task& task) {
                                       for (const Action& action : job.actions)
@@ -54,7 +62,7 @@ void KernelSums<Real>::add_solids() {
     const Group& group = cells.group;
     if (group.matter() != Matter::solid) continue;
     const auto& u = forward_.solids[group.block].saved_value;
-    const auto& u_adjoint = adjoint_.solids[group.block].saved_value;
+    const auto& u_adjoint = adjoint_.solids[group.block].value;
     const Extent planes = domain_.in_planes(group, strain_planes);
     auto& own = declare<Pair<Real>>("strain", planes.only_if(has_anisotropy_), Role::scratch);
     auto& other = declare<Pair<Real>>("adjoint_strain",
@@ -62,8 +70,7 @@ void KernelSums<Real>::add_solids() {
                                       Role::scratch);
     if (!other.empty()) {
       add(group.block, "strain", [&, strain](Task& task, const Meeting& at) {
-        task.run(strain,
-                 {cells.elements(task), task.read(at.adjoint[u_adjoint]), task.write(other)});
+        task.run(strain, {cells.elements(task), task.read(u_adjoint), task.write(other)});
         if (own.empty()) return;
         task.run(strain, {cells.elements(task), task.read(at.forward[u]), task.write(own)});
       });
@@ -78,26 +85,12 @@ void KernelSums<Real>::add_solids() {
     auto& sums = declare<StrainProducts<Real>>("strain_sums", domain_.at_points(group));
     if (group.rheology->attenuates) continue;
     add(group.block, "kernel_elastic", [&, elastic](Task& task, const Meeting& at) {
-      task.run(elastic, {cells.elements(task), task.read(at.forward[u]),
-                         task.read(at.adjoint[u_adjoint]), task.modify(sums)});
+      task.run(elastic, {cells.elements(task), task.read(at.forward[u]), task.read(u_adjoint),
+                         task.modify(sums)});
     });
   }
   if (has_loss) domain_.stores_halves() ? add_felt_strains<Half>() : add_felt_strains<Real>();
-
-  const auto inertia = domain_.codelet<KernelInertia<Real>>();
-  for (const auto& own : forward_.solids) {
-    if (own.value.empty()) continue;
-    auto& sums =
-        declare<InertiaProducts<Real>>("inertia_sums", domain_.at_nodes(Matter::solid, own.block));
-    add(own.block, "kernel_inertia",
-        [&, inertia, &other = adjoint_.solids[own.block]](Task& task, const Meeting& at) {
-          task.run(inertia,
-                   {.displacement = task.read(at.forward[own.saved_value]),
-                    .acceleration = task.read(at.forward[own.saved_acceleration]),
-                    .adjoint_acceleration = task.read(at.adjoint[other.saved_acceleration]),
-                    .sums = task.modify(sums)});
-        });
-  }
+  add_inertia();
 }
 
 template <class Real>

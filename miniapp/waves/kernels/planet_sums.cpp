@@ -77,8 +77,7 @@ void KernelSums<Real>::add_gravity() {
     add(group.block, "kernel_gravity", [&, this, in_volume](Task& task, const Meeting& at) {
       task.run(in_volume, {cells.elements(task), task.read(gravity),
                            task.read(at.forward[forward_.solids[group.block].saved_value]),
-                           task.read(at.adjoint[adjoint_.solids[group.block].saved_value]),
-                           task.modify(sums)});
+                           task.read(adjoint_.solids[group.block].value), task.modify(sums)});
     });
   }
   for (std::size_t b = 0; b < domain_.blocks.size(); ++b) {
@@ -87,7 +86,7 @@ void KernelSums<Real>::add_gravity() {
     add(b, "kernel_gravity", [&, this, at_contacts, b](Task& task, const Meeting& at) {
       task.run(at_contacts,
                {task.read(*body.contacts[b]), task.read(at.forward[forward_.solids[b].saved_value]),
-                task.read(at.adjoint[adjoint_.solids[b].saved_value]),
+                task.read(adjoint_.solids[b].value),
                 task.read(at.forward[forward_.fluids[b].saved_acceleration]),
                 task.read(at.adjoint[adjoint_.fluids[b].saved_acceleration]), task.modify(sums)});
     });
@@ -101,11 +100,15 @@ void KernelSums<Real>::add_rotation() {
   for (const auto& own : adjoint_.solids) {
     if (own.value.empty()) continue;
     auto& sums = declare<Real>("coriolis_sums", domain_.at_nodes(Matter::solid, own.block));
-    add(own.block, "kernel_coriolis", [&, this, in_solid](Task& task, const Meeting& at) {
-      task.run(in_solid, {task.read(at.forward[forward_.solids[own.block].saved_value]),
-                          task.read(own.velocity), task.read(at.adjoint[own.saved_acceleration]),
-                          adjoint_.spin, adjoint_.dt, task.modify(sums)});
-    });
+    add(
+        own.block, "kernel_coriolis",
+        [&, this, in_solid](Task& task, const Meeting& at) {
+          task.run(in_solid,
+                   {task.read(at.forward[forward_.solids[own.block].saved_value]),
+                    task.read(own.velocity), task.read(at.adjoint[own.saved_acceleration]),
+                    adjoint_.spin, adjoint_.dt, task.modify(sums)});
+        },
+        Moment::after_update);
   }
   for (const auto& material : forward_.body.materials) {
     const Cells<Real>& cells = material->cells;
@@ -114,13 +117,16 @@ void KernelSums<Real>::add_rotation() {
     const auto& stiffness = forward_.body.constants.template find<Real>("stiffness", group.index);
     const auto& coriolis = adjoint_.fields.template find<Pair<Real>>("coriolis", group.index);
     auto& sums = declare<Real>("fluid_coriolis_sums", domain_.at_points(group));
-    add(group.block, "kernel_coriolis", [&, this, in_fluid](Task& task, const Meeting& at) {
-      task.run(
-          in_fluid,
-          {cells.elements(task), task.read(stiffness), task.read(coriolis), adjoint_.spin,
-           task.read(at.forward[forward_.fluids[group.block].saved_acceleration]),
-           task.read(at.adjoint[adjoint_.fluids[group.block].saved_value]), task.modify(sums)});
-    });
+    add(
+        group.block, "kernel_coriolis",
+        [&, this, in_fluid](Task& task, const Meeting& at) {
+          task.run(
+              in_fluid,
+              {cells.elements(task), task.read(stiffness), task.read(coriolis), adjoint_.spin,
+               task.read(at.forward[forward_.fluids[group.block].saved_acceleration]),
+               task.read(at.adjoint[adjoint_.fluids[group.block].saved_value]), task.modify(sums)});
+        },
+        Moment::after_update);
   }
 }
 

@@ -26,7 +26,7 @@ void Wavefield<Real>::submit_forces(const Step& step) {
   // F_f += u·n W_s;  under gravity also  F −= ρg (u·r̂) n W_s
   submit(fluid, couple_fluid, couple_fluid, step);
 
-  // Under stormer3:  F ← (13 Fⁿ − 2 Fⁿ⁻¹ + Fⁿ⁻²)/12
+  // Under stormer3:  F ← (13 Fⁿ − 2 Fⁿ⁻¹ + Fⁿ⁻²)/12.  At plain nodes the update does that to Σ F.
   for (const Matter matter : matters) submit(matter, extrapolate, extrapolate, step);
 
   // F −= χ̈ n W_s
@@ -38,10 +38,15 @@ void Wavefield<Real>::submit_step(const Step& step) {
   submit_forces(step);
 
   // (M_f + ½Δt C_f) χ̈ = F_f − C_f χ̇,  χ̇ += Δt χ̈,  χ += Δt χ̇
-  submit(Matter::fluid, stage::constrain, stage::update, step);
+  submit_update(Matter::fluid, step);
 
   // (M + ½Δt C + Δt M Ω× + M_w nnᵀ) a = F − C v − 2M Ω×v,  v += Δt a,  u += Δt v
-  submit(Matter::solid, stage::constrain, stage::update, step);
+  submit_update(Matter::solid, step);
+}
+
+template <class Real>
+void Wavefield<Real>::submit_update(Matter matter, const Step& step) {
+  submit(matter, stage::constrain, stage::update, step);
 }
 
 /// A block's actions in the stages from `first` to `last` make one task.
@@ -71,7 +76,9 @@ void Wavefield<Real>::submit(Matter matter, Stage first, Stage last, const Step&
 
 template void Wavefield<float>::submit_forces(const Step&);
 template void Wavefield<float>::submit_step(const Step&);
+template void Wavefield<float>::submit_update(Matter, const Step&);
 template void Wavefield<double>::submit_forces(const Step&);
 template void Wavefield<double>::submit_step(const Step&);
+template void Wavefield<double>::submit_update(Matter, const Step&);
 
 }  // namespace starsem::waves

@@ -5,6 +5,24 @@
 namespace starsem::waves {
 namespace {
 
+/// A fluid's operations need arrays that start on 16 bytes, also if they get its tracked nodes
+/// alone.
+template <class Real>
+std::size_t count_plain(const Wavefield<Real>& field, Matter matter, std::size_t b) {
+  if (field.tracks_all(matter)) return 0;
+  const std::size_t count = field.domain.nodes[matter][b].first_of_group[node_set::tracked];
+  return matter == Matter::fluid && field.updates_plain_apart() ? count / 4 * 4 : count;
+}
+
+template <class Real, Matter Of>
+auto& declare_saved(Wavefield<Real>& field, std::size_t b, const char* name, bool in_motion,
+                    bool alone) {
+  const bool is_motion = Of == Matter::fluid || field.options.saved <= Saved::motion;
+  const Extent nodes = field.domain.list(b, field.domain.nodes[Of][b].node_count);
+  return field.fields.template declare<typename Unknown<Real, Of>::Value>(
+      name, Role::result, nodes.only_if(is_motion ? in_motion : alone));
+}
+
 template <class Real, Matter Of>
 auto& declare_impulse(Wavefield<Real>& field, std::size_t b) {
   const Role role = field.tracks_all(Of) ? Role::scratch : Role::state;
@@ -61,21 +79,26 @@ template <class Real, Matter Of>
 Unknown<Real, Of>::Unknown(Wavefield<Real>& of, std::size_t b)
     : field(of),
       block(b),
+      plain(count_plain(of, Of, b)),
       value(of.fields.template declare<Value>(is_solid ? "displacement" : "potential", Role::state,
                                               of.domain.at_nodes(Of, b))),
       impulse(declare_impulse<Real, Of>(of, b)),
       inverse_mass(of.fields.template generate<Real>(
           "inverse_mass", Role::constant, of.domain.list(b, is_solid ? 0 : value.size()),
           [&mass = of.body.mass.fluid, b](std::size_t node) { return 1 / mass[b][node]; })),
-      velocity(of.fields.template declare<Value>(
-          "velocity", Role::state,
-          of.domain.list(b, of.domain.nodes_from(
-                                of.tracks_all(Of) ? node_set::plain : node_set::tracked, Of, b)))),
+      velocity(of.fields.template declare<Value>("velocity", Role::state,
+                                                 of.domain.list(b, value.size() - plain))),
       damping(declare_damping<Either<Sym3<Real>, Real>>(of, Of, b)),
-      saved_value(of.fields.template declare<Value>("saved_value", Role::result,
-                                                    of.domain.list(b, value.size()))),
-      saved_acceleration(of.fields.template declare<Value>("saved_acceleration", Role::result,
-                                                           of.domain.list(b, value.size()))) {}
+      saved_value(declare_saved<Real, Of>(of, b, "saved_value", true,
+                                          of.options.saved == Saved::displacement)),
+      saved_velocity(declare_saved<Real, Of>(of, b, "saved_velocity", false,
+                                             of.options.saved == Saved::velocity)),
+      saved_acceleration(declare_saved<Real, Of>(of, b, "saved_acceleration", true, false)) {
+  for (Field<Value>*& array : momenta) {
+    array = &of.fields.template declare<Value>("momenta", Role::state,
+                                               of.domain.list(b, plain).only_if(of.extrapolates()));
+  }
+}
 
 /// A node has the position that its last point gives it.
 template <class Real, Matter Of>
@@ -109,13 +132,16 @@ void Unknown<Real, Of>::set_initial_value() const {
 }
 
 template <class Real, Matter Of>
-auto Unknown<Real, Of>::update(Task& task, const FieldSet* snapshot) const -> Update {
+auto Unknown<Real, Of>::update(Task& task, const FieldSet* snapshot, std::size_t first) const
+    -> Update {
   const auto saved = [&](const Field<Value>& array) {
-    return snapshot != nullptr ? task.write((*snapshot)[array]) : View<Value>{};
+    if (snapshot == nullptr || saved_acceleration.empty()) return View<Value>{};
+    return task.write((*snapshot)[array]).last(velocity.size());
   };
+  const std::size_t count = value.size() - first;
   if constexpr (is_solid) {
-    return {task.modify(value),
-            task.modify(impulse),
+    return {task.modify(value).last(count),
+            task.modify(impulse).last(count),
             task.modify(velocity),
             task.read(damping),
             saved(saved_value),
@@ -123,45 +149,40 @@ auto Unknown<Real, Of>::update(Task& task, const FieldSet* snapshot) const -> Up
             field.dt,
             field.spin};
   } else {
-    return {
-        task.modify(value), task.modify(impulse), task.read(inverse_mass),   task.modify(velocity),
-        task.read(damping), saved(saved_value),   saved(saved_acceleration), field.dt};
+    return {task.modify(value).last(count),
+            task.modify(impulse).last(count),
+            task.read(inverse_mass).last(count),
+            task.modify(velocity),
+            task.read(damping),
+            saved(saved_value),
+            saved(saved_acceleration),
+            field.dt};
   }
 }
 
-/// A row is a tracked node's velocity and 0, or another node's momentum and 1/M. Other blocks track
-/// other nodes, so a row may need converting; with the same blocks, no bit changes.
 template <class Real, Matter Of>
-void Unknown<Real, Of>::exchange_motion(runtime::Archive& archive,
-                                        const std::string& prefix) const {
-  constexpr int components = layout.components;
-  const mesh::RawVector<Real>& mass = field.body.mass[Of][block];
-  std::vector<Real> momenta = impulse.template download_as<Real>().get();
-  std::vector<Real> velocities = velocity.template download_as<Real>().get();
-  const std::size_t first_tracked = mass.size() - velocity.size();
-  const auto kept = [&](std::size_t node, int c) -> Real& {
-    return node < first_tracked ? momenta[layout.in_impulse(node, c)]
-                                : velocities[layout.in_field(node - first_tracked, c)];
-  };
-  std::vector<double> rows;
-  for (std::size_t node = 0; node < mass.size(); ++node) {
-    for (int c = 0; c < components; ++c) rows.push_back(std::isinf(mass[node]) ? 0 : kept(node, c));
-    rows.push_back(node < first_tracked ? 1 / mass[node] : 0);
-  }
-  exchange(archive, prefix + (is_solid ? "motion" : "fluid_motion"),
-           field.domain.at_nodes(Of, block), rows, sizeof(Real) < sizeof(double));
-  if (archive.is_saving()) return;
-  for (std::size_t node = 0; node < mass.size(); ++node) {
-    const double* row = &rows[node * (components + 1)];
-    const bool is_momentum = row[components] > 0;
-    const double factor = is_momentum == (node < first_tracked) ? 1
-                          : is_momentum                         ? row[components]
-                                                                : mass[node];
-    for (int c = 0; c < components && std::isfinite(factor); ++c)
-      kept(node, c) = static_cast<Real>(factor * row[c]);
-  }
-  impulse.overwrite(std::as_bytes(std::span(momenta)));
-  velocity.overwrite(std::as_bytes(std::span(velocities)));
+auto Unknown<Real, Of>::plain_nodes(Task& task, const Step& step) const -> PlainUpdate {
+  return {task.read(impulse).slice(0, plain), task.read(inverse_mass), past(task, step), field.dt};
+}
+
+template <class Real, Matter Of>
+auto Unknown<Real, Of>::past(Task& task, const Step& step) const -> codelets::PastMomenta<Value> {
+  const std::int64_t last = step.has_forces ? step.number : step.number - 1;
+  return {task.read(momenta_of(last - 1)), task.read(momenta_of(last - 2))};
+}
+
+template <class Real, Matter Of>
+auto Unknown<Real, Of>::download_velocity(std::int64_t steps_done) const -> std::vector<Value> {
+  const auto impulses = impulse.download();
+  const std::vector<Real> inverse_masses = inverse_mass.download();
+  const std::vector<Value> previous = momenta_of(steps_done - 2).download();
+  const std::vector<Value> oldest = momenta_of(steps_done - 3).download();
+  const PlainUpdate nodes{
+      view_of(impulses), view_of(inverse_masses), {view_of(previous), view_of(oldest)}, field.dt};
+  std::vector<Value> all(plain);
+  for (std::size_t node = 0; node < plain; ++node) all[node] = motion_of(nodes, node).velocity();
+  std::ranges::copy(velocity.download(), std::back_inserter(all));
+  return all;
 }
 
 template struct Unknown<float, Matter::solid>;

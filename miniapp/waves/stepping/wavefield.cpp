@@ -1,28 +1,31 @@
 // The terms that every wavefield has.
 #include "miniapp/waves/stepping/wavefield.hpp"
 
+#include "miniapp/waves/stepping/split_update.hpp"
+
 namespace starsem::waves {
 namespace {
 
-/// The impulses of the two steps before are kept, and step n overwrites those of n − 2.
+/// The tracked nodes keep the impulses of the two steps before, and step n overwrites those of n
+/// − 2.
 template <class Makeext, class Past, class Real, class Own>
 void add_makeext(Wavefield<Real>& field, const std::deque<Own>& unknowns) {
   const auto makeext = field.domain.template codelet<Makeext>(field.domain.has(Own::matter));
   for (const Own& own : unknowns) {
     if (own.value.empty()) continue;
-    const auto declare = [&](const std::string& name) {
-      return &field.fields.template declare<Past>((Own::is_solid ? "" : "fluid_") + name,
-                                                  Role::state,
-                                                  field.domain.at_nodes(Own::matter, own.block));
-    };
-    const std::array history{declare("even_history"), declare("odd_history")};
+    const Extent tracked = field.domain.list(own.block, own.velocity.size());
+    const std::array history{
+        &field.fields.template declare<Past>(Own::history_name(0), Role::state, tracked),
+        &field.fields.template declare<Past>(Own::history_name(1), Role::state, tracked)};
     const auto extrapolate = [makeext, history, &own](Task& task, const Step& step) {
+      if (step.is_again) return;
       task.run(makeext, {.weights = {Real{13} / 12, Real{-2} / 12, Real{1} / 12, 1},
-                         .value = task.modify(own.impulse),
+                         .value = task.modify(own.impulse).last(own.velocity.size()),
                          .previous = task.read(*history[1 - step.parity()]),
                          .oldest = task.modify(*history[step.parity()])});
     };
-    field.add(stage::extrapolate, Own::matter, own.block, extrapolate, Makeext::name);
+    if (tracked.size > 0)
+      field.add(stage::extrapolate, Own::matter, own.block, extrapolate, Makeext::name);
   }
 }
 
@@ -30,12 +33,13 @@ void add_makeext(Wavefield<Real>& field, const std::deque<Own>& unknowns) {
 
 template <class Real>
 Wavefield<Real>::Wavefield(const Body<Real>& of, WavefieldOptions how)
-    : body(of), options(std::move(how)), for_update_(domain.blocks.size()) {
+    : body(of), options(std::move(how)) {
   for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
     solids.emplace_back(*this, b);
     fluids.emplace_back(*this, b);
     for (const Matter matter : matters) actions_[matter].emplace_back();
   }
+  add_updates();
   for (const auto& material : body.materials) material->add_force(*this);
   for (const Boundary& boundary : domain.region.boundaries) {
     if (boundary.term) boundary.term(*this);
@@ -43,8 +47,23 @@ Wavefield<Real>::Wavefield(const Body<Real>& of, WavefieldOptions how)
   if (domain.dealing.blocks > 1) add_assembly();
   add_coupling();
   if (extrapolates()) add_extrapolation();
-  add_updates();
   prepare_products();
+}
+
+/// A variant that the user has chosen gets every node. So does makeext as a task of its own, and
+/// then also under --deterministic, whose bits must not depend on how the tasks are fused.
+template <class Real>
+bool Wavefield<Real>::tracks_all(Matter matter) const {
+  const bool is_solid = matter == Matter::solid;
+  if (options.tracks_all || (is_solid ? spin != 0 : options.saved > Saved::motion)) return true;
+  const codelets::Selection& selection = domain.engine.selection;
+  if (selection.singles_out(is_solid ? UpdateSolid<Real>::name : UpdateFluid<Real>::name))
+    return updates_plain_apart();
+  const char* makeext = !is_solid                ? MakeextScalar<Real>::name
+                        : domain.stores_halves() ? MakeextVectorFp16<Real>::name
+                                                 : MakeextVector<Real>::name;
+  return extrapolates() && (selection.singles_out(makeext) || selection.is_deterministic() ||
+                            !domain.engine.graph().fuses);
 }
 
 template <class Real>
@@ -132,19 +151,32 @@ void Wavefield<Real>::add_extrapolation() {
   add_makeext<MakeextScalar<Real>, Real>(*this, fluids);
 }
 
+/// Comes before the forces are added, so that its part of their task is first.
 template <class Real>
 void Wavefield<Real>::add_updates() {
-  const auto update_fluid = domain.codelet<UpdateFluid<Real>>(domain.has(Matter::fluid));
-  for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
-    const auto solid = [this, b](Task& task, const Step& step) {
-      task.run(update_solid_, solids[b].update(task, step.snapshot), for_update_[b]);
-    };
-    const auto fluid = [this, b, update_fluid](Task& task, const Step& step) {
-      task.run(update_fluid, fluids[b].update(task, step.snapshot));
-    };
-    if (!solids[b].value.empty()) add(stage::update, Matter::solid, b, solid, "update_solid");
-    if (!fluids[b].value.empty()) add(stage::update, Matter::fluid, b, fluid, "update_fluid");
-  }
+  const auto add_all = [&]<class Own, class Update>(const std::deque<Own>& unknowns,
+                                                    const runtime::Codelet<Update>& update) {
+    const auto of_plain = domain.codelet<typename Own::PlainUpdate>(
+        domain.has(Own::matter) && updates_plain_apart() && !tracks_all(Own::matter));
+    const auto copy =
+        domain.codelet<codelets::Copy<Real>>(Own::is_solid && options.saved > Saved::motion);
+    for (const Own& own : unknowns) {
+      if (own.value.empty()) continue;
+      const runtime::Preparation* prepared = &for_update_[Own::matter][own.block];
+      const auto whole = [&own, update, prepared](Task& task, const Step& step) {
+        task.run(update, own.update(task, step.snapshot), *prepared);
+      };
+      const SplitUpdate<Real, Own> split{own, update, of_plain, copy, prepared};
+      add(stage::update, Own::matter, own.block,
+          updates_plain_apart() ? Action(split) : Action(whole), Update::name);
+      if (options.saved != Saved::motion || own.plain == 0) continue;
+      add(stage::rim_force, Own::matter, own.block,
+          [split](Task& task, const Step& step) { split.before_forces(task, step); });
+    }
+  };
+  for (const Matter matter : matters) for_update_[matter].resize(domain.blocks.size());
+  add_all(solids, update_solid_);
+  add_all(fluids, domain.codelet<UpdateFluid<Real>>(domain.has(Matter::fluid)));
 }
 
 template <class Real>
@@ -156,16 +188,9 @@ void Wavefield<Real>::start() {
     if (own.value.empty()) continue;
     UpdateSolid<Real> on_host{};
     on_host.damping = own.damping.on_host();
-    for_update_[own.block] = update_solid_.prepare(on_host, domain.engine.devices_of(own.block));
+    for_update_.solid[own.block] =
+        update_solid_.prepare(on_host, domain.engine.devices_of(own.block));
   }
-}
-
-template <class Real>
-void Wavefield<Real>::exchange_with(runtime::Archive& archive, std::int64_t steps_done,
-                                    const std::string& prefix) {
-  fields.exchange_with(archive, prefix);
-  for (const auto& exchange : exchanges) exchange(archive, steps_done, prefix);
-  for_each_unknown([&](const auto& own) { own.exchange_motion(archive, prefix); });
 }
 
 template class Wavefield<float>;

@@ -6,16 +6,6 @@
 
 namespace starsem::waves {
 
-struct Step {
-  std::int64_t number = 0;
-  /// A twin of the wavefield's results, for the step to fill. All nodes must be tracked.
-  const FieldSet* snapshot = nullptr;
-  bool is_recorded = true;  ///< by the receivers
-  bool is_again = false;    ///< the step has been taken, and its forces act on the state after it
-
-  int parity() const { return static_cast<int>(number % 2); }
-};
-
 /// The parts of a step, in their order. time_step.cpp has the formula of each.
 namespace stage {
 enum Stage : std::uint8_t {
@@ -56,6 +46,8 @@ class Wavefield {
   void submit_step(const Step& step);
   /// Its first half, which adds Δt times the assembled forces to the impulse.
   void submit_forces(const Step& step = {});
+  /// Its second half, for the fluid and then for the solid.
+  void submit_update(Matter matter, const Step& step);
 
   /// (u, p) ← (a u + b M⁻¹p, c M u), with p the impulse; submit_forces() assembles p again.
   void submit_recombine(double a, double b, double c);
@@ -67,8 +59,10 @@ class Wavefield {
                      const std::string& prefix = "");
 
   bool extrapolates() const { return domain.region.scheme == Scheme::stormer3 && !options.omega; }
-  bool tracks_all(Matter matter) const {
-    return options.tracks_all || extrapolates() || (matter == Matter::solid && spin != 0);
+  bool tracks_all(Matter matter) const;
+  /// Whether plain nodes need more than UpdateSolid and UpdateFluid do to them.
+  bool updates_plain_apart() const {
+    return extrapolates() || options.saved != Saved::tracked_motion;
   }
   /// Visits each Unknown that has nodes.
   template <class Visit>
@@ -125,7 +119,7 @@ class Wavefield {
   PerMatter<std::optional<runtime::Halo<Real>>> halos_;
   PerMatter<std::vector<Weighing>> weighings_;
   int weighing_side_ = 0;
-  std::vector<runtime::Preparation> for_update_;
+  PerMatter<std::vector<runtime::Preparation>> for_update_;
   runtime::Codelet<UpdateSolid<Real>> update_solid_ =
       domain.codelet<UpdateSolid<Real>>(domain.has(Matter::solid));
   runtime::WaitForTasks wait_;

@@ -69,7 +69,7 @@ Recorder<Real>::Recorder(Wavefield<Real>& field, const Experiment<Real>& experim
     spread.batch = &batch;
     spread.record = [&, record, count](Task& task, const Step& step) {
       if (!step.is_recorded) return;
-      task.run(record, {task.read(taps), task.modify(last), own.update(task),
+      task.run(record, {task.read(taps), task.modify(last), own.update(task), own.past(task, step),
                         task.modify(batch).slice(step.number % batch_steps * count, count)});
     };
     field.add(stage::observe, Own::matter, own.block, spread.record);
@@ -105,9 +105,10 @@ void Recorder<Real>::add_taps(std::size_t receiver) {
 template <class Real>
 void Recorder<Real>::begin() {
   for (const auto& [where, spread] : spreads_) {
-    domain_.engine.graph().submit(
-        "copy", domain_.engine.place_of(where.first),
-        [&record = spread.record, n = submitted_](Task& task) { record(task, {n}); });
+    domain_.engine.graph().submit("copy", domain_.engine.place_of(where.first),
+                                  [&record = spread.record, n = submitted_](Task& task) {
+                                    record(task, {.number = n, .has_forces = false});
+                                  });
   }
 }
 
