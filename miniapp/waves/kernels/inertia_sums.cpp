@@ -12,8 +12,8 @@ void KernelSums<Real>::add_inertia() {
     const Extent nodes = domain_.at_nodes(Matter::solid, own.block);
     auto& sums = declare<InertiaProducts<Real>>("inertia_sums", nodes);
     tallies_.push_back({own.block, sums,
-                        carried_.declare<Vec3<Real>>("last_velocity", Role::state, nodes),
-                        carried_.declare<Vec3<Real>>("last_change", Role::state, nodes)});
+                        carried.declare<Vec3<Real>>("last_velocity", Role::state, nodes),
+                        carried.declare<Vec3<Real>>("last_change", Role::state, nodes)});
     if (takes_batches()) continue;
     const auto add_step = [&, inertia, &other = adjoint_.solids[own.block]](Task& task,
                                                                             const Meeting& at) {
@@ -77,8 +77,8 @@ void KernelSums<Real>::exchange_with(runtime::Archive& archive, std::int64_t ste
   std::int64_t is_by_parts = archive.is_saving() && is_by_parts_ ? 1 : 0;
   archive.exchange("sums_by_parts", is_by_parts);
   if (is_by_parts != 0) {
-    if (!std::exchange(is_by_parts_, true)) carried_.reset();
-    carried_.exchange_with(archive);
+    if (!std::exchange(is_by_parts_, true)) carried.reset();
+    carried.exchange_with(archive);
   } else if (is_by_parts_) {
     for (const Tally& tally : tallies_)
       tally.last_velocity.upload(adjoint_.solids[tally.block].download_velocity(steps_done));

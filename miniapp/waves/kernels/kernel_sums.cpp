@@ -10,6 +10,7 @@ template <class Real>
 KernelSums<Real>::KernelSums(const Wavefield<Real>& forward, const Wavefield<Real>& adjoint,
                              bool wants_anisotropy)
     : fields(forward.domain.engine),
+      carried(forward.domain.engine),
       forward_(forward),
       adjoint_(adjoint),
       has_anisotropy_(wants_anisotropy || domain_.has(&Rheology::is_anisotropic)) {
@@ -29,7 +30,7 @@ void KernelSums<Real>::add(std::size_t block, const char* name, Action action, M
 template <class Real>
 void KernelSums<Real>::start() {
   fields.reset();
-  if (takes_batches()) carried_.reset();
+  if (takes_batches()) carried.reset();
 }
 
 template <class Real>

@@ -47,6 +47,7 @@ class KernelSums {
   Kernels download(std::int64_t stride, double forward_scale, double adjoint_scale) const;
 
   FieldSet fields;
+  FieldSet carried;  ///< from one batch to the next
 
  private:
   using Action = std::function<void(Task&, const Meeting&)>;
@@ -95,7 +96,6 @@ class KernelSums {
   std::map<std::pair<std::string, std::size_t>, const runtime::Buffer*> sums_;
   std::vector<std::vector<Job>> jobs_{domain_.blocks.size()};
   std::vector<Tally> tallies_;
-  FieldSet carried_{domain_.engine};  ///< from one batch to the next
   std::optional<runtime::Codelet<Batch>> batch_;
   bool is_by_parts_ = takes_batches();  ///< as the sums of inertia stand
   runtime::WaitForTasks wait_;

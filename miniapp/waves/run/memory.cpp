@@ -19,13 +19,14 @@ Declared declared_over(const Domain& sketch, bool is_adjoint) {
     return total;
   };
   const Body<Real> body(sketch);
-  const Wavefield<Real> field(body, {.dt = 1, .tracks_all = is_adjoint});
+  const Wavefield<Real> field(
+      body, {.dt = 1, .saved = is_adjoint ? Saved::velocity : Saved::tracked_motion});
   const double constants = bytes(body.constants, {Role::constant});
   const double one = bytes(field.fields, {Role::constant, Role::state, Role::scratch});
   if (!is_adjoint) return {constants, one, 0};
   const KernelSums<Real> sums(field, field, /*wants_anisotropy=*/false);
   return {constants,
-          2 * one + bytes(field.fields, {Role::result}) +
+          2 * one + bytes(field.fields, {Role::result}) + bytes(sums.carried, {Role::state}) +
               bytes(sums.fields, {Role::state, Role::scratch}),
           bytes(sums.fields, {Role::state})};
 }
