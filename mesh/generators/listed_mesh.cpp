@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "mesh/geometry/quality.hpp"
+#include "mesh/host/parallel.hpp"
 #include "mesh/partition/graph_partition.hpp"
 #include "starsem/error.hpp"
 
@@ -54,16 +55,16 @@ struct Vertices {
 
 void require_sound_cells(const Listing& listing) {
   if (listing.cells.empty()) throw InputError(listing.origin + ": has no hexahedra");
-  for (std::size_t cell = 0; cell < listing.cells.size(); ++cell) {
+  for_each_in_parallel(listing.cells.size(), [&](std::size_t cell) {
     std::array corners = listing.cells[cell].corners;
     std::ranges::sort(corners);
     const double scaled = quality_of(listing.element(cell)).scaled_jacobian;
-    if (scaled > 0 && std::ranges::adjacent_find(corners) == corners.end()) continue;
+    if (scaled > 0 && std::ranges::adjacent_find(corners) == corners.end()) return;
     throw InputError(
         fmt::format("{} is inverted, twisted or collapsed (its scaled Jacobian falls to {:.3g}); "
                     "check the order of its nodes, or mesh that place again",
                     listing.describe(cell), scaled));
-  }
+  });
 }
 
 }  // namespace
@@ -113,7 +114,8 @@ void ListedMesh::for_each_holder(std::span<const VertexId> vertices, const Visit
 
 void ListedMesh::join_faces() {
   across_.resize(listing_.cells.size());
-  for (std::int32_t cell = 0; cell < element_count(); ++cell) {
+  for_each_in_parallel(across_.size(), [&](std::size_t place) {
+    const auto cell = static_cast<std::int32_t>(place);
     std::array<std::int32_t, 6>& across = across_[cell];
     across.fill(-1);
     for (int face = 0; face < 6; ++face) {
@@ -129,7 +131,7 @@ void ListedMesh::join_faces() {
             return true;
           });
     }
-  }
+  });
 }
 
 void ListedMesh::group_faces() {

@@ -27,7 +27,7 @@ std::string description(const runtime::Engine& engine, workloads::Solver& solver
 Outcome advance(const Invocation& call, const runtime::Engine& engine,
                 const workloads::Workload& workload, workloads::Solver& solver,
                 const workloads::Checkpoints& checkpoints) {
-  if (!call.has("quiet")) call.console.say(description(engine, solver));
+  if (engine.shows_progress) call.console.say(description(engine, solver));
   workloads::Stepper& stepper = solver.stepper();
   const std::int64_t first = stepper.steps_done;
   runtime::LoopRecord loop = run_to_end(engine, stepper, checkpoints);
@@ -41,6 +41,13 @@ Outcome advance(const Invocation& call, const runtime::Engine& engine,
   if (summary.rehearsal) summary.rehearsal->case_steps = solver.axis.steps;
   solver.report(summary);
   return {std::move(summary), std::move(loop)};
+}
+
+void write_results(const Invocation& call, const workloads::Workload& workload,
+                   workloads::Solver& solver, const io::OutputFolder& folder) {
+  call.world().on_root(
+      [&] { io::write_text(folder.resolved_case(), workload.resolved_text(solver.axis.dt)); });
+  solver.write(folder);
 }
 
 void solve(const Invocation& call, workloads::Workload& workload, std::string_view command) {
@@ -58,10 +65,7 @@ void solve(const Invocation& call, workloads::Workload& workload, std::string_vi
   auto [summary, loop] = advance(call, machine.engine(), workload, *solver, checkpoints);
   summary.run = label;
 
-  const io::OutputFolder staged = output.stage();
-  call.world().on_root(
-      [&] { io::write_text(staged.resolved_case(), workload.resolved_text(solver->axis.dt)); });
-  solver->write(staged);
+  write_results(call, workload, *solver, output.stage());
   output.publish(summary, loop);
   call.console.say(summary_table(summary) + "Results are in " + output.folder().root.string() +
                    "\n");

@@ -18,6 +18,10 @@ Outcome advance(const Invocation& call, const runtime::Engine& engine,
                 const workloads::Workload& workload, workloads::Solver& solver,
                 const workloads::Checkpoints& checkpoints = {});
 
+/// After the last step: the resolved case, and what the solver writes.
+void write_results(const Invocation& call, const workloads::Workload& workload,
+                   workloads::Solver& solver, const io::OutputFolder& folder);
+
 /// A whole run into the output folder, with its checkpoints. `command` has the options that a
 /// resumed run must share.
 void solve(const Invocation& call, workloads::Workload& workload, std::string_view command);

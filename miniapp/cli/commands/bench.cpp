@@ -3,10 +3,9 @@
 
 #include <algorithm>
 
-#include "codelets/registry/builtin.hpp"
 #include "miniapp/cli/commands/commands.hpp"
+#include "miniapp/cli/commands/timing.hpp"
 #include "miniapp/cli/rehearsal.hpp"
-#include "miniapp/cli/solve.hpp"
 #include "miniapp/io/files/spelling.hpp"
 #include "miniapp/waves/checks/benchmark.hpp"
 #include "miniapp/workloads/fields/field_solver.hpp"
@@ -14,8 +13,6 @@
 
 namespace starsem::cli {
 namespace {
-
-using waves::RunKind;
 
 std::vector<std::string_view> benchmark_names() {
   std::vector<std::string_view> names = waves::benchmark_names;
@@ -30,16 +27,6 @@ struct Bench {
         output(of.has("output") || of.has("trace") ? std::make_optional<Output>(of) : std::nullopt),
         machine(of) {}
 
-  /// The engine that gives the expected result. Throws unless the variants in use pass their own
-  /// checks.
-  runtime::Engine reference() const {
-    runtime::Engine engine = machine.engine();
-    driver::require_correct_variants(engine);
-    engine.selection = codelets::Selection(codelets::builtin_variants(), {"reference"});
-    engine.shows_progress = false;
-    return engine;
-  }
-
   void finish(Outcome outcome, double error) const {
     outcome.summary.check_error = error;
     if (output) output->publish(outcome.summary, outcome.loop);
@@ -51,14 +38,6 @@ struct Bench {
   std::optional<Output> output;
   Workers machine;
 };
-
-void require_agreement(double error, double tolerance) {
-  if (error <= tolerance) return;
-  throw NumericalError(fmt::format(
-      "the result is {:.1e} away from that of the reference variants, and may be {:.0e}; a variant "
-      "in use is wrong",
-      error, tolerance));
-}
 
 /// A workload in two dimensions takes two counts.
 mesh::GridIndex grid_of(const Invocation& call, const std::string& workload,
@@ -74,51 +53,6 @@ mesh::GridIndex grid_of(const Invocation& call, const std::string& workload,
     return {nx, nz, 1};
   throw InputError(fmt::format("--{} {}: {} takes two counts of 8 cells or more, as in 4096x4096",
                                option, *text, workload));
-}
-
-/// Gives the outcome, and the fingerprint of the same variants.
-template <class Real>
-std::pair<Outcome, std::vector<double>> time_waves(const Invocation& call,
-                                                   const runtime::Engine& engine,
-                                                   const waves::WaveWorkload& workload,
-                                                   RunKind kind) {
-  waves::WaveSolver<Real> solver(engine, workload);
-  Outcome outcome = advance(call, engine, workload, solver);
-  workloads::Summary& summary = outcome.summary;
-  summary.workload = workload.name;
-  summary.trusted_frequency.reset();
-  if (kind == RunKind::forward && !summary.rehearsal &&
-      workload.input.problem.scheme == waves::Scheme::newmark) {
-    const double bytes =
-        waves::bytes_per_step(dynamic_cast<waves::Forward<Real>&>(*solver.run).field) /
-        static_cast<double>(summary.elements);
-    summary.figures = {{"bytes_per_element_step", bytes},
-                       {"gigabytes_per_second", bytes / summary.ns_per_element_step()}};
-  }
-  solver.run.reset();
-  std::vector<double> fingerprint = waves::fingerprint(solver.simulation.over(solver.axis), kind);
-  fingerprint.back() = waves::early_norm(call.world(), solver.seismograms);
-  return {std::move(outcome), fingerprint};
-}
-
-/// The error is the largest relative difference from the first steps of the reference variants.
-/// Rounding cancels in the norms over the mesh, but not in that of the few receivers, which is
-/// last.
-template <class Real>
-void bench_waves(const Invocation& call, const waves::WaveWorkload& workload, RunKind kind) {
-  const Bench setting(call);
-  const auto [outcome, got] = time_waves<Real>(call, setting.machine.engine(), workload, kind);
-  const runtime::Engine reference = setting.reference();
-  const std::vector<double> expected = waves::fingerprint(
-      waves::Scene<Real>(reference, workload.input.problem).over(outcome.summary.axis), kind);
-  double error = 0;
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    if (got[i] == expected[i]) continue;
-    const double difference = std::abs(got[i] / expected[i] - 1);
-    require_agreement(difference, i + 1 < expected.size() ? 2e-5 : 1e-3);
-    error = std::max(error, difference);
-  }
-  setting.finish(outcome, error);
 }
 
 /// The first steps of a FieldSolver are not timed. They warm the workers up, and are checked.
@@ -151,7 +85,7 @@ void bench_fields(const Invocation& call, const std::string& name) {
   outcome.summary.axis.steps -= std::exchange(outcome.summary.resumed_after, 0);
   solver.reset();
 
-  const runtime::Engine reference = setting.reference();
+  const runtime::Engine reference = reference_for(setting.machine.engine());
   const std::vector<double> expected = early_state(*workload->set_up(reference, precision));
   std::vector<double> sums(2);
   for (std::size_t i = 0; i < got.size(); ++i) {
@@ -178,38 +112,35 @@ void bench(Invocation& call) {
   const Options own{{"elements", "AxBxC", "in the whole mesh (16x16x16 for waves); AxB for fd2d"},
                     {"elements-per-rank", "AxBxC", "or in each rank's part, for weak scaling"},
                     {"enlarge", "N", "take N times as many elements (1)"},
-                    {"steps", "N", "time steps (200 for waves)"}};
+                    {"steps", "N", "time steps (200 for waves)"},
+                    {"suite", nullptr, "time waves of every kind, and print and store the table"},
+                    {"rows", "NAME,...", "only these rows of the suite, after the first"}};
   if (!call.parse({own, kernel_options(), output_options(), case_options(), device_options(),
                    task_options(), scheduling_options(), rehearsal_options()}))
     return;
+  if (call.has("suite")) return run_suite(call);
+  if (call.has("rows")) throw InputError("--rows chooses among those of --suite; add that");
   const std::string workload = call.argument().value_or("elastic");
   if (const auto names = benchmark_names(); std::ranges::count(names, workload) == 0)
     throw InputError(
         fmt::format("'{}' is not a workload; {}", workload, io::suggestion(workload, names)));
   if (std::ranges::count(workloads::names(), workload) > 0) return bench_fields(call, workload);
-  const RunKind kind = workload == "adjoint" ? RunKind::adjoint : RunKind::forward;
   for (const Option& option : kernel_options()) {
-    if (kind == RunKind::forward && call.has(option.name))
+    if (workload != "adjoint" && call.has(option.name))
       throw InputError(fmt::format("--{} is only for bench adjoint; leave it out", option.name));
   }
 
   const mesh::GridIndex grid =
       mesh::repeated(grid_of(call, workload, {16, 16, 16}), size_option(call).parts);
-  io::Case input =
-      waves::benchmark_case(workload, grid, call.number("steps", 1).value_or(200), call.all("set"));
-  input.warnings.clear();  // on what a benchmark's seismograms are good for
+  io::Case input = waves::benchmark_case(workload, grid, call.number("steps", 1).value_or(200),
+                                         {call.all("set")});
   input.snapshots = {};
-  waves::WaveWorkload waves(std::move(input), settings_of(call).storage);
-  for (const std::string& warning : waves.input.warnings) call.console.warn(warning);
-  waves.name = workload;
-  waves.options = kernel_settings(call);
-  waves.options.initial = waves::benchmark_field();
-  if (kind == RunKind::adjoint)
-    waves.objective = [](const auto&... /*run*/) {
-      return waves::Objective{waves::benchmark_misfit()};
-    };
-  (settings_of(call).precision == Precision::fp32 ? bench_waves<float>
-                                                  : bench_waves<double>)(call, waves, kind);
+  const Settings settings = settings_of(call);
+  const waves::WaveWorkload waves =
+      wave_benchmark(call, workload, std::move(input), settings.storage);
+  const Bench setting(call);
+  const WaveTiming timing = time_waves(call, setting.machine.engine(), waves, settings.precision);
+  setting.finish(timing.outcome, timing.check());
 }
 
 }  // namespace starsem::cli

@@ -27,6 +27,7 @@ struct OutputFolder {
   Path asdf() const { return root / "seismograms.h5"; }
   Path timeline() const { return root / "trace.json"; }
   Path task_graph() const { return root / "step.dot"; }
+  Path suite() const { return root / "suite.json"; }
   Path summary() const { return root / "summary.json"; }
 
   Path checkpoint() const { return root / "checkpoint.h5"; }

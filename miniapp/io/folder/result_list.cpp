@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 const std::set<Path>& single_results() {
   static const std::set<Path> names = [] {
     const OutputFolder in;
-    std::set all{in.summary(), in.resolved_case(), in.asdf(), in.timeline(), in.task_graph()};
+    std::set all{in.summary(),  in.resolved_case(), in.asdf(),
+                 in.timeline(), in.task_graph(),    in.suite()};
     for (const Path& file : {in.kernels(), in.noise(), in.volume(), in.surface(), in.fields()})
       all.insert({file, index_of(file)});
     return all;

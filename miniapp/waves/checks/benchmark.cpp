@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "mesh/generators/listed_mesh.hpp"
 #include "miniapp/waves/input/case_file.hpp"
 #include "miniapp/waves/model/globe.hpp"
 
@@ -96,10 +97,14 @@ wavelet = {{ type = "ricker", frequency = 1, delay = 1.2 }})",
 }  // namespace
 
 io::Case benchmark_case(std::string_view name, const mesh::GridIndex& grid, int steps,
-                        const std::vector<std::string>& overrides) {
+                        const BenchmarkChanges& changes) {
   const std::string text = name == "globe" ? globe_text(grid, steps) : box_text(name, grid, steps);
-  io::Case input = io::read_case(io::parse_document(text, "the benchmark", overrides));
-  if (name != "globe") input.problem = roughened(input.problem, input.box);
+  io::Case input = io::read_case(io::parse_document(text, "the benchmark", changes.overrides));
+  if (name != "globe" && changes.is_rough) input.problem = roughened(input.problem, input.box);
+  if (changes.listing) {
+    input.problem.mesh = std::make_shared<mesh::ListedMesh>(
+        mesh::list_box(input.box, mesh::ripple(input.box), *changes.listing));
+  }
   return input;
 }
 

@@ -1,6 +1,7 @@
 // The work that `starsem bench` times, and how its result is checked.
 #pragma once
 
+#include "mesh/generators/listed_box.hpp"
 #include "miniapp/waves/adjoint/adjoint.hpp"
 #include "miniapp/waves/input/case.hpp"
 #include "miniapp/waves/run/memory.hpp"
@@ -10,9 +11,14 @@ namespace starsem::waves {
 inline const std::vector<std::string_view> benchmark_names{"elastic", "attenuation", "acoustic",
                                                            "adjoint", "globe"};
 
-/// Each override is the argument of a `--set`.
+struct BenchmarkChanges {
+  std::vector<std::string> overrides{};  ///< each is the argument of a `--set`
+  bool is_rough = true;  ///< a box's elements are deformed, and its medium differs at every point
+  std::optional<mesh::ListingStyle> listing{};  ///< of a rough box that is taken as a read mesh
+};
+
 io::Case benchmark_case(std::string_view name, const mesh::GridIndex& grid, int steps,
-                        const std::vector<std::string>& overrides);
+                        const BenchmarkChanges& changes);
 
 /// An initial field that is nowhere zero.
 Initial benchmark_field();

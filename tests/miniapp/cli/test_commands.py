@@ -1,5 +1,7 @@
 """Options, exit statuses and the output folder."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,10 @@ import pytest
     [
         ([], "name a command"),
         (["rum"], "did you mean 'run'"),
+        (["bench", "--suite", "--rows", "fp64,vtl"], "did you mean 'vti'"),
+        (["bench", "--suite", "--precision", "fp64"], "does not go with --suite"),
+        (["bench", "--suite", "--elements", "8x8x3"], "4 or more along each axis"),
+        (["bench", "--rows", "vti"], "--suite"),
         (["run", "--block", "2"], "did you mean 'blocks'"),
         (["run", "--cpus", "two"], "give a whole number"),
         (["run", "--output", "--quiet"], "--output"),
@@ -97,6 +103,34 @@ def test_a_benchmark_reports_its_figure_of_merit(starsem, device, workload):
 def test_a_benchmark_can_be_enlarged(starsem, words, elements):
     starsem("bench", *words, "--enlarge", 2, "--steps", 1, "--cpus", 1, "--output", "output")
     assert starsem.summary()["elements"] == 2 * elements
+
+
+def suite_rows(starsem):
+    table = json.loads((starsem.folder / "output" / "suite.json").read_text())
+    assert table["format"] == 1
+    return {row["name"]: row for row in table["rows"]}
+
+
+def test_the_suite_runs_checks_and_stores_every_row(starsem, device):
+    printed = starsem("bench", "--suite", "--elements", "4x4x4", "--steps", 4, *device).stdout
+    rows = suite_rows(starsem)
+    assert len(rows) == printed.count("  ok\n") == 22
+    assert all(row["passed"] for row in rows.values())
+    assert [rows[name]["elements"] for name in ("elastic", "degree-2", "adjoint")] == [64, 512, 27]
+    plain, coarse = (rows[name]["ns_per_element_step"] for name in ("elastic", "degree-2"))
+    assert rows["degree-2"]["ratio"] == pytest.approx(8 * coarse / plain)
+    assert "update_fluid" in rows["water"]["tasks"]
+    names = {path.name for path in (starsem.folder / "output").iterdir()}
+    assert names == {".starsem", "suite.json", "summary.json"}
+
+
+def test_the_suite_goes_on_after_a_row_that_fails(starsem):
+    words = ["--elements", "4x4x4", "--steps", 2, "--cpus", 1, "--blocks", 10]
+    starsem("bench", "--suite", "--rows", "vti,degree-7", *words, ranks=2, status=3)
+    rows = suite_rows(starsem)
+    passed = {name: row["passed"] for name, row in rows.items()}
+    assert passed == {"elastic": True, "degree-7": False, "vti": True}
+    assert "blocks" in rows["degree-7"]["failure"]
 
 
 def test_verify_prints_error_and_tolerance(starsem):
