@@ -1,4 +1,5 @@
 #include "codelets/gpu/gpu.cuh"
+#include "codelets/gpu/list_sums.cuh"
 #include "codelets/references/list.hpp"
 
 namespace starsem::codelets::references {

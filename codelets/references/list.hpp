@@ -18,6 +18,7 @@
 #include "codelets/waves/kernels/inertia_batch.hpp"
 #include "codelets/waves/kernels/planet.hpp"
 #include "codelets/waves/kernels/strain.hpp"
+#include "codelets/waves/points/frames.hpp"
 #include "codelets/waves/points/noise.hpp"
 #include "codelets/waves/points/receivers.hpp"
 #include "codelets/waves/points/sources.hpp"
@@ -57,6 +58,7 @@ void add_references(Registry& registry) {
       Record<Real, UpdateFluid<Real>>, RecordNoise<Real>, AddNoise<Real>>(registry);
   add<Target, UpdatePlain<Real, Vec3<Real>>, UpdatePlain<Real, Real>, KernelInertiaBatch<Real>>(
       registry);
+  add<Target, Film<Real, UpdateSolid<Real>>, Film<Real, UpdateFluid<Real>>>(registry);
   add<Target, Strain<Real>, KernelAcoustic<Real>, KernelElastic<Real>, KernelInertia<Real>,
       KernelViscoelastic<Real>, KernelViscoelastic<Real, Half>, KernelAnisotropic<Real>,
       KernelGravity<Real>, KernelContact<Real>, KernelCoriolisSolid<Real>,

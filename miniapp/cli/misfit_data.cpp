@@ -172,7 +172,13 @@ waves::Objective objective_of(const Invocation& call, const io::Case& input, Dat
       call.console.warn("the traces fit exactly, so the adjoint sources are all zero.");
     return measurement;
   };
-  return {std::move(misfit), std::move(traces)};
+  // A traveltime is judged against all the motion at its receiver.
+  waves::Channels needed = call.text("misfit") == "traveltime" ? codelets::channels::all : 0;
+  for (const io::TraceFile& file : data.folder.files) {
+    needed |= file.component == waves::pressure_component ? codelets::channels::pressure
+                                                          : codelets::channels::displacement;
+  }
+  return {std::move(misfit), std::move(traces), needed};
 }
 
 }  // namespace

@@ -7,11 +7,20 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "miniapp/io/files/input_files.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
+namespace {
+
+[[noreturn]] void fail_to_write(const Path& path) {
+  throw std::runtime_error(
+      fmt::format("{}: cannot be written: {}", path.string(), std::strerror(errno)));
+}
+
+}  // namespace
 
 std::string read_text(const Path& path, std::size_t max_bytes) {
   std::ifstream file(path, std::ios::binary);
@@ -42,10 +51,29 @@ void write_text(const Path& path, std::string_view text, std::ios::openmode mode
   std::ofstream file(path, mode);
   file << text;
   file.close();
-  if (!file) {
-    throw std::runtime_error(
-        fmt::format("{}: cannot be written: {}", path.string(), std::strerror(errno)));
+  if (!file) fail_to_write(path);
+}
+
+PatchedFile::PatchedFile(Path path)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_WRONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) fail_to_write(path_);
+}
+
+PatchedFile::~PatchedFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void PatchedFile::write(std::size_t offset, std::span<const std::byte> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t written =
+        pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (written < 0 && errno != EINTR) fail_to_write(path_);
+    done += std::max<ssize_t>(written, 0);
   }
+}
+
+void PatchedFile::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail_to_write(path_);
 }
 
 void sync_to_disk(const Path& path) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <span>
 #include <string_view>
 
 namespace starsem::io {
@@ -16,6 +17,23 @@ std::string read_text(const Path& path, std::size_t max_bytes);
 std::string head_of(const Path& path);
 
 void write_text(const Path& path, std::string_view text, std::ios::openmode mode = std::ios::trunc);
+
+/// A file that is there, parts of which are overwritten. Several threads may write at once.
+class PatchedFile {
+ public:
+  explicit PatchedFile(Path path);
+  ~PatchedFile();
+  PatchedFile(const PatchedFile&) = delete;
+  PatchedFile& operator=(const PatchedFile&) = delete;
+
+  void write(std::size_t offset, std::span<const std::byte> bytes) const;
+  /// Reports what the destructor could not.
+  void close();
+
+ private:
+  Path path_;
+  int descriptor_;
+};
 
 /// Where a file is written that must appear whole or not at all.
 inline Path draft_of(const Path& path) { return path.string() + ".draft"; }

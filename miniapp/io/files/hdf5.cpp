@@ -6,11 +6,18 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <mutex>
 
 #include "miniapp/runtime/comm/collective.hpp"
 
 namespace starsem::io {
 namespace {
+
+/// A parallel HDF5 is not safe for threads, so whoever calls it holds this.
+[[nodiscard]] std::unique_lock<std::recursive_mutex> take_turn() {
+  static std::recursive_mutex mutex;
+  return std::unique_lock(mutex);
+}
 
 struct Object {
   explicit Object(hid_t opened) : id(opened) {}
@@ -33,6 +40,7 @@ hid_t type_of() {
 [[maybe_unused]] const bool has_no_clean_up = H5dont_atexit() >= 0 && H5open() >= 0;
 
 hid_t open_file(const Path& path, Hdf5File::Mode mode, const runtime::World* world = nullptr) {
+  const auto turn = take_turn();
   H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
   const Object access(H5Pcreate(H5P_FILE_ACCESS));
   // A run holds its folder; and some file systems have no locks.
@@ -88,6 +96,7 @@ Hdf5File::Hdf5File(Path path, const runtime::World& world)
 
 /// After a failure, the other ranks may never come to close a shared file.
 Hdf5File::~Hdf5File() {
+  const auto turn = take_turn();
   if (!is_shared_) H5Fclose(id_);
   if (folder_ >= 0) ::close(folder_);
 }
@@ -101,37 +110,69 @@ std::int64_t Hdf5File::checked(std::int64_t status) const {
   throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
 }
 
-void Hdf5File::write_attribute(const std::string& of, const std::string& name, std::int64_t type,
-                               const void* value) {
+void Hdf5File::write_attribute(const std::string& name, std::int64_t type, const void* value) {
+  const auto turn = take_turn();
   const Object scalar(checked(H5Screate(H5S_SCALAR)));
-  const Object owner(checked(H5Oopen(id_, of.c_str(), H5P_DEFAULT)));
   const Object attribute(
-      checked(checked(H5Aexists(owner.id, name.c_str())) > 0
-                  ? H5Aopen(owner.id, name.c_str(), H5P_DEFAULT)
-                  : H5Acreate2(owner.id, name.c_str(), type, scalar.id, H5P_DEFAULT, H5P_DEFAULT)));
+      checked(checked(H5Aexists(id_, name.c_str())) > 0
+                  ? H5Aopen(id_, name.c_str(), H5P_DEFAULT)
+                  : H5Acreate2(id_, name.c_str(), type, scalar.id, H5P_DEFAULT, H5P_DEFAULT)));
   checked(H5Awrite(attribute.id, type, value));
 }
 
-void Hdf5File::set_attribute(const std::string& name, std::int64_t value, const std::string& of) {
-  write_attribute(of, name, H5T_NATIVE_INT64, &value);
+void Hdf5File::set_attribute(const std::string& name, std::int64_t value) {
+  const auto turn = take_turn();
+  write_attribute(name, H5T_NATIVE_INT64, &value);
 }
 
-void Hdf5File::set_real_attribute(const std::string& name, double value, const std::string& of) {
-  write_attribute(of, name, H5T_NATIVE_DOUBLE, &value);
+void Hdf5File::set_real_attribute(const std::string& name, double value) {
+  const auto turn = take_turn();
+  write_attribute(name, H5T_NATIVE_DOUBLE, &value);
 }
 
 void Hdf5File::set_text_attribute(const std::string& name, const std::string& value) {
+  const auto turn = take_turn();
   const Object type(checked(H5Tcopy(H5T_C_S1)));
   checked(H5Tset_size(type.id, value.size()));
   checked(H5Tset_strpad(type.id, H5T_STR_NULLPAD));
-  write_attribute(".", name, type.id, value.data());
+  write_attribute(name, type.id, value.data());
 }
 
 void Hdf5File::create_group(const std::string& name) {
+  const auto turn = take_turn();
   const Object group(checked(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
 }
 
+std::vector<std::size_t> Hdf5File::create_group_of_series(const std::string& name,
+                                                          std::span<const std::string> tables,
+                                                          std::size_t rows,
+                                                          const Attributes& attributes) {
+  const auto turn = take_turn();
+  const hsize_t size = rows;
+  const Object space(checked(H5Screate_simple(1, &size, nullptr)));
+  const Object scalar(checked(H5Screate(H5S_SCALAR)));
+  const Object layout(checked(H5Pcreate(H5P_DATASET_CREATE)));
+  checked(H5Pset_alloc_time(layout.id, H5D_ALLOC_TIME_EARLY));
+  const Object group(checked(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+  std::vector<std::size_t> offsets;
+  for (const std::string& own : tables) {
+    const Object table(checked(H5Dcreate2(group.id, own.c_str(), H5T_NATIVE_DOUBLE, space.id,
+                                          H5P_DEFAULT, layout.id, H5P_DEFAULT)));
+    for (const auto& named : attributes) {
+      const auto add = [&]<class T>(T value) {
+        const Object added(checked(
+            H5Acreate2(table.id, named.first, type_of<T>(), scalar.id, H5P_DEFAULT, H5P_DEFAULT)));
+        checked(H5Awrite(added.id, type_of<T>(), &value));
+      };
+      std::visit(add, named.second);
+    }
+    offsets.push_back(checked(static_cast<std::int64_t>(H5Dget_offset(table.id))));
+  }
+  return offsets;
+}
+
 std::int64_t Hdf5File::attribute(const std::string& name) const {
+  const auto turn = take_turn();
   const Object attribute(checked(H5Aopen(id_, name.c_str(), H5P_DEFAULT)));
   std::int64_t value = 0;
   checked(H5Aread(attribute.id, H5T_NATIVE_INT64, &value));
@@ -139,12 +180,14 @@ std::int64_t Hdf5File::attribute(const std::string& name) const {
 }
 
 std::optional<std::int64_t> Hdf5File::find_attribute(const std::string& name) const {
+  const auto turn = take_turn();
   return checked(H5Aexists(id_, name.c_str())) > 0 ? std::optional(attribute(name)) : std::nullopt;
 }
 
 template <class T>
 void Hdf5File::create_table(const std::string& name, std::size_t rows, std::size_t columns,
                             std::size_t rows_per_chunk) {
+  const auto turn = take_turn();
   const int rank = columns == 1 ? 1 : 2;
   const std::array<hsize_t, 2> shape{rows, columns};
   const std::array<hsize_t, 2> chunk{std::min(rows, rows_per_chunk), columns};
@@ -162,6 +205,7 @@ void Hdf5File::create_table(const std::string& name, std::size_t rows, std::size
 }
 
 void Hdf5File::reserve_chunks(const std::string& name, std::span<const std::size_t> first_rows) {
+  const auto turn = take_turn();
   const Object table(checked(H5Dopen2(id_, name.c_str(), H5P_DEFAULT)));
   for (const std::size_t row : first_rows) {
     const std::array<hsize_t, 2> start{row, 0};
@@ -170,6 +214,7 @@ void Hdf5File::reserve_chunks(const std::string& name, std::span<const std::size
 }
 
 std::vector<std::string> Hdf5File::table_names() const {
+  const auto turn = take_turn();
   std::vector<std::string> names;
   const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) {
     static_cast<std::vector<std::string>*>(list)->emplace_back(name);
@@ -180,10 +225,12 @@ std::vector<std::string> Hdf5File::table_names() const {
 }
 
 bool Hdf5File::has(const std::string& name) const {
+  const auto turn = take_turn();
   return checked(H5Lexists(id_, name.c_str(), H5P_DEFAULT)) > 0;
 }
 
 std::array<std::size_t, 2> Hdf5File::shape(const std::string& name) const {
+  const auto turn = take_turn();
   const Object table(checked(H5Dopen2(id_, name.c_str(), H5P_DEFAULT)));
   const Object space(checked(H5Dget_space(table.id)));
   std::array<hsize_t, H5S_MAX_RANK> extents{0, 1};
@@ -194,6 +241,7 @@ std::array<std::size_t, 2> Hdf5File::shape(const std::string& name) const {
 template <class T>
 void Hdf5File::write_rows(const std::string& name, std::size_t first_row,
                           std::span<const T> values) {
+  const auto turn = take_turn();
   if (values.empty()) return;
   const std::size_t columns = shape(name)[1];
   const Rows rows(*this, name, first_row, {values.size() / columns, columns});
@@ -205,6 +253,7 @@ void Hdf5File::write_rows(const std::string& name, std::size_t first_row,
 template <class T>
 void Hdf5File::write_collectively(const std::string& name, std::span<const Run> runs,
                                   std::span<const T> values) {
+  const auto turn = take_turn();
   const std::size_t columns = shape(name)[1];
   const Rows rows(*this, name, 0, {values.size() / columns, columns});
   checked(H5Sselect_none(rows.in_file.id));
@@ -224,6 +273,7 @@ void Hdf5File::write_collectively(const std::string& name, std::span<const Run> 
 template <class T>
 std::vector<T> Hdf5File::read_rows(const std::string& name, std::size_t first_row,
                                    std::size_t rows) const {
+  const auto turn = take_turn();
   if (rows == 0) return {};
   const std::size_t columns = shape(name)[1];
   const Rows part(*this, name, first_row, {rows, columns});
@@ -233,9 +283,15 @@ std::vector<T> Hdf5File::read_rows(const std::string& name, std::size_t first_ro
   return values;
 }
 
-void Hdf5File::flush() { checked(H5Fflush(id_, H5F_SCOPE_LOCAL)); }
+void Hdf5File::flush() {
+  const auto turn = take_turn();
+  checked(H5Fflush(id_, H5F_SCOPE_LOCAL));
+}
 
-void Hdf5File::close() { checked(H5Fclose(id_)); }
+void Hdf5File::close() {
+  const auto turn = take_turn();
+  checked(H5Fclose(id_));
+}
 
 #define STARSEM_TABLES_OF(T)                                                               \
   template void Hdf5File::create_table<T>(const std::string&, std::size_t, std::size_t,    \

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "miniapp/io/files/files.hpp"
@@ -16,7 +17,7 @@ namespace starsem::io {
 bool is_hdf5(const Path& path);
 
 /// Every failure throws an error that names the file. T is char, std::int32_t, std::int64_t,
-/// float or double.
+/// float or double. Threads may use different files at once, and then take turns.
 class Hdf5File {
  public:
   enum class Mode : std::uint8_t {
@@ -31,6 +32,8 @@ class Hdf5File {
     std::size_t first, count;
   };
 
+  using Attributes = std::vector<std::pair<const char*, std::variant<std::int64_t, double>>>;
+
   Hdf5File(Path path, Mode mode);
   /// All ranks open it at once, by MPI-IO, to write to the tables that it has.
   Hdf5File(Path path, const runtime::World& world);
@@ -38,9 +41,8 @@ class Hdf5File {
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
 
-  /// Of the file, or of one of its tables.
-  void set_attribute(const std::string& name, std::int64_t value, const std::string& of = ".");
-  void set_real_attribute(const std::string& name, double value, const std::string& of = ".");
+  void set_attribute(const std::string& name, std::int64_t value);
+  void set_real_attribute(const std::string& name, double value);
   void set_text_attribute(const std::string& name, const std::string& value);
   std::int64_t attribute(const std::string& name) const;
   std::optional<std::int64_t> find_attribute(const std::string& name) const;
@@ -54,6 +56,11 @@ class Hdf5File {
   void reserve_chunks(const std::string& name, std::span<const std::size_t> first_rows);
 
   void create_group(const std::string& name);
+  /// A group of like tables, each one column of doubles. Returns where in the file their rows
+  /// start.
+  std::vector<std::size_t> create_group_of_series(const std::string& name,
+                                                  std::span<const std::string> tables,
+                                                  std::size_t rows, const Attributes& attributes);
 
   std::vector<std::string> table_names() const;
   bool has(const std::string& name) const;
@@ -79,8 +86,7 @@ class Hdf5File {
  private:
   struct Rows;
 
-  void write_attribute(const std::string& of, const std::string& name, std::int64_t type,
-                       const void* value);
+  void write_attribute(const std::string& name, std::int64_t type, const void* value);
   std::int64_t checked(std::int64_t status) const;
 
   Path path_;

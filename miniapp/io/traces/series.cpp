@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "miniapp/io/files/text_file.hpp"
@@ -46,14 +47,23 @@ std::vector<double> read_series_on(const Path& path, const TimeAxis& axis) {
   return values;
 }
 
-void write_series(const Path& path, const TimeAxis& axis, std::span<const double> values,
-                  int digits) {
+SeriesWriter::SeriesWriter(const TimeAxis& axis, int digits) : digits_(digits) {
   // Fixed-point times show no rounding noise near zero.
   const int decimals = std::max(0, 6 - static_cast<int>(std::floor(std::log10(axis.dt))));
+  for (std::int64_t n = 0; n < axis.steps; ++n)
+    times_.push_back(fmt::format("{: .{}f} ", axis.at(n), decimals));
+}
+
+void SeriesWriter::operator()(const Path& path, std::span<const double> values) const {
   std::string text;
-  for (std::int64_t n = 0; n < std::ssize(values); ++n) {
-    fmt::format_to(std::back_inserter(text), "{: .{}f} {: .{}e}\n", axis.at(n), decimals, values[n],
-                   digits - 1);
+  std::array<char, 32> number{};
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    number[0] = ' ';
+    char* end = std::to_chars(&number[std::signbit(values[n]) ? 0 : 1], &number.back(), values[n],
+                              std::chars_format::scientific, digits_ - 1)
+                    .ptr;
+    *end = '\n';
+    text.append(times_[n]).append(number.data(), end + 1 - number.data());
   }
   write_text(path, text);
 }

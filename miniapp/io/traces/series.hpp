@@ -15,8 +15,18 @@ std::vector<TimedValue> read_series(const Path& path);
 /// Throws InputError unless the file has a sample for each step, within a tenth of dt.
 std::vector<double> read_series_on(const Path& path, const TimeAxis& axis);
 
-void write_series(const Path& path, const TimeAxis& axis, std::span<const double> values,
-                  int digits);
+/// Writes series that have the same times, and so many digits. Several threads may call it.
+class SeriesWriter {
+ public:
+  SeriesWriter(const TimeAxis& axis, int digits);
+
+  /// Takes at most a value for each step.
+  void operator()(const Path& path, std::span<const double> values) const;
+
+ private:
+  std::vector<std::string> times_;
+  int digits_;
+};
 
 /// The first letter of a channel, from the sampling interval.
 char band_code(double dt);

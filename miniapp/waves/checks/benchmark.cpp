@@ -151,7 +151,8 @@ double early_norm(const runtime::World& world, const std::vector<Seismogram>& se
   double sum = 0;
   for (const Seismogram& seismogram : seismograms) {
     for (std::int64_t n = 0; n < std::min(fingerprint_steps, std::ssize(seismogram)); ++n) {
-      sum += dot(seismogram[n].velocity, seismogram[n].velocity);
+      const Point moved = seismogram[n].displacement - seismogram[0].displacement;
+      sum += dot(moved, moved);
     }
   }
   return std::sqrt(world.sum(sum));

@@ -35,7 +35,7 @@ double bytes_per_step(const Wavefield<Real>& field);
 inline constexpr std::int64_t fingerprint_steps = 4;
 
 /// Norms of the whole field, or of the kernels, after the first steps of a benchmark; and last,
-/// the norm of those steps' seismograms. All ranks call it.
+/// the norm of how far the receivers have moved in those steps. All ranks call it.
 template <class Real>
 std::vector<double> fingerprint(Experiment<Real> experiment, RunKind kind);
 

@@ -111,8 +111,7 @@ void ring(Findings& findings, const runtime::Engine& engine, const waves::Radial
     for (const Tone& tone : tones) sum += tone.oscillation.pattern((1 / planet_radius) * x);
     return sum;
   };
-  waves::run_forward(body.over(axis), {start},
-                     {[&](std::int64_t step) { return step % every == 0; }, project});
+  waves::run_forward(body.over(axis), {start}, {every, project});
 
   for (std::size_t t = 0; t < tones.size(); ++t) {
     const double expected = tones[t].millihertz / 1e3;

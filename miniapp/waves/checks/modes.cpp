@@ -193,8 +193,7 @@ Findings rotation(const runtime::Engine& engine) {
     change.push_back({frame.blocks.empty() ? 0 : frame.blocks[0].fluid[1][0], 0, 0});
   };
   waves::run_forward(Scene<float>(engine, fluid).over(slow),
-                     {.potential = [=](const Point& x) { return std::cos(k * x.x); }},
-                     {[](std::int64_t) { return true; }, take});
+                     {.potential = [=](const Point& x) { return std::cos(k * x.x); }}, {1, take});
   const double in_fluid =
       engine.world().is_root() ? std::abs(frequency_in(change, omega, slow.dt) / omega - 1.0) : 0;
   return {{"a solid's two circular waves with theory",

@@ -39,7 +39,7 @@ Misfit misfit_against(std::vector<Trace> data, bool is_linear) {
 
 Series component_of(const Seismogram& seismogram, int component) {
   Series values(seismogram.size());
-  std::ranges::transform(seismogram, values.begin(), [&](const auto& sample) {
+  std::ranges::transform(seismogram.samples(), values.begin(), [&](const auto& sample) {
     return component == pressure_component ? sample.pressure : sample.displacement[component];
   });
   return values;

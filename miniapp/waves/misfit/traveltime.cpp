@@ -33,7 +33,7 @@ double motion_around(const Survey& survey, const Trace& trace, const Seismogram&
       survey.domain.region.degree;
   const Medium medium = survey.domain.medium_at(location);
   double largest = 0;
-  for (const auto& sample : seismogram) {
+  for (const auto& sample : seismogram.samples()) {
     const double strain = std::sqrt(dot(sample.strain, sample.strain));
     largest = trace.component == pressure_component
                   ? std::max({largest, std::abs(sample.pressure), medium.kappa * strain,

@@ -22,15 +22,15 @@ inline std::vector<ElementSlot> element_slots(const std::vector<mesh::Block>& bl
   return slots;
 }
 
-/// Calls visit(slots) for runs of consecutive ids, of a bounded length, that cover the slots.
+/// Calls visit(first, end) for runs of slots with consecutive ids, of a bounded length. The ids
+/// must ascend.
 template <class Visit>
-void for_each_run(std::vector<ElementSlot> slots, const Visit& visit) {
-  constexpr std::size_t longest = 1024;
-  std::ranges::sort(slots, {}, &ElementSlot::id);
+void for_each_run(const std::vector<ElementSlot>& slots, const Visit& visit) {
+  constexpr std::size_t longest = 2048;
   for (std::size_t first = 0, end = 1; first < slots.size(); first = end++) {
     while (end < std::min(slots.size(), first + longest) && slots[end].id == slots[end - 1].id + 1)
       ++end;
-    visit(std::span<const ElementSlot>(slots).subspan(first, end - first));
+    visit(first, end);
   }
 }
 

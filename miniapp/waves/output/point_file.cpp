@@ -51,14 +51,17 @@ PointFile::PointFile(const waves::Domain& domain, Extent extent, Path path,
   patch_cells_ = degree * degree * (is_volume ? degree : 1);
   if (is_volume) own_ = element_slots(domain.blocks);
   patches_ = is_volume ? domain.region.mesh->element_count() : list_faces(domain, boundaries, own_);
+  std::ranges::sort(own_, {}, &ElementSlot::id);
 }
 
-std::vector<int> PointFile::points_of(int face) const {
-  std::vector<int> points;
-  mesh::for_each_point(domain_.region.degree, [&](int point, int i, int j, int k) {
-    if (face < 0 || std::array{i, j, k}[face / 2] == face % 2 * domain_.region.degree)
-      points.push_back(point);
-  });
+std::vector<int> PointFile::points_of(const ElementSlot& slot) const {
+  const int n = domain_.basis.size();
+  std::vector<int> points(slot.face < 0 ? n * n * n : n * n);
+  std::iota(points.begin(), points.end(), 0);
+  if (slot.face < 0) return points;
+  const int stride = std::array{1, n, n * n}[slot.face / 2];
+  for (int& point : points)
+    point = point % stride + stride * (slot.face % 2 * (n - 1) + n * (point / stride));
   return points;
 }
 
@@ -103,7 +106,8 @@ void PointFile::write_cells() const {
   const std::size_t n = degree + 1;
   const TableLayout table{"cells", patches_ * patch_cells_, corners_, TableLayout::Type::int64};
   write_tables(domain_.engine.world(), path_, [&](const RowSink& sink) {
-    for_each_run(own_, [&](std::span<const ElementSlot> run) {
+    for_each_run(own_, [&](std::size_t first_slot, std::size_t end) {
+      const auto run = std::span(own_).subspan(first_slot, end - first_slot);
       std::vector<double> cells;
       for (std::size_t cell = 0; cell < run.size() * patch_cells_; ++cell) {
         const std::size_t c = cell % patch_cells_;
@@ -120,8 +124,20 @@ void PointFile::write_cells() const {
   });
 }
 
-void PointFile::write(const Columns& columns, const Values& values,
-                      const std::string& suffix) const {
+void PointFile::write(const Columns& columns, const Values& values) const {
+  const auto rows = [&](std::size_t patch) {
+    const std::vector<double> all = values(own_[patch]);
+    const std::size_t width = all.size() / domain_.basis.points_per_element();
+    std::vector<double> chosen;
+    for (const int point : points_of(own_[patch]))
+      std::ranges::copy(std::span(all).subspan(point * width, width), std::back_inserter(chosen));
+    return chosen;
+  };
+  write_rows(columns, rows, "");
+}
+
+void PointFile::write_rows(const Columns& columns, const Rows& rows,
+                           const std::string& suffix) const {
   std::vector<TableLayout> layouts;
   layouts.reserve(columns.size());
   for (const auto& [name, components] : columns) {
@@ -130,19 +146,23 @@ void PointFile::write(const Columns& columns, const Values& values,
                        suffix.empty() ? TableLayout::Type::fp64 : TableLayout::Type::fp32});
   }
   write_tables(domain_.engine.world(), path_, [&](const RowSink& sink) {
-    for_each_run(own_, [&](std::span<const ElementSlot> run) {
-      std::vector<std::vector<double>> tables(columns.size());
-      for (const ElementSlot& slot : run) {
-        const std::vector<double> all = values(slot);
-        for (const int point : points_of(slot.face)) {
-          const double* next = &all[point * all.size() / domain_.basis.points_per_element()];
-          for (std::size_t c = 0; c < columns.size(); next += columns[c++].components) {
-            tables[c].insert(tables[c].end(), next, next + columns[c].components);
+    std::vector<std::vector<double>> tables(columns.size());
+    for_each_run(own_, [&](std::size_t first, std::size_t end) {
+      for (std::size_t c = 0; c < columns.size(); ++c)
+        tables[c].resize((end - first) * patch_points_ * layouts[c].columns);
+      const auto fill = [&](std::size_t patch) {
+        const std::vector<double> numbers = rows(first + patch);
+        const double* next = numbers.data();
+        for (std::size_t row = patch * patch_points_; row < (patch + 1) * patch_points_; ++row) {
+          for (std::size_t c = 0; c < columns.size(); ++c) {
+            for (std::size_t i = 0; i < layouts[c].columns; ++i)
+              tables[c][row * layouts[c].columns + i] = *next++;
           }
         }
-      }
+      };
+      mesh::for_each_in_parallel(end - first, fill, /*least_worth_a_thread=*/64);
       for (std::size_t c = 0; c < columns.size(); ++c)
-        sink(layouts[c], run[0].id * patch_points_, tables[c]);
+        sink(layouts[c], own_[first].id * patch_points_, tables[c]);
     });
   });
 }

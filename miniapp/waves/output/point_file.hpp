@@ -18,8 +18,11 @@ class PointFile {
   };
   using Columns = std::vector<Column>;
 
-  /// The numbers of all the columns, point after point, for a whole element.
+  /// The numbers of all the columns, point after point, for a whole element. Several threads call
+  /// it.
   using Values = std::function<std::vector<double>(const ElementSlot&)>;
+  /// The same, for only the points_of() the patch that has that place among the slots().
+  using Rows = std::function<std::vector<double>(std::size_t)>;
 
   /// One time of a series, whose datasets' names end in the suffix.
   struct Frame {
@@ -32,18 +35,21 @@ class PointFile {
             const std::set<int>& boundaries = {});
 
   bool is_empty() const { return patches_ == 0; }
+  /// This rank's patches: elements, or their faces.
+  const std::vector<ElementSlot>& slots() const { return own_; }
+  /// Those of the element's points that a patch has, in the order of their rows.
+  std::vector<int> points_of(const ElementSlot& slot) const;
 
   /// With the mesh, the model, and room for the columns: in FP32 for each frame, or else once in
   /// FP64.
   void create(const Columns& columns, const std::vector<Frame>& frames = {}) const;
-  void write(const Columns& columns, const Values& values, const std::string& suffix = "") const;
+  void write(const Columns& columns, const Values& values) const;
+  void write_rows(const Columns& columns, const Rows& rows, const std::string& suffix) const;
   /// For the file under its final name.
   std::string index(const Path& name, const Columns& columns,
                     const std::vector<Frame>& frames = {}) const;
 
  private:
-  /// Those of an element's points that a patch has.
-  std::vector<int> points_of(int face) const;
   void write_cells() const;
 
   const waves::Domain& domain_;

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "miniapp/io/files/text_file.hpp"
-#include "miniapp/io/parallel/shared_tables.hpp"
-#include "miniapp/io/traces/asdf.hpp"
 #include "miniapp/io/traces/sac.hpp"
 #include "miniapp/io/traces/series.hpp"
 #include "miniapp/waves/input/checks.hpp"
@@ -32,30 +31,6 @@ SacHeader sac_header(const Case& input, const waves::Receiver& station,
                      const std::string& channel) {
   const mesh::Point event = input.radius > 0 ? input.problem.sources[0].position : mesh::Point{};
   return {station.name, channel, input.time.date, input.radius, station.position, event};
-}
-
-/// Calls write(station, field, channel, values) for each of this rank's traces.
-template <class Write>
-void for_each_trace(const waves::Survey& survey, const std::vector<waves::Seismogram>& seismograms,
-                    const Case& input, const TimeAxis& axis, const Write& write) {
-  const OutputSettings& settings = input.output;
-  const waves::Decimator decimate(settings.decimation, axis.steps, needs_low_pass(input, axis.dt));
-  std::vector<double> values(axis.steps);
-  for (std::size_t r = 0; r < seismograms.size(); ++r) {
-    const waves::Receiver& station = survey.receiver(r);
-    for (const Field field : settings.fields) {
-      for (int c = 0; c < components_in(field); ++c) {
-        for (std::size_t n = 0; n < values.size(); ++n)
-          values[n] = value_of(seismograms[r][n], field, c);
-        if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
-          throw NumericalError(fmt::format(
-              "the {} at {} is not finite; scale the source down, or use --precision fp64",
-              field_names[static_cast<int>(field)], station.name));
-        }
-        write(station, field, channel_of(field, c, settings, axis.dt), decimate(values));
-      }
-    }
-  }
 }
 
 /// Hidden files, such as those that macOS leaves in archives, are no traces.
@@ -88,56 +63,84 @@ int components_in(Field field) {
   return field == Field::pressure ? 1 : field == Field::strain ? 6 : 3;
 }
 
-double value_of(const codelets::Sample<double>& sample, Field field, int component) {
-  if (field == Field::pressure) return sample.pressure;
-  if (field == Field::strain) return sample.strain[component];
-  return std::array{sample.displacement, sample.velocity,
-                    sample.acceleration}[static_cast<int>(field)][component];
+waves::Channels channels_of(const std::set<Field>& fields) {
+  namespace of = codelets::channels;
+  constexpr std::array each{of::displacement, of::velocity, of::acceleration, of::pressure,
+                            of::strain};
+  waves::Channels all = 0;
+  for (const Field field : fields) all |= each[static_cast<int>(field)];
+  return all;
 }
 
-void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Survey& survey,
-                       const std::vector<waves::Seismogram>& seismograms, const TimeAxis& axis,
-                       Precision precision) {
-  const runtime::World& world = survey.domain.engine.world();
-  const OutputSettings& settings = input.output;
-  const TimeAxis thinned{axis.start, axis.dt * static_cast<double>(settings.decimation),
-                         1 + (axis.steps - 1) / settings.decimation};
-  world.together([&] {
-    for_each_trace(
-        survey, seismograms, input, axis,
-        [&](const waves::Receiver& station, Field field, const std::string& channel,
-            const auto& values) {
-          const Path path =
-              folder.seismograms() / fmt::format("{}.{}{}", station.name, channel,
-                                                 trace_extensions[static_cast<int>(field)]);
-          if (settings.formats.contains(Format::ascii))
-            write_series(path, thinned, values, precision == Precision::fp32 ? 9 : 17);
-          if (settings.formats.contains(Format::sac))
-            write_sac(path.string() + ".sac", sac_header(input, station, channel), thinned, values);
-        });
-  });
-  if (!settings.formats.contains(Format::asdf)) return;
-  const AsdfLayout asdf{input.time.date, thinned};
-  const auto tag_of = [](Field field) { return field_names[static_cast<int>(field)]; };
-  world.on_root([&] {
-    Hdf5File file(folder.asdf(), Hdf5File::Mode::create);
-    AsdfLayout::start(file);
-    for (const waves::Receiver& station : survey.shot.receivers) {
-      for (const Field field : settings.fields) {
-        for (int c = 0; c < components_in(field); ++c)
-          asdf.add(file, station.name, channel_of(field, c, settings, axis.dt), tag_of(field));
-      }
+SeismogramFiles::SeismogramFiles(const OutputFolder& folder, const Case& input,
+                                 const waves::Survey& survey, const TimeAxis& axis)
+    : input_(input),
+      survey_(survey),
+      axis_(axis),
+      thinned_{axis.start, axis.dt * static_cast<double>(input.output.decimation),
+               1 + (axis.steps - 1) / input.output.decimation} {
+  for (const Field field : input.output.fields) {
+    for (int c = 0; c < components_in(field); ++c) {
+      traces_.push_back({field, std::countr_zero(channels_of({field})) + c,
+                         channel_of(field, c, input.output, axis.dt)});
     }
-    file.flush();
+  }
+  if (!input.output.formats.contains(Format::asdf)) return;
+  AsdfLayout layout{input.time.date, thinned_, {}, {}};
+  for (const waves::Receiver& station : survey.shot.receivers)
+    layout.stations.push_back(station.name);
+  for (const auto& [field, channel, name] : traces_)
+    layout.traces.push_back({name, std::string(field_names[static_cast<int>(field)])});
+  asdf_.emplace(survey.domain.engine.world(), draft_of(folder.staging().asdf()), std::move(layout));
+}
+
+void SeismogramFiles::for_each_trace(
+    const std::vector<waves::Seismogram>& seismograms,
+    const std::function<void(std::size_t, std::size_t, std::span<const double>)>& use) const {
+  const waves::Decimator decimate(input_.output.decimation, axis_.steps,
+                                  needs_low_pass(input_, axis_.dt));
+  const auto use_all = [&](std::size_t r) {
+    for (std::size_t t = 0; t < traces_.size(); ++t) {
+      const std::span<const double> values = seismograms[r].trace(traces_[t].channel);
+      if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+        throw NumericalError(fmt::format(
+            "the {} at {} is not finite; scale the source down, or use --precision fp64",
+            field_names[static_cast<int>(traces_[t].field)], survey_.receiver(r).name));
+      }
+      input_.output.decimation > 1 ? use(r, t, decimate(values)) : use(r, t, values);
+    }
+  };
+  mesh::for_each_in_parallel(seismograms.size(), use_all, /*least_worth_a_thread=*/8);
+}
+
+void SeismogramFiles::write(const OutputFolder& staged,
+                            const std::vector<waves::Seismogram>& seismograms,
+                            Precision precision) {
+  const bool has_text = input_.output.formats.contains(Format::ascii);
+  const bool has_sac = input_.output.formats.contains(Format::sac);
+  const runtime::World& world = survey_.domain.engine.world();
+  world.on_root([&] { std::filesystem::create_directories(staged.seismograms()); });
+  world.together([&] {
+    if (!has_text && !has_sac) return;
+    const SeriesWriter write_series(thinned_, precision == Precision::fp32 ? 9 : 17);
+    for_each_trace(seismograms, [&](std::size_t r, std::size_t t, std::span<const double> values) {
+      const waves::Receiver& station = survey_.receiver(r);
+      const auto& [field, channel, name] = traces_[t];
+      const Path path =
+          staged.seismograms() /
+          fmt::format("{}.{}{}", station.name, name, trace_extensions[static_cast<int>(field)]);
+      if (has_text) write_series(path, values);
+      if (has_sac)
+        write_sac(path.string() + ".sac", sac_header(input_, station, name), thinned_, values);
+    });
   });
-  write_own_tables(world, folder.asdf(), [&](Hdf5File& file) {
-    for_each_trace(survey, seismograms, input, axis,
-                   [&](const waves::Receiver& station, Field field, const std::string& channel,
-                       const auto& values) {
-                     file.write_rows<double>(asdf.table_of(station.name, channel, tag_of(field)), 0,
-                                             values);
-                   });
-  });
+  if (!asdf_) return;
+  const auto produce = [&](const AsdfFile::Sink& sink) {
+    for_each_trace(seismograms, [&](std::size_t r, std::size_t t, std::span<const double> values) {
+      sink(survey_.receivers[r].index, t, values);
+    });
+  };
+  asdf_->finish(produce, staged.asdf());
 }
 
 TraceFolder find_traces(const Path& folder, std::string_view extension,

@@ -2,19 +2,45 @@
 #pragma once
 
 #include "miniapp/io/folder/output_folder.hpp"
+#include "miniapp/io/traces/asdf.hpp"
 #include "miniapp/waves/input/case.hpp"
 #include "miniapp/waves/misfit/misfit.hpp"
 
 namespace starsem::io {
 
 int components_in(Field field);
-double value_of(const codelets::Sample<double>& sample, Field field, int component);
+waves::Channels channels_of(const std::set<Field>& fields);
 
-/// In the case's formats. All ranks call it, each with its own seismograms. Throws NumericalError
-/// if a sample is not finite.
-void write_seismograms(const OutputFolder& folder, const Case& input, const waves::Survey& survey,
-                       const std::vector<waves::Seismogram>& seismograms, const TimeAxis& axis,
-                       Precision precision);
+/// The seismograms in the case's formats. All ranks make the same calls.
+class SeismogramFiles {
+ public:
+  /// Starts on what needs no samples, among the results that `folder` stages.
+  SeismogramFiles(const OutputFolder& folder, const Case& input, const waves::Survey& survey,
+                  const TimeAxis& axis);
+
+  /// Each rank gives its own. Throws NumericalError if a sample is not finite.
+  void write(const OutputFolder& staged, const std::vector<waves::Seismogram>& seismograms,
+             Precision precision);
+
+ private:
+  /// One of those that every station has.
+  struct Trace {
+    Field field;
+    int channel;       ///< of a Sample
+    std::string name;  ///< such as HXZ
+  };
+
+  /// Calls use(receiver, trace, values) for each trace of each seismogram, on all cores.
+  void for_each_trace(
+      const std::vector<waves::Seismogram>& seismograms,
+      const std::function<void(std::size_t, std::size_t, std::span<const double>)>& use) const;
+
+  const Case& input_;
+  const waves::Survey& survey_;
+  TimeAxis axis_, thinned_;
+  std::vector<Trace> traces_;
+  std::optional<AsdfFile> asdf_;
+};
 
 struct TraceFile {
   Path path;             ///< empty for a trace of zeros

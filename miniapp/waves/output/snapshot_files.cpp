@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "miniapp/waves/output/seismograms.hpp"
 #include "starsem/error.hpp"
 
@@ -40,6 +42,8 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& do
   constexpr std::int64_t most_frames = 10'000;
   for (const Field field : fields_) {
     const std::string name(field_names[static_cast<int>(field)]);
+    for (int c = 0; c < components_in(field); ++c)
+      channels_.push_back(std::countr_zero(channels_of({field})) + c);
     if (field != Field::strain) columns_.push_back({name, components_in(field)});
     for (int c = 0; c < 6 && field == Field::strain; ++c)
       columns_.push_back({name + std::array{"_xx", "_yy", "_zz", "_yz", "_xz", "_xy"}[c]});
@@ -61,6 +65,7 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& do
     });
     for (std::int64_t step = 0; step < axis.steps; step += every)
       series.frames.push_back({axis.at(step), fmt::format("_{}", step)});
+    series.next_step = (steps_done + every - 1) / every * every;
     if (steps_done > 0) return;
     series.file.create(columns_, series.frames);
     domain.engine.world().on_root([&] {
@@ -72,42 +77,73 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& do
   add(folder.surface(), settings.surface_every, PointFile::Extent::surface);
 }
 
-waves::Movie SnapshotFiles::movie() const {
-  return {[this](std::int64_t step) {
-            return std::ranges::any_of(
-                series_, [&](const Series& series) { return step % series.every == 0; });
-          },
-          [this](const waves::Frame& frame) { write(frame); }, [this] { sync(); }};
-}
-
-void SnapshotFiles::write(const waves::Frame& frame) const {
-  const auto values = [&](const ElementSlot& slot) {
-    std::vector<double> all;
-    for (const codelets::Sample<double>& sample :
-         frame.samples(domain_, slot.block, slot.element)) {
-      for (const Field field : fields_) {
-        for (int c = 0; c < components_in(field); ++c) all.push_back(value_of(sample, field, c));
-      }
-    }
-    return all;
-  };
-  for (const Series& series : series_) {
-    if (frame.step % series.every != 0) continue;
-    series.file.write(columns_, values, series.frames[frame.step / series.every].suffix);
-    domain_.engine.world().on_root(
-        [&] { mark(draft_of(series.path), next_frame, frame.step + series.every); });
+std::vector<waves::Movie> SnapshotFiles::movies() {
+  std::vector<waves::Movie> all;
+  for (Series& series : series_) {
+    all.push_back({series.every,
+                   [this, &series](const waves::Frame& frame) { write(series, frame); },
+                   [this, &series] { secure(series); }, channels_of(fields_)});
+    if (series.path.filename() == OutputFolder{}.surface()) choose_nodes(series, all.back());
   }
+  return all;
 }
 
-void SnapshotFiles::sync() const {
-  domain_.engine.world().together([&] {
-    for (const Series& series : series_) sync_to_disk(draft_of(series.path));
+void SnapshotFiles::choose_nodes(Series& series, waves::Movie& movie) const {
+  const std::vector<ElementSlot>& slots = series.file.slots();
+  movie.nodes.resize(domain_.blocks.size());
+  const auto chosen_for = [&](const ElementSlot& slot) -> std::vector<LocalId>& {
+    return movie.nodes[slot.block][domain_.matter_of(slot.block, slot.element)];
+  };
+  for (const ElementSlot& slot : slots) {
+    const auto& nodes = series.places.emplace_back(domain_.nodes_of(slot.block, slot.element));
+    const bool needs_all =
+        waves::needs_whole_elements(domain_.matter_of(slot.block, slot.element), movie.channels);
+    for (const int point :
+         series.file.points_of({slot.id, slot.block, slot.element, needs_all ? -1 : slot.face}))
+      chosen_for(slot).push_back(nodes[point]);
+  }
+  for (waves::PerMatter<std::vector<LocalId>>& block : movie.nodes) {
+    for (std::vector<LocalId>* nodes : {&block.solid, &block.fluid}) {
+      std::ranges::sort(*nodes);
+      nodes->erase(std::unique(nodes->begin(), nodes->end()), nodes->end());
+    }
+  }
+  mesh::for_each_in_parallel(slots.size(), [&](std::size_t patch) {
+    const std::vector<LocalId>& chosen = chosen_for(slots[patch]);
+    for (LocalId& place : series.places[patch])
+      place = static_cast<LocalId>(std::ranges::lower_bound(chosen, place) - chosen.begin());
   });
+}
+
+void SnapshotFiles::write(Series& series, const waves::Frame& frame) const {
+  const auto rows = [&](std::size_t patch) {
+    const ElementSlot& slot = series.file.slots()[patch];
+    const std::vector<codelets::Sample<double>> samples = frame.samples(
+        domain_, slot.block, slot.element,
+        series.places.empty() ? domain_.nodes_of(slot.block, slot.element) : series.places[patch],
+        series.file.points_of(slot));
+    const View<const double> numbers = view_of(samples).as<const double>();
+    std::vector<double> chosen(samples.size() * channels_.size());
+    for (std::size_t p = 0, next = 0; p < samples.size(); ++p) {
+      for (const int channel : channels_)
+        chosen[next++] = numbers[p * codelets::sample_channels + channel];
+    }
+    return chosen;
+  };
+  series.file.write_rows(columns_, rows, series.frames[frame.step / series.every].suffix);
+  series.next_step = frame.step + series.every;
+}
+
+void SnapshotFiles::secure(const Series& series) const {
+  const runtime::World& world = domain_.engine.world();
+  world.on_root([&] { mark(draft_of(series.path), next_frame, series.next_step); });
+  world.together([&] { sync_to_disk(draft_of(series.path)); });
 }
 
 void SnapshotFiles::write_indices(const OutputFolder& staged) const {
   domain_.engine.world().on_root([&] {
     for (const Series& series : series_) {
+      mark(draft_of(series.path), next_frame, series.next_step);
       write_text(staged.root / index_of(series.path.filename()),
                  series.file.index(series.path, columns_, series.frames));
     }

@@ -17,7 +17,8 @@ class SnapshotFiles {
                 const SnapshotSettings& settings, const TimeAxis& axis, std::int64_t attempt,
                 std::int64_t steps_done);
 
-  waves::Movie movie() const;
+  /// One for each file. They refer to this.
+  std::vector<waves::Movie> movies();
   /// Where an index is among the staged results, its draft is published with them.
   void write_indices(const OutputFolder& staged) const;
 
@@ -27,14 +28,19 @@ class SnapshotFiles {
     std::int64_t every;
     PointFile file;
     std::vector<PointFile::Frame> frames{};
+    std::int64_t next_step = 0;  ///< that of the first frame that is not written
+    /// Of a surface: for each patch, where its element's points are among the movie's nodes.
+    std::vector<std::vector<LocalId>> places{};
   };
 
-  void write(const waves::Frame& frame) const;
-  void sync() const;
+  void choose_nodes(Series& series, waves::Movie& movie) const;
+  void write(Series& series, const waves::Frame& frame) const;
+  void secure(const Series& series) const;
 
   const waves::Domain& domain_;
   std::set<Field> fields_;
   PointFile::Columns columns_;
+  std::vector<int> channels_;  ///< of the columns' components
   std::vector<Series> series_;
 };
 

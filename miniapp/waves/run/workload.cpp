@@ -8,7 +8,6 @@
 #include "miniapp/waves/input/case_file.hpp"
 #include "miniapp/waves/input/checks.hpp"
 #include "miniapp/waves/output/kernel_file.hpp"
-#include "miniapp/waves/output/seismograms.hpp"
 #include "miniapp/waves/run/report.hpp"
 #include "starsem/error.hpp"
 
@@ -83,16 +82,18 @@ WaveSolver<Real>::WaveSolver(const runtime::Engine& engine, const WaveWorkload& 
                                           has_large_results ? RunKind::adjoint : RunKind::forward}
                                .total(/*steps=*/1);
   checkpoint_bytes = (host + gpu) * engine.world().size();
+  Experiment<Real> experiment = simulation.over(axis);
+  experiment.recorded = io::channels_of(input_.output.fields);
   Misfit misfit;
   if (workload.objective) {
     Objective objective = workload.objective(simulation.survey, axis, simulation.stability_limit);
     misfit = std::move(objective.misfit);
+    experiment.recorded |= objective.channels;
     for (const auto& [receiver, component, values, windows] : objective.data)
       data_digest_ += checksum(4 * simulation.survey.receivers[receiver].index + component, values);
   }
   for (const std::string& warning : io::check_times(input_, axis)) workload.warn(warning);
 
-  const Experiment<Real> experiment = simulation.over(axis);
   const AdjointOptions& options = workload_.options;
   if (input_.is_of_noise()) {
     run = std::make_unique<NoiseRun<Real>>(experiment, std::move(misfit), options);
@@ -100,20 +101,19 @@ WaveSolver<Real>::WaveSolver(const runtime::Engine& engine, const WaveWorkload& 
     run = std::make_unique<Adjoint<Real>>(experiment, std::move(misfit), options,
                                           drive_of(experiment));
   } else {
-    const bool is_filmed = input_.snapshots.volume_every + input_.snapshots.surface_every > 0;
-    run = std::make_unique<Forward<Real>>(experiment, drive_of(experiment), options.initial,
-                                          is_filmed);
+    run = std::make_unique<Forward<Real>>(experiment, drive_of(experiment), options.initial);
   }
 }
 
 template <class Real>
 void WaveSolver<Real>::open(const io::OutputFolder& folder, std::int64_t attempt) {
+  seismogram_files_.emplace(folder, input_, simulation.survey, axis);
   auto* forward = dynamic_cast<Forward<Real>*>(run.get());
-  if (forward == nullptr || !forward->field.options.tracks_all) return;
-  forward->film(
-      snapshots
-          .emplace(folder, simulation.domain, input_.snapshots, axis, attempt, forward->steps_done)
-          .movie());
+  if (forward == nullptr || input_.snapshots.volume_every + input_.snapshots.surface_every == 0)
+    return;
+  snapshots.emplace(folder, simulation.domain, input_.snapshots, axis, attempt,
+                    forward->steps_done);
+  for (Movie& movie : snapshots->movies()) forward->film(std::move(movie));
 }
 
 template <class Real>
@@ -151,9 +151,7 @@ void WaveSolver<Real>::report(workloads::Summary& summary) {
 
 template <class Real>
 void WaveSolver<Real>::write(const io::OutputFolder& folder) {
-  simulation.domain.engine.world().on_root(
-      [&] { std::filesystem::create_directories(folder.seismograms()); });
-  io::write_seismograms(folder, input_, simulation.survey, seismograms, axis, precision_of<Real>);
+  if (seismogram_files_) seismogram_files_->write(folder, seismograms, precision_of<Real>);
   if (snapshots) snapshots->write_indices(folder);
   if (kernels_) io::write_kernels(folder, *kernels_);
   if (strength_) io::write_strength_kernel(folder, *strength_);

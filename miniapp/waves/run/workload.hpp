@@ -2,6 +2,7 @@
 #pragma once
 
 #include "miniapp/waves/adjoint/noise.hpp"
+#include "miniapp/waves/output/seismograms.hpp"
 #include "miniapp/waves/output/snapshot_files.hpp"
 #include "miniapp/waves/run/simulation.hpp"
 #include "miniapp/workloads/workload.hpp"
@@ -11,7 +12,8 @@ namespace starsem::waves {
 /// What the kernels are for.
 struct Objective {
   Misfit misfit;
-  std::vector<Trace> data{};  ///< those that this rank has read for it
+  std::vector<Trace> data{};                    ///< those that this rank has read for it
+  Channels channels = codelets::channels::all;  ///< of the seismograms, that the misfit looks at
 };
 
 /// Adds a warning to the case if it has nothing to keep in that storage.
@@ -53,6 +55,7 @@ class WaveSolver : public workloads::Solver {
   const WaveWorkload& workload_;
   const io::Case& input_ = workload_.input;
   double data_digest_ = 0;
+  std::optional<io::SeismogramFiles> seismogram_files_;
   std::optional<Kernels> kernels_;
   std::optional<StrengthKernel> strength_;
 };

@@ -1,32 +1,46 @@
-// The whole field of one step, in host memory.
+// The field of one step, in host memory.
 #pragma once
 
-#include "codelets/waves/points/receivers.hpp"
+#include "codelets/waves/points/sample.hpp"
 #include "miniapp/waves/domain/domain.hpp"
 
 namespace starsem::waves {
 
 struct Frame {
-  /// The reals of a matter's unknown, and of its first two derivatives in time.
-  using Motion = std::array<std::vector<double>, 3>;
+  /// The reals of a matter's unknown at the movie's nodes, and of its first two derivatives in
+  /// time. A solid's derivatives are empty unless the movie has channels of them.
+  using Motion = std::array<mesh::RawVector<double>, 3>;
 
   std::int64_t step;
+  codelets::Channels channels;
   std::vector<PerMatter<Motion>> blocks;
   /// Of a fluid that rotates: what ForceCurvedFluid keeps, for each group.
   std::vector<std::vector<double>> coriolis;
   double dt;
 
-  /// At the points of an element. A solid's pressure takes the moduli of the reference frequency.
+  /// The channels at some points of an element. `places` says where each of its points is among the
+  /// movie's nodes. A solid's pressure takes the moduli of the reference frequency.
   std::vector<codelets::Sample<double>> samples(const Domain& domain, std::size_t block,
-                                                std::size_t element) const;
+                                                std::size_t element,
+                                                std::span<const LocalId> places,
+                                                std::span<const int> points) const;
 };
 
-/// Says of which steps it wants frames, and takes them in order, on all ranks together.
+/// Whether the channels at a point depend on the other nodes of its element.
+inline bool needs_whole_elements(Matter matter, codelets::Channels channels) {
+  return matter == Matter::fluid ||
+         (channels & (codelets::channels::strain | codelets::channels::pressure)) != 0;
+}
+
+/// Takes the frames of steps 0, `every`, 2 `every`, …, in order and on all ranks together.
 struct Movie {
-  std::function<bool(std::int64_t)> wants{};
+  std::int64_t every = 0;
   std::function<void(const Frame&)> take{};
-  std::function<void()>
-      secure{};  ///< puts those that it has taken where a checkpoint can rely on them
+  /// Puts those that it has taken where a checkpoint can rely on them.
+  std::function<void()> secure{};
+  codelets::Channels channels = codelets::channels::all;
+  /// Those that it shows, of each block; by default all.
+  std::vector<PerMatter<std::vector<LocalId>>> nodes{};
 };
 
 }  // namespace starsem::waves

@@ -39,38 +39,39 @@ class WaveStepper : public workloads::Stepper {
 template <class Real>
 class Forward : public WaveStepper {
  public:
-  Forward(const Experiment<Real>& experiment, const Drive<Real>& drive, const Initial& initial = {},
-          bool is_filmed = false)
+  Forward(const Experiment<Real>& experiment, const Drive<Real>& drive, const Initial& initial = {})
       : WaveStepper(experiment.body.domain),
-        field(experiment.body, {experiment.axis.dt, is_filmed, initial, drive.sense}),
+        field(experiment.body,
+              {.dt = experiment.axis.dt, .initial = initial, .sense = drive.sense}),
         steps_(experiment.axis.steps),
         recorder_(field, experiment, drive.scale) {
     drive.add_terms(field);
     field.start();
   }
 
-  /// For a run that `is_filmed`.
-  void film(Movie movie) { camera_.emplace(field, std::move(movie)); }
+  /// Comes before the first step. All ranks call it.
+  void film(Movie movie) { cameras_.emplace_back(field, std::move(movie)); }
 
   void begin() override { recorder_.begin(); }
   void submit_step() override {
-    field.submit_step({steps_done, camera_ ? camera_->snapshot_for(steps_done) : nullptr});
+    for (Camera<Real>& camera : cameras_) camera.before_step(steps_done);
+    field.submit_step({steps_done});
     recorder_.step_submitted();
-    if (camera_) camera_->step_submitted(steps_done);
+    for (Camera<Real>& camera : cameras_) camera.step_submitted(steps_done);
     ++steps_done;
   }
   std::int64_t steps_left() const override { return steps_ - steps_done; }
   std::future<bool> submit_check() override { return field.submit_health_check(); }
   void prepare_exchange() override {
-    if (camera_) camera_->secure();
+    for (Camera<Real>& camera : cameras_) camera.secure();
   }
   void exchange_with(runtime::Archive& archive) override {
     field.exchange_with(archive, steps_done);
     recorder_.exchange_with(archive);
   }
-  /// Also hands over the movie's last frame.
+  /// Also hands over the movies' last frames.
   std::vector<Seismogram>& seismograms() override {
-    if (camera_) camera_->flush();
+    for (Camera<Real>& camera : cameras_) camera.flush();
     return recorder_.seismograms();
   }
 
@@ -79,15 +80,15 @@ class Forward : public WaveStepper {
  private:
   std::int64_t steps_;
   Recorder<Real> recorder_;
-  std::optional<Camera<Real>> camera_;
+  std::deque<Camera<Real>> cameras_;
 };
 
 /// The seismograms of a shot's own sources.
 template <class Real>
 std::vector<Seismogram> run_forward(const Experiment<Real>& experiment, const Initial& initial = {},
                                     const Movie& movie = {}) {
-  Forward<Real> run(experiment, drive_of(experiment), initial, movie.wants != nullptr);
-  if (movie.wants) run.film(movie);
+  Forward<Real> run(experiment, drive_of(experiment), initial);
+  if (movie.every > 0) run.film(movie);
   run_to_end(experiment.body.domain.engine, run);
   return std::move(run.seismograms());
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "codelets/waves/points/sample.hpp"
 #include "miniapp/waves/domain/body.hpp"
 
 namespace starsem::waves {
+
+using codelets::Channels;
 
 /// A source or receiver that this rank holds.
 struct Site {
@@ -29,6 +32,7 @@ struct Experiment {
   const Body<Real>& body;
   const Survey& survey;
   TimeAxis axis;
+  Channels recorded = codelets::channels::all;  ///< by the receivers
 };
 
 /// A problem on the workers.

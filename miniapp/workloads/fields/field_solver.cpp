@@ -49,8 +49,9 @@ void FieldSolver::write(const io::OutputFolder& folder) {
     for (const auto& [station, component, velocity] : traces) {
       std::filesystem::create_directories(folder.seismograms());
       const auto name = fmt::format("{}.{}X{}.semv", station, io::band_code(axis.dt), component);
-      io::write_series(folder.seismograms() / name, {axis.start + axis.dt / 2, axis.dt, axis.steps},
-                       velocity, precision_ == Precision::fp32 ? 9 : 17);
+      const io::SeriesWriter write_series({axis.start + axis.dt / 2, axis.dt, std::ssize(velocity)},
+                                          precision_ == Precision::fp32 ? 9 : 17);
+      write_series(folder.seismograms() / name, velocity);
     }
   });
   if (!workload_.writes_fields) return;
