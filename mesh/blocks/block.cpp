@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "mesh/blocks/aligned_block.hpp"
 #include "mesh/blocks/entities.hpp"
 #include "mesh/geometry/gll.hpp"
 #include "mesh/geometry/scramble.hpp"
@@ -195,10 +196,8 @@ void for_each_cube_or_node(std::span<const std::uint8_t> group_of_node, std::siz
   }
 }
 
-}  // namespace
-
-Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify,
-                 Rim rim) {
+Block make_aligned_block(const Mesh& mesh, int degree, int id, int blocks,
+                         const Classifier& classify, Rim rim) {
   const std::vector<GlobalId> ids = mesh.elements_of(id, blocks);
   Block block;
   block.id = id;
@@ -232,6 +231,15 @@ Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classif
         generated(order.size(), [&](std::size_t e) { return block.elements[order[e]]; });
   numbering.number_points(order);
   return block;
+}
+
+}  // namespace
+
+Block make_block(const Mesh& mesh, int degree, int id, int blocks, const Classifier& classify,
+                 Rim rim) {
+  if (mesh.is_aligned()) return make_aligned_block(mesh, degree, id, blocks, classify, rim);
+  return make_aligned_block(AlignedBlock(mesh, id, blocks, classify), degree, id, blocks, classify,
+                            rim);
 }
 
 NodeSubset select_nodes(const Block& block, std::span<const std::uint8_t> group_of_node,

@@ -47,6 +47,8 @@ class ReadMesh : public Mesh {
   /// What each element weighs in the partition; by default 1.
   void set_costs(Runs costs) { costs_ = std::move(costs); }
 
+  bool is_aligned() const override { return false; }
+
   virtual std::vector<std::string> region_names() const = 0;
   virtual std::vector<GlobalId> members_of(const std::string& region, IdRange among) const = 0;
   virtual Corners corners(GlobalId id) const = 0;

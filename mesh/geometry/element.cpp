@@ -1,6 +1,7 @@
 #include "mesh/geometry/element.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace starsem::mesh {
 namespace {
@@ -45,6 +46,33 @@ Frame<double> Curve::tangents(GlobalId /*element*/, const Point& r) const {
   const Weights c = values_at(r.z);
   return {combine(nodes_, slopes_at(r.x), b, c), combine(nodes_, a, slopes_at(r.y), c),
           combine(nodes_, a, b, slopes_at(r.z))};
+}
+
+Frame<double> Element::curved_tangents(const Point& r) const {
+  const Frame<double> old = curve->tangents(id, turn.old_coordinates(r));
+  const std::array all{old.xi, old.eta, old.zeta};
+  const auto along = [&](int axis) { return turn.sense(axis) * all[turn.old_axis(axis)]; };
+  return {along(0), along(1), along(2)};
+}
+
+/// Term t of a shape has the coordinates whose bits are set in t. They only change places and
+/// signs, so nothing is rounded.
+Element Element::turned(Turn by) const {
+  const auto old_terms = std::bit_cast<Corners>(shape);
+  Corners terms{};
+  for (int term = 0; term < 8; ++term) {
+    int old = 0;
+    double sign = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if ((term >> axis & 1) == 0) continue;
+      old |= 1 << by.old_axis(axis);
+      sign *= by.sense(axis);
+    }
+    terms[term] = sign * old_terms[old];
+  }
+  Element element{id, std::bit_cast<Hexahedron<double>>(terms), {}, curve, by};
+  for (int face = 0; face < 6; ++face) element.boundary[face] = boundary[by.old_face(face)];
+  return element;
 }
 
 Point Element::reach() const {

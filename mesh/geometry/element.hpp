@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "mesh/geometry/turn.hpp"
 #include "starsem/hexahedron.hpp"
 
 namespace starsem::mesh {
@@ -56,19 +57,28 @@ struct Element {
   /// The boundary on which each face lies, in the order ξ = −1, ξ = 1, η = −1, ….
   std::array<int, 6> boundary;
   const Curvature* curve = nullptr;  ///< if it has one; the mesh owns it
+  /// From how its mesh lists it. Files have its points and faces in that old order.
+  Turn turn{};
 
   /// These take (ξ, η, ζ).
   Point position(const Point& r) const {
-    return curve != nullptr ? curve->position(id, r) : starsem::position(shape, r.x, r.y, r.z);
+    return curve != nullptr ? curve->position(id, turn.old_coordinates(r))
+                            : starsem::position(shape, r.x, r.y, r.z);
   }
   Frame<double> tangents(const Point& r) const {
-    return curve != nullptr ? curve->tangents(id, r) : starsem::tangents(shape, r.x, r.y, r.z);
+    return curve != nullptr ? curved_tangents(r) : starsem::tangents(shape, r.x, r.y, r.z);
   }
   Metric<double> metric(const Point& r) const { return metric_of(tangents(r)); }
 
   Point centre() const { return curve != nullptr ? curve->position(id, {}) : shape.centre; }
   /// Half the size of a box, around shape.centre, that contains it.
   Point reach() const;
+
+  /// The same element with other axes. It must not have been turned before.
+  Element turned(Turn by) const;
+
+ private:
+  Frame<double> curved_tangents(const Point& r) const;
 };
 
 }  // namespace starsem::mesh

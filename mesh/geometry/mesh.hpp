@@ -52,6 +52,8 @@ class Mesh {
   virtual GlobalId element_count() const = 0;
   virtual Bounds bounds() const = 0;
   virtual bool is_curved() const { return false; }
+  /// Whether neighbours are oriented alike, and listed in rows. If not, blocks see to that.
+  virtual bool is_aligned() const { return true; }
   virtual Element element(GlobalId id) const = 0;
   virtual Topology topology(GlobalId id) const = 0;
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "starsem/tensor.hpp"
+
 namespace starsem::mesh {
 
 /// Says where the faces, points and directions of a turned element were before it was turned.
@@ -39,6 +41,15 @@ class Turn {
     }
     return old;
   }
+  /// Of (ξ, η, ζ).
+  Vec3<double> old_coordinates(const Vec3<double>& r) const {
+    Vec3<double> old{};
+    for (int axis = 0; axis < 3; ++axis) old[old_axis(axis)] = sense(axis) * r[axis];
+    return old;
+  }
+  constexpr int old_axis(int axis) const { return high_faces_[axis] / 2; }
+  /// −1 if a new axis runs against its old one, and else 1.
+  constexpr double sense(int axis) const { return high_faces_[axis] % 2 == 1 ? 1 : -1; }
 
  private:
   std::array<std::uint8_t, 3> high_faces_{1, 3, 5};

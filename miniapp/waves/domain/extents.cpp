@@ -13,11 +13,16 @@ Extent in_rows(const Domain& domain, Extent extent, const char* prefix, const Gr
   extent.prefix = prefix;
   extent.rows = domain.region.mesh->element_count() * points;
   extent.depth = depth;
-  extent.for_each = [=, &block = domain.blocks[group.block]](const Extent::Visit& visit) {
+  extent.for_each = [=, side = domain.basis.size(),
+                     &block = domain.blocks[group.block]](const Extent::Visit& visit) {
     std::vector<std::int64_t> items(depth * points);
     for (std::size_t e = 0; e < group.size; ++e) {
-      for (std::size_t i = 0; i < items.size(); ++i) items[i] = item(e, i);
-      visit(block.elements[group.first + e].id * points, items);
+      const mesh::Element& element = block.elements[group.first + e];
+      for (std::size_t point = 0; point < points; ++point) {
+        const std::size_t row = element.turn.old_place(static_cast<int>(point), side);
+        for (std::size_t i = 0; i < items.size(); i += points) items[i + row] = item(e, i + point);
+      }
+      visit(element.id * points, items);
     }
   };
   return extent;

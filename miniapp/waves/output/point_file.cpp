@@ -13,14 +13,34 @@ constexpr int point_format = 1;
 
 const PointFile::Columns model_columns{{"density"}, {"vp"}, {"vs"}};
 
+/// The elements on a boundary, in the order that their blocks would have them in if none were
+/// aligned.
+std::vector<ElementSlot> outer_slots(const waves::Domain& domain) {
+  std::vector<ElementSlot> slots = element_slots(domain.blocks);
+  std::erase_if(slots, [&](const ElementSlot& slot) {
+    return std::ranges::max(domain.blocks[slot.block].elements[slot.element].boundary) ==
+           mesh::no_boundary;
+  });
+  if (domain.region.mesh->is_aligned()) return slots;
+  std::ranges::sort(slots, {}, [&](const ElementSlot& slot) {
+    const mesh::Block& block = domain.blocks[slot.block];
+    return std::tuple(slot.block, slot.element >= block.rim_size, block.kinds[slot.element],
+                      slot.id);
+  });
+  return slots;
+}
+
 /// Numbers the faces block by block, and returns how many the mesh has.
 std::size_t list_faces(const waves::Domain& domain, const std::set<int>& boundaries,
                        std::vector<ElementSlot>& own) {
   const waves::Region& problem = domain.region;
   std::vector<double> counts(domain.dealing.blocks);
-  for (const ElementSlot& slot : element_slots(domain.blocks)) {
-    for (int face = 0; face < 6; ++face) {
-      const int boundary = domain.blocks[slot.block].elements[slot.element].boundary[face];
+  for (const ElementSlot& slot : outer_slots(domain)) {
+    const mesh::Element& element = domain.blocks[slot.block].elements[slot.element];
+    std::array faces{0, 1, 2, 3, 4, 5};
+    std::ranges::sort(faces, {}, [&](int face) { return element.turn.old_face(face); });
+    for (const int face : faces) {
+      const int boundary = element.boundary[face];
       const waves::Boundary* condition = problem.boundary_at(boundary);
       const bool is_free = condition == nullptr ? boundary != mesh::no_boundary
                                                 : !condition->damping && !condition->holds_solid;
@@ -56,13 +76,19 @@ PointFile::PointFile(const waves::Domain& domain, Extent extent, Path path,
 
 std::vector<int> PointFile::points_of(const ElementSlot& slot) const {
   const int n = domain_.basis.size();
+  const mesh::Turn turn = domain_.blocks[slot.block].elements[slot.element].turn;
   std::vector<int> points(slot.face < 0 ? n * n * n : n * n);
   std::iota(points.begin(), points.end(), 0);
-  if (slot.face < 0) return points;
-  const int stride = std::array{1, n, n * n}[slot.face / 2];
-  for (int& point : points)
-    point = point % stride + stride * (slot.face % 2 * (n - 1) + n * (point / stride));
-  return points;
+  if (slot.face >= 0) {
+    const int stride = std::array{1, n, n * n}[slot.face / 2];
+    for (int& point : points)
+      point = point % stride + stride * (slot.face % 2 * (n - 1) + n * (point / stride));
+  }
+  if (turn == mesh::Turn()) return points;
+  std::vector<int> by_old_place(domain_.basis.points_per_element(), -1);
+  for (const int point : points) by_old_place[turn.old_place(point, n)] = point;
+  std::erase(by_old_place, -1);
+  return by_old_place;
 }
 
 void PointFile::create(const Columns& columns, const std::vector<Frame>& frames) const {

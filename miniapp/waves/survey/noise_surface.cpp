@@ -35,15 +35,18 @@ Extent in_frames(const Domain& domain, const Noise& noise, std::size_t b, const 
   extent.rows = 6 * domain.region.mesh->element_count();
   extent.depth = frames * points;
   extent.for_each = [=, &domain, &noise](const Extent::Visit& visit) {
-    std::vector<std::int64_t> items;
-    for_each_face_point(domain, b, Matter::solid, one_of(noise.boundaries),
-                        [&](const FacePoint& at) {
-                          for (std::size_t n = 0; n < frames; ++n)
-                            items.push_back(n * place.size() + place.at(at.node));
-                          if (items.size() < frames * points) return;
-                          visit(6 * domain.blocks[b].elements[at.element].id + at.face, items);
-                          items.clear();
-                        });
+    std::map<int, LocalId> face;  // by its points, as the mesh lists them
+    const auto add = [&](const FacePoint& at) {
+      const mesh::Element& element = domain.blocks[b].elements[at.element];
+      face[element.turn.old_place(at.point, domain.basis.size())] = at.node;
+      if (face.size() < points) return;
+      std::vector<std::int64_t> items;
+      for (const auto& [point, node] : std::exchange(face, {})) {
+        for (std::size_t n = 0; n < frames; ++n) items.push_back(n * place.size() + place.at(node));
+      }
+      visit(6 * element.id + element.turn.old_face(at.face), items);
+    };
+    for_each_face_point(domain, b, Matter::solid, one_of(noise.boundaries), add);
   };
   return extent;
 }

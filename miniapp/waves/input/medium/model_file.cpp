@@ -88,7 +88,8 @@ class ModelFile {
 
   /// Between the points, that of the nearest: a polynomial could overshoot to what is unphysical.
   waves::Medium at(const mesh::Element& element, const Point& x) const {
-    const Point r = mesh::reference_coordinates(element, x).value_or(Point{});
+    const Point r =
+        element.turn.old_coordinates(mesh::reference_coordinates(element, x).value_or(Point{}));
     const auto& [density, vp, vs] = pages_[element.id / elements_per_page];
     const std::size_t row =
         element.id % elements_per_page * points_ + mesh::nearest_point(basis_, r);

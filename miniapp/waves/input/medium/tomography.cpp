@@ -34,7 +34,8 @@ Surface surface_of(const Reading& input) {
     const std::array<double, 8> heights = heights_of(element.id);
     mesh::Corners over{};
     for (int corner = 0; corner < 8; ++corner) over[corner].z = heights[corner];
-    const Point r = mesh::reference_coordinates(element, x).value_or(Point{});
+    const Point r =
+        element.turn.old_coordinates(mesh::reference_coordinates(element, x).value_or(Point{}));
     return position(mesh::hexahedron_through(over), r.x, r.y, r.z).z;
   };
 }
