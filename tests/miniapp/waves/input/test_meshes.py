@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from meshes import gmsh, specfem_case, use_gmsh, write_elevations, write_tomography
+from meshes import PAR_FILE, gmsh, specfem_case, use_gmsh, write_elevations, write_tomography
 
 VOLUME = ["--set", "snapshots.volume_every=1000"]
 
@@ -67,12 +67,12 @@ def test_only_the_curved_elements_take_the_forces_for_those(starsem, device, mat
         return x + 20 * np.all(np.isclose(x, [2500, 1500, 1500]), axis=1, keepdims=True)
 
     slow = ["--set", "time.steps=250", "--set", "time.start=-1.2", *device]
-    slow += ["--set", "attenuation.band=[0.1, 3]"] * material.startswith("2")
     for name, warp in (("straight", None), ("bent", bend)):
         folder = specfem_case(starsem.folder / name, seed=1, warp=warp)
         (folder / "MESH/nummaterial_velocity_file").write_text(material + "\n")
-        with (folder / "DATA/Par_file").open("a") as file:
-            file.write("ATTENUATION = .true.\n" * material.startswith("2"))
+        if "force_viscoelastic" in forces:
+            lossy = "ATTENUATION = .true.\nATTENUATION_f0_REFERENCE = 1.0\n"
+            (folder / "DATA/Par_file").write_text(PAR_FILE + lossy)
         source = folder / "DATA/CMTSOLUTION"
         text = source.read_text().replace("duration: 0.2", "duration: 0.6").split("Mrr")[0]
         source.write_text(text + "Mrr: 1e22\nMtt: 1e22\nMpp: 1e22\nMrt: 0\nMrp: 0\nMtp: 0\n")
