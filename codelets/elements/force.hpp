@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codelets/elements/element_point.hpp"
+#include "codelets/elements/plain_nodes.hpp"
 #include "starsem/variant.hpp"
 
 namespace starsem::codelets {
@@ -25,8 +26,15 @@ struct Law;
 template <class Operation>
 concept HasLaw = requires { typename Law<Operation>::Value; };
 
+/// A force that can be asked to update nodes too.
 template <class Operation>
-concept ForCurved = Law<Operation>::is_curved;
+concept MayAdvance = requires(Operation op) { op.advance; };
+
+template <class Operation>
+bool is_asked_to_advance(const Operation& op) {
+  if constexpr (MayAdvance<Operation>) return !op.advance.empty();
+  return false;
+}
 
 template <class Operation>
 concept InPlanes = requires { Law<Operation>::has_direct_term; };
@@ -70,6 +78,7 @@ void reference(const Operation& op, const Launch& launch) {
                      if (HasDirectTerm<Operation>)
                        add(op.elements.node_of_point[index], forcing.direct);
                    });
+  if constexpr (MayAdvance<Operation>) reference<Target>(op.advance, launch);
 }
 
 /// The part of a law that all solids share.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/elements/streaming.hpp"
 #include "starsem/fields.hpp"
 
 namespace starsem::codelets {
@@ -11,7 +12,7 @@ struct OnePoint {
 
   template <class Item>
   STARSEM_INLINE Pair<Real> load(View<Item> array, int plane, int planes) const {
-    const auto pair = array[at.index(plane, planes)];
+    const auto pair = read_once(array[at.index(plane, planes)]);
     return {pair.first, pair.second};
   }
 
@@ -24,11 +25,16 @@ struct OnePoint {
   template <class Stored>
   STARSEM_INLINE void store(View<Pair<Stored>> array, int plane, int planes,
                             const Pair<Real>& pair) const {
-    array[at.index(plane, planes)] = Pair<Stored>{Stored(pair.first), Stored(pair.second)};
+    write_once(array[at.index(plane, planes)],
+               Pair<Stored>{Stored(pair.first), Stored(pair.second)});
   }
 
-  STARSEM_INLINE Real load(View<const Real> array) const { return array[at.index(0, 1)]; }
-  STARSEM_INLINE void store(View<Real> array, Real value) const { array[at.index(0, 1)] = value; }
+  STARSEM_INLINE Real load(View<const Real> array) const {
+    return read_once(array[at.index(0, 1)]);
+  }
+  STARSEM_INLINE void store(View<Real> array, Real value) const {
+    write_once(array[at.index(0, 1)], value);
+  }
   STARSEM_INLINE Moduli<Real> unit(View<const Moduli<Real>> units) const {
     return units[at.element];
   }

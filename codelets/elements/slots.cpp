@@ -33,7 +33,7 @@ struct NumberedElements {
 
 /// A slot for each element, whose model is the first one like it.
 std::vector<Slot> describe_elements(const NumberedElements& elements,
-                                    const std::function<bool(std::size_t)>& is_uniform) {
+                                    const std::function<int(std::size_t)>& traits_of) {
   std::vector<Slot> slots(elements.count);
   // Most elements are like the one before, which all cores can find out.
   mesh::for_each_in_parallel(slots.size(), [&](std::size_t index) {
@@ -43,8 +43,8 @@ std::vector<Slot> describe_elements(const NumberedElements& elements,
                 .shift = 0,
                 .meets_previous = elements.meets_previous(e),
                 .meets_next = false,
-                .is_uniform = is_uniform(index),
-                .is_real = true};
+                .is_real = true,
+                .traits = static_cast<std::uint8_t>(traits_of(index))};
   });
   const auto hash = [&](LocalId element) {
     const View<const LocalId> nodes = elements.nodes_of(element);
@@ -122,6 +122,15 @@ void complete_batch(std::vector<Slot>& slots, std::size_t per_batch) {
   }
 }
 
+void settle_batch(View<Slot> batch) {
+  const bool is_affine = std::ranges::all_of(batch, &Slot::is_affine);
+  batch[0].meets_previous = false;
+  for (std::size_t i = 0; i < batch.size; ++i) {
+    if (batch[i].meets_previous) batch[i - 1].meets_next = true;
+    if (!is_affine) batch[i].traits &= ~Slot::affine;
+  }
+}
+
 /// No row is cut between two batches.
 std::vector<Slot> in_colours(const NumberedElements& elements, const std::vector<Slot>& listed,
                              int per_batch, std::vector<std::int64_t>& notes) {
@@ -145,9 +154,9 @@ std::vector<Slot> in_colours(const NumberedElements& elements, const std::vector
 }  // namespace
 
 Prepared fill_slots(View<const LocalId> node_of_point, int degree, int per_batch, SlotOrder order,
-                    const std::function<bool(std::size_t)>& is_uniform) {
+                    const std::function<int(std::size_t)>& traits_of) {
   const NumberedElements elements{node_of_point, static_cast<std::size_t>(degree + 1)};
-  std::vector<Slot> slots = describe_elements(elements, is_uniform);
+  std::vector<Slot> slots = describe_elements(elements, traits_of);
   std::vector<std::int64_t> notes;
   if (order == SlotOrder::coloured) {
     slots = in_colours(elements, slots, per_batch, notes);
@@ -155,10 +164,8 @@ Prepared fill_slots(View<const LocalId> node_of_point, int degree, int per_batch
     complete_batch(slots, per_batch);
     notes = {0, std::ssize(slots) / per_batch};
   }
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    if (i % per_batch == 0) slots[i].meets_previous = false;
-    if (slots[i].meets_previous) slots[i - 1].meets_next = true;
-  }
+  for (std::size_t first = 0; first < slots.size(); first += per_batch)
+    settle_batch(view_of(slots).slice(first, per_batch));
   const View<std::byte> bytes = view_of(slots).as<std::byte>();
   return {{bytes.begin(), bytes.end()}, notes};
 }

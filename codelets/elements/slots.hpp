@@ -16,8 +16,14 @@ struct alignas(16) Slot {
   LocalId model, shift;
   /// Neighbours in a batch meet if the first's face ξ = 1 is the second's ξ = −1, point by point.
   bool meets_previous, meets_next;
-  bool is_uniform;  ///< it has one material at all its points
-  bool is_real;     ///< if not, it only fills its batch, and must write nothing
+  bool is_real;  ///< if not, it only fills its batch, and must write nothing
+  std::uint8_t traits;
+
+  enum Trait : std::uint8_t { uniform = 1, affine = 2 };
+  /// It has one material at all its points.
+  STARSEM_INLINE bool is_uniform() const { return (traits & uniform) != 0; }
+  /// It is a parallelepiped, and so are the others of its batch.
+  STARSEM_INLINE bool is_affine() const { return (traits & affine) != 0; }
 };
 
 /// The batches of one *colour* have no node in common. Nor have the elements of one batch, but on
@@ -32,8 +38,8 @@ struct SlotNotes {
   View<const std::int64_t> batches_of_colours() const { return all.last(all.size - 1); }
 };
 
-/// The data are the slots, colour by colour. Several threads call `is_uniform` at once.
+/// The data are the slots, colour by colour. Several threads call `traits_of` at once.
 Prepared fill_slots(View<const LocalId> node_of_point, int degree, int per_batch, SlotOrder order,
-                    const std::function<bool(std::size_t)>& is_uniform);
+                    const std::function<int(std::size_t)>& traits_of);
 
 }  // namespace starsem::codelets

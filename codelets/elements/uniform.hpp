@@ -1,4 +1,9 @@
+// The elements for which a force has a cheaper way.
 #pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "codelets/elements/force.hpp"
 
@@ -38,6 +43,18 @@ bool is_uniform(const Operation& op, std::size_t element) {
       check.compare(Own::material(op, check.first), Own::material(op, at));
   }
   return result;
+}
+
+/// Whether an element is a parallelepiped, but for rounding.
+template <class Real>
+bool is_affine(const Hexahedron<Real>& h) {
+  const auto largest = [](const Vec3<Real>& v) {
+    return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
+  };
+  const Real twist =
+      largest(h.xi_eta) + largest(h.xi_zeta) + largest(h.eta_zeta) + largest(h.xi_eta_zeta);
+  return twist <= std::numeric_limits<Real>::epsilon() *
+                      std::min({largest(h.xi), largest(h.eta), largest(h.zeta)});
 }
 
 }  // namespace starsem::codelets

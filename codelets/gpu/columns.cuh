@@ -57,7 +57,8 @@ class Columns {
     return tiling_for<Value, N, Sheets>(degree + 1);
   }
 
-  __device__ Columns(const Basis<Real>& of, Shared& memory) : basis(of), shared(memory) {
+  __device__ Columns(const Basis<Real>& of, Shared& memory, unsigned own_batch = blockIdx.x)
+      : basis(of), shared(memory), batch(own_batch) {
     __builtin_assume(threadIdx.x < most_threads);
   }
 
@@ -74,7 +75,7 @@ class Columns {
   __device__ int j() const { return own() / n() % n(); }
   /// The place of its element, or of the batch's element `e`, among those of the launch.
   __device__ unsigned place() const { return place(own() / tiling().plane()); }
-  __device__ unsigned place(int e) const { return blockIdx.x * tiling().elements + e; }
+  __device__ unsigned place(int e) const { return batch * tiling().elements + e; }
 
   /// Calls visit(k) for each point of a column or a line.
   template <class Visit>
@@ -119,6 +120,7 @@ class Columns {
 
   const Basis<Real>& basis;
   Shared& shared;
+  unsigned batch;
 
  private:
   template <bool Transposed>
@@ -177,16 +179,21 @@ struct ColumnShape {
 /// What a kernel knows of its elements when it is compiled. With `either` it takes more registers.
 enum class Geometry : std::uint8_t { straight, curved, either };
 
-/// Calls visit(k, point, metric) for each point of a thread's column.
+/// Calls visit(k, point, metric) for each point of a thread's column. An affine element has one
+/// metric, which only a kernel for straight elements exploits.
 template <Geometry Known, class Columns, class Real, class Visit>
 __device__ void for_column_metrics(const Columns& columns, const Elements<Real>& elements,
                                    std::size_t element, const ColumnShape<Real>& shape,
-                                   const Visit& visit) {
+                                   const Visit& visit, bool is_affine = false) {
   const Tiling tiling = columns.tiling();
   const auto at = [&](int k) {
     return PointInRun{element, columns.in_plane() + k * tiling.plane(), tiling.points()};
   };
-  if (Known == Geometry::either ? elements.curved.empty() : Known == Geometry::straight) {
+  if (Known == Geometry::straight && is_affine) {
+    const Hexahedron<Real>& h = shape.shape;
+    const Metric<Real> m = metric_of(Frame<Real>{h.xi, h.eta, h.zeta});
+    columns.for_levels([&](int k) { visit(k, at(k), m); });
+  } else if (Known == Geometry::either ? elements.curved.empty() : Known == Geometry::straight) {
     columns.for_levels([&](int k) { visit(k, at(k), shape.at(k)); });
   } else {
     columns.for_levels(

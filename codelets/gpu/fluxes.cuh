@@ -8,13 +8,20 @@
 
 namespace starsem::codelets {
 
-/// Asks the L2 cache for items, on a GPU that has one instruction for that.
-/// They must begin and end at multiples of 16 bytes.
-template <class T>
+/// Asks the L2 cache for items, on a GPU that has one instruction for that. They must begin and end
+/// at multiples of 16 bytes. `Once` is as for read_once().
+template <bool Once, class T>
 __device__ void prefetch([[maybe_unused]] View<T> items) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(items.data),
-               "r"(static_cast<unsigned>(items.size * sizeof(T))));
+  const auto bytes = static_cast<unsigned>(items.size * sizeof(T));
+  if (Once) {
+    std::uint64_t policy;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+    asm volatile("cp.async.bulk.prefetch.L2.global.L2::cache_hint [%0], %1, %2;" ::"l"(items.data),
+                 "r"(bytes), "l"(policy));
+  } else {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(items.data), "r"(bytes));
+  }
 #endif
 }
 
@@ -51,10 +58,12 @@ class FluxesByColumns {
   using Real = decltype(Operation::dt);
   using Value = typename Own::Value;
   using Block = Columns<Real, Value, N>;
-  /// As measured at degrees 2 to 8.
+  /// The fewest with which nothing spills.
   static constexpr int registers = N == any_size
                                        ? 128
-                                       : (components_of<Value> == 3 ? 15 + 13 * N : 26 + 6 * N) *
+                                       : (components_of<Value> == 1 ? 26 + 6 * N
+                                          : N <= 5                  ? 52 + 4 * N
+                                                                    : 15 + 13 * N) *
                                              static_cast<int>(sizeof(Real) / sizeof(float));
 
   __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot* /*slots*/,
@@ -65,7 +74,7 @@ class FluxesByColumns {
       if constexpr (InPlanes<Operation>) {
         kept_[k] = values[k];
       } else {
-        const int point = slot.is_uniform ? 0 : block.in_plane() + k * tiling.plane();
+        const int point = slot.is_uniform() ? 0 : block.in_plane() + k * tiling.plane();
         kept_[k] = Own::material(op, {static_cast<unsigned>(slot.element), point, tiling.points()});
       }
     });
@@ -76,22 +85,24 @@ class FluxesByColumns {
     if (InPlanes<Operation> && !slot.is_real) return;  // It would advance another's state again.
     const Basis<Real>& basis = op.elements.basis;
     const Real weight = -op.dt * basis.weight[block.i()] * basis.weight[block.j()];
-    for_column_metrics<Known>(block, op.elements, slot.element, shape_,
-                              [&](int k, const PointInRun& at, const Metric<Real>& m) {
-                                Directions<Value> flux = block.derivatives(k, zeta);
-                                if constexpr (InPlanes<Operation>) {
-                                  const Forcing<Value> forcing =
-                                      Own::forcing(op, PointInSlot<Real>{{at}, slot.is_uniform}, m,
-                                                   flux, kept_[k], weight * basis.weight[k]);
-                                  flux = forcing.flux;
-                                  kept_[k] = forcing.direct;
-                                } else {
-                                  flux = Own::flux(kept_[k], m, flux, weight * basis.weight[k]);
-                                }
-                                block.put(xi_sheet, k, flux.xi);
-                                block.put(eta_sheet, k, flux.eta);
-                                zeta[k] = flux.zeta;
-                              });
+    for_column_metrics<Known>(
+        block, op.elements, slot.element, shape_,
+        [&](int k, const PointInRun& at, const Metric<Real>& m) {
+          Directions<Value> flux = block.derivatives(k, zeta);
+          if constexpr (InPlanes<Operation>) {
+            const Forcing<Value> forcing =
+                Own::forcing(op, PointInSlot<Real>{{at}, slot.is_uniform()}, m, flux, kept_[k],
+                             weight * basis.weight[k]);
+            flux = forcing.flux;
+            kept_[k] = forcing.direct;
+          } else {
+            flux = Own::flux(kept_[k], m, flux, weight * basis.weight[k]);
+          }
+          block.put(xi_sheet, k, flux.xi);
+          block.put(eta_sheet, k, flux.eta);
+          zeta[k] = flux.zeta;
+        },
+        slot.is_affine());
   }
 
   __device__ Value direct_term(const Block& /*block*/, int k) const { return kept_[k]; }
@@ -150,8 +161,8 @@ class FluxesByPoints {
   __device__ static void prefetch_planes(const Operation& op, const Slot& slot) {
     const auto ask = [&](auto array, int planes, bool is_material) {
       const std::size_t items = planes * plane_size(points);
-      if (!array.empty() && !(is_material && slot.is_uniform))
-        prefetch(array.slice(slot.element * items, items));
+      if (!array.empty() && !(is_material && slot.is_uniform()))
+        prefetch</*Once=*/true>(array.slice(slot.element * items, items));
     };
     ask(op.elements.curved, metric_planes, /*is_material=*/false);
     Own::for_each_array(op, ask);
@@ -165,7 +176,7 @@ class FluxesByPoints {
     const int k = point / (N * N);
     const int column = point + (e - k) * N * N;
     const PointInSlot<Real> at{{{static_cast<unsigned>(slot.element), point, points}},
-                               slot.is_uniform};
+                               slot.is_uniform()};
     const Metric<Real> m = op.elements.curved.empty()
                                ? metric(op.elements.shape[slot.element], basis.point[i],
                                         basis.point[j], basis.point[k])

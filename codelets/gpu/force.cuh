@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codelets/elements/uniform.hpp"
+#include "codelets/gpu/advance.cuh"
 #include "codelets/gpu/fluxes.cuh"
 #include "codelets/gpu/sink.cuh"
 
@@ -17,7 +18,7 @@ __device__ void prefetch_own_nodes(const Block& block, const LocalId (&node)[Blo
   const LocalId first = node[centre] - (centre - 1) * (1 + degree + degree * degree);
   if (block.in_plane() == centre * (block.n() + 1) && first >= 0 &&
       static_cast<std::size_t>(first) + cube <= array.size)
-    prefetch(array.slice(first, cube));
+    prefetch</*Once=*/false>(array.slice(first, cube));
 }
 
 /// A block for each batch of slots, and a thread for each column of points (see columns.cuh).
@@ -28,11 +29,24 @@ template <class Operation, class Middle, class Block = typename Middle::Block>
 __global__ void STARSEM_LAUNCH_BOUNDS(Block::most_threads,
                                       resident_blocks(Block::most_threads, Middle::registers))
     element_force(STARSEM_KERNEL_ARGUMENT Operation op, const Slot* __restrict__ slots,
-                  bool takes_turns) {
+                  bool takes_turns, STARSEM_KERNEL_ARGUMENT Progress progress) {
   using Value = typename Block::Value;
   __shared__ typename Block::Shared shared;
   await_turn();
-  const Block block(op.elements.basis, shared);
+  const bool advances = can_advance && progress.marks != nullptr;
+  const unsigned stop = blockIdx.x / (batches_per_stop + 1);
+  const unsigned batch = advances ? blockIdx.x - stop : blockIdx.x;
+  if constexpr (can_advance && MayAdvance<Operation>) {
+    if (advances && blockIdx.x % (batches_per_stop + 1) == batches_per_stop) {
+      if (stop >= progress.lag)
+        advance_stop<Middle::registers>(op.advance, progress, stop - progress.lag,
+                                        reinterpret_cast<LocalId*>(&shared));
+      return;
+    }
+  }
+  if (batch >= progress.batches) return;
+
+  const Block block(op.elements.basis, shared, batch);
   const Tiling tiling = block.tiling();
   const Slot slot = slots[block.place()];
 
@@ -42,8 +56,7 @@ __global__ void STARSEM_LAUNCH_BOUNDS(Block::most_threads,
   Value column[Block::capacity];
   block.for_levels([&](int k) { node[k] = numbers[k * tiling.plane()] + slot.shift; });
   block.for_levels([&](int k) { column[k] = Law<Operation>::field(op)[node[k]]; });
-  if constexpr (components_of<Value> == 3 && !InPlanes<Operation>)
-    prefetch_own_nodes(block, node, op.impulse);
+  if constexpr (components_of<Value> == 3) prefetch_own_nodes(block, node, op.impulse);
 
   Middle middle(op, block, slots, slot, column);
   block.differentiate(column);
@@ -52,18 +65,22 @@ __global__ void STARSEM_LAUNCH_BOUNDS(Block::most_threads,
   if constexpr (HasDirectTerm<Operation>)
     block.for_levels([&](int k) { column[k] += middle.direct_term(block, k); });
   add_to_nodes(block, slot, takes_turns, node, column, op.impulse);
+  if (advances) progress.announce(batch);
 }
 
 template <class Operation>
 struct ForceKernel {
   Tiling tiling;
-  void (*function)(Operation, const Slot*, bool);
+  int resident;
+  void (*function)(Operation, const Slot*, bool, Progress);
 
   static ForceKernel of(const Operation& op) {
     const int degree = op.elements.basis.degree;
     const auto with = [degree]<int N, Geometry Known>() -> ForceKernel {
       using Middle = Fluxes<Operation, N, Known>;
-      return {Middle::Block::tiling_at(degree), element_force<Operation, Middle>};
+      return {Middle::Block::tiling_at(degree),
+              resident_blocks(Middle::Block::most_threads, Middle::registers),
+              element_force<Operation, Middle>};
     };
     return with_size(
         CompiledDegrees<decltype(op.dt), !InPlanes<Operation>>{}, degree, [&]<int N>() {
@@ -77,32 +94,61 @@ struct ForceKernel {
   }
 };
 
+/// Slots that are as listed are followed by their trail.
 template <class Operation, SlotOrder Order>
 Prepared prepare_force(const Operation& op) {
-  const int degree = op.elements.basis.degree;
-  return fill_slots(op.elements.node_of_point, degree,
-                    ForceKernel<Operation>::of(op).tiling.elements, Order,
-                    [&](std::size_t element) { return is_uniform(op, element); });
+  const Tiling tiling = ForceKernel<Operation>::of(op).tiling;
+  Prepared prepared = fill_slots(
+      op.elements.node_of_point, tiling.n - 1, tiling.elements, Order, [&](std::size_t element) {
+        return (is_uniform(op, element) ? Slot::uniform : 0) |
+               (is_affine(op.elements.shape[element]) ? Slot::affine : 0);
+      });
+  if (can_advance && Order == SlotOrder::as_listed) {
+    const std::vector<LocalId> trail =
+        plan_trail(op.elements.node_of_point, tiling.elements * tiling.points(), batches_per_stop);
+    const auto bytes = view_of(trail).as<const std::byte>();
+    prepared.data.insert(prepared.data.end(), bytes.begin(), bytes.end());
+    prepared.scratch_bytes =
+        gpu::blocks_for(op.elements.size(), tiling.elements) * sizeof(Progress::mark);
+  }
+  return prepared;
 }
 
 /// A launch for each colour.
 template <class Operation>
 void launch_force(const Operation& op, const Launch& launch) {
-  const auto [tiling, function] = ForceKernel<Operation>::of(op);
+  const auto [tiling, resident, function] = ForceKernel<Operation>::of(op);
   const SlotNotes notes{launch.notes};
   const Slot* slots = launch.prepared.as<const Slot>().data;
   for (const std::int64_t batches : notes.batches_of_colours()) {
-    launch_early(launch, function, batches, tiling.threads(), op, slots, notes.meets_itself());
-    slots += batches * tiling.elements;
+    const Slot* end = slots + batches * tiling.elements;
+    Progress progress{.batches = static_cast<unsigned>(batches)};
+    std::size_t blocks = batches;
+    if (is_asked_to_advance(op)) {
+      // A fluid's batches are short, so more of them pass while one is announced.
+      static const int X = getenv("X_LAG") ? atoi(getenv("X_LAG")) : 0;
+      const int percent = X ? X : components_of<typename Law<Operation>::Value> == 3 ? 110 : 150;
+      progress.trail = {reinterpret_cast<const LocalId*>(end)};
+      progress.marks = launch.scratch.as<std::uint64_t>().data;
+      progress.mark = Progress::new_mark();
+      progress.lag = multiprocessors() * resident * percent / (100 * batches_per_stop);
+      blocks = (gpu::blocks_for(batches, batches_per_stop) + progress.lag) * (batches_per_stop + 1);
+    }
+    launch_early(launch, function, blocks, tiling.threads(), op, slots, notes.meets_itself(),
+                 progress);
+    slots = end;
   }
 }
 
 /// `ordered` is deterministic, since no two additions of one launch go to the same node.
 template <class Operation>
 void add_force(Registry& registry) {
-  registry.add(
-      {.name = "tuned", .device = Device::gpu, .deterministic = false, .takes_curved = true},
-      launch_force<Operation>, prepare_force<Operation, SlotOrder::as_listed>);
+  registry.add({.name = "tuned",
+                .device = Device::gpu,
+                .deterministic = false,
+                .takes_curved = true,
+                .advances = can_advance && MayAdvance<Operation>},
+               launch_force<Operation>, prepare_force<Operation, SlotOrder::as_listed>);
   registry.add({.name = "ordered", .device = Device::gpu, .takes_curved = true},
                launch_force<Operation>, prepare_force<Operation, SlotOrder::coloured>);
 }

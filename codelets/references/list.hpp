@@ -1,6 +1,7 @@
 // Every operation has a function `reference`, which is a template on the device.
 #pragma once
 
+#include "codelets/elements/plain_nodes.hpp"
 #include "codelets/fd2d/points.hpp"
 #include "codelets/icon/formula.hpp"
 #include "codelets/registry/builtin.hpp"
@@ -22,7 +23,6 @@
 #include "codelets/waves/points/noise.hpp"
 #include "codelets/waves/points/receivers.hpp"
 #include "codelets/waves/points/sources.hpp"
-#include "codelets/waves/update/plain.hpp"
 
 namespace starsem::codelets::references {
 
@@ -35,11 +35,13 @@ void run_reference(const Operation& op, const Launch& launch) {
 
 template <class Target, class... Operations>
 void add(Registry& registry, bool deterministic = true) {
-  const VariantInfo info{.name = "reference",
-                         .device = Target::device,
-                         .deterministic = deterministic,
-                         .takes_curved = true};
-  (registry.add(info, run_reference<Target, Operations>), ...);
+  (registry.add({.name = "reference",
+                 .device = Target::device,
+                 .deterministic = deterministic,
+                 .takes_curved = true,
+                 .advances = MayAdvance<Operations>},
+                run_reference<Target, Operations>),
+   ...);
 }
 
 template <class Target, class Real>

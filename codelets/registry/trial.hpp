@@ -30,8 +30,8 @@ class TrialHost {
   virtual ~TrialHost() = default;
 
   virtual const TrialMesh& mesh() const = 0;
-  /// Whether the variant, and any that it is compared with, has VariantInfo::takes_packed.
-  virtual bool packs() const = 0;
+  /// The variant under trial, whose abilities decide what it and its reference are given.
+  virtual const VariantInfo& candidate() const = 0;
   /// `make` is called only the first time.
   virtual View<std::byte> array(Role role, const std::function<std::vector<std::byte>()>& make) = 0;
   virtual void call(const std::function<void(const Variant&, const Launch&)>& run,
@@ -50,7 +50,8 @@ class Trial {
 
   explicit Trial(TrialHost& host) : host_(host) {}
 
-  bool packs() const { return host_.packs(); }
+  bool packs() const { return host_.candidate().takes_packed; }
+  bool advances() const { return host_.candidate().advances; }
   std::size_t nodes() const { return host_.mesh().nodes; }
   std::size_t points() const { return host_.mesh().node_of_point.size(); }
 

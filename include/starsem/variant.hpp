@@ -49,6 +49,7 @@ struct VariantInfo {
   bool deterministic = true;  ///< the same input always gives the same bits
   bool takes_curved = false;  ///< it heeds Elements::curved; others never get such elements
   bool takes_packed = false;  ///< it heeds ForceViscoelastic::packed; for others that is unused
+  bool advances = false;      ///< a force that heeds its `advance`; for others that is empty
 };
 
 template <class Operation>

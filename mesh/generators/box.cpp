@@ -109,7 +109,7 @@ std::vector<GlobalId> BoxMesh::elements_in_line_with(std::span<const Point> poin
 
 /// In walls a few elements thick, so that the layer below an element is still in a cache.
 std::vector<GlobalId> BoxMesh::elements_of(int block, int blocks) const {
-  constexpr GlobalId thickness = 8;
+  const GlobalId thickness = getenv("X_WALL") ? atoi(getenv("X_WALL")) : 8;
   const GridRange own = partition_.range_of_block(block, blocks);
   std::vector<GlobalId> ids;
   for (GridRange wall = own; wall.low[1] < own.high[1]; wall.low[1] += thickness) {

@@ -17,24 +17,26 @@ using testing::_;
 using testing::ElementsAre;
 using testing::FieldsAre;
 
-/// Of elements of degree 1, of which the odd ones are uniform.
+/// Of elements of degree 1, of which the odd ones are uniform, and all but the first affine.
 std::vector<Slot> listed_slots(const std::vector<LocalId>& nodes, int per_batch) {
-  const Prepared prepared = fill_slots(view_of(nodes), 1, per_batch, SlotOrder::as_listed,
-                                       [](std::size_t element) { return element % 2 == 1; });
+  const Prepared prepared =
+      fill_slots(view_of(nodes), 1, per_batch, SlotOrder::as_listed, [](std::size_t element) {
+        return element % 2 * Slot::uniform + (element > 0 ? Slot::affine : 0);
+      });
   const auto slots = view_of(prepared.data).as<const Slot>();
   return {slots.begin(), slots.end()};
 }
 
 TEST(Slots, NameTheFirstElementWhoseNodesDifferByAConstant) {
-  EXPECT_THAT(
-      listed_slots({10, 11, 12, 13, 20, 21, 22, 23,  //
-                    10, 11, 12, 13, 20, 21, 23, 22,  //
-                    3,  4,  5,  6,  13, 14, 15, 16,  //
-                    50, 51, 52, 53, 60, 61, 63, 62},
-                   5),
-      ElementsAre(FieldsAre(0, 0, 0, _, _, false, true), FieldsAre(1, 1, 0, _, _, true, true),
-                  FieldsAre(2, 0, -7, _, _, false, true), FieldsAre(3, 1, 40, _, _, true, true),
-                  FieldsAre(3, 1, 40, false, false, _, false)));
+  EXPECT_THAT(listed_slots({10, 11, 12, 13, 20, 21, 22, 23,  //
+                            10, 11, 12, 13, 20, 21, 23, 22,  //
+                            3,  4,  5,  6,  13, 14, 15, 16,  //
+                            50, 51, 52, 53, 60, 61, 63, 62},
+                           3),
+              ElementsAre(FieldsAre(0, 0, 0, _, _, true, 0), FieldsAre(1, 1, 0, _, _, true, 1),
+                          FieldsAre(2, 0, -7, _, _, true, 0), FieldsAre(3, 1, 40, _, _, true, 3),
+                          FieldsAre(3, 1, 40, false, false, false, _),
+                          FieldsAre(3, 1, 40, false, false, false, _)));
 }
 
 TEST(Slots, JoinOnlyFacesThatAgreeAtEveryPointAndLieInOneBatch) {
@@ -83,7 +85,7 @@ TEST(Slots, InOneColourAddToEachNodeOnceWhateverTheMeshAndItsOrder) {
     }
 
     const Prepared prepared = fill_slots(view_of(numbers), n - 1, per_batch, SlotOrder::coloured,
-                                         [](std::size_t /*element*/) { return false; });
+                                         [](std::size_t /*element*/) { return 0; });
     const SlotNotes notes{view_of(prepared.notes)};
     EXPECT_EQ(notes.meets_itself(), has_twins);
     const Slot* slot = view_of(prepared.data).as<const Slot>().data;

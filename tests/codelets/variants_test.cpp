@@ -26,9 +26,10 @@ TEST_P(Variants, MatchTheFp64ReferenceOnRandomDeformedElements) {
           reference.pick({variant.operation, Device::cpu, Precision::fp64, degree});
       compare::TrialRun run(engine().graph(), engine().workers[0], variant, mesh);
       const compare::Results results = run.results();
-      EXPECT_LT(compare::relative_difference(
-                    results, compare::TrialRun(engine().graph(), cpu, exact, mesh).results()),
-                run.storage_tolerance() + (variant.precision == Precision::fp32 ? 3e-6 : 1e-14));
+      EXPECT_LT(
+          compare::relative_difference(
+              results, compare::TrialRun(engine().graph(), cpu, exact, mesh, &variant).results()),
+          run.storage_tolerance() + (variant.precision == Precision::fp32 ? 3e-6 : 1e-14));
       EXPECT_TRUE(!variant.deterministic || run.results() == results);
       EXPECT_EQ(run.trespass(), "");
     }

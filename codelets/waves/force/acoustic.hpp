@@ -22,7 +22,7 @@ struct Law<ForceAcoustic<Real>> : FluidLaw<Real> {
   using Material = T;  ///< 1/ρ
 
   STARSEM_INLINE static Real material(const ForceAcoustic<Real>& op, const PointInRun& at) {
-    return op.inverse_density[at.index()];
+    return read_once(op.inverse_density[at.index()]);
   }
   template <class T>
   STARSEM_INLINE static Directions<T> flux(const T& inverse_density, const Metric<T>& m,

@@ -18,7 +18,6 @@ STARSEM_INLINE void add_coriolis(Vec3<T>& s, Pair<T>& kept, Real spin) {
 
 template <class Real>
 struct Law<ForceCurvedFluid<Real>> : FluidLaw<Real> {
-  static constexpr bool is_curved = true;
   static constexpr bool has_direct_term = false;
 
   template <class Point, class T>

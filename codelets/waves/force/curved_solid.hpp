@@ -31,7 +31,6 @@ STARSEM_INLINE void add_gravity(Forcing<Vec3<T>>& forcing, View<const Pair<Real>
 /// `Solids` is 0 unless it is known.
 template <class Real, int Solids>
 struct CurvedSolidLaw : SolidLaw<Real> {
-  static constexpr bool is_curved = true;
   static constexpr bool has_direct_term = true;
 
   template <class Stored, class Point, class T>

@@ -39,7 +39,7 @@ struct Law<ForceElastic<Real>> : SolidLaw<Real> {
   using Material = Moduli<T>;
 
   STARSEM_INLINE static Moduli<Real> material(const ForceElastic<Real>& op, const PointInRun& at) {
-    return op.moduli[at.index()];
+    return read_once(op.moduli[at.index()]);
   }
   template <class T>
   STARSEM_INLINE static Frame<T> flux(const Moduli<T>& moduli, const Metric<T>& m,

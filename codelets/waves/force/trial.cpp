@@ -9,14 +9,50 @@
 namespace starsem::codelets::forces {
 namespace {
 
+/// Runs the force that draw() gives. On a small mesh, where it does not blur the timing, it then
+/// has it update two tiles in three: once barely, and once under stormer3 with all that can be
+/// saved.
+template <class Real, class Draw>
+void run_and_advance(Trial<Real>& trial, const Draw& draw) {
+  trial.run(draw());
+  if (!trial.advances() || trial.points() > 100'000) return;
+  for (const bool is_bare : {true, false}) {
+    auto op = draw();
+    auto& update = op.advance.update;
+    update.impulse = op.impulse;
+    update.dt = 0.25;
+    update.value = trial.modified(trial.nodes());
+    if constexpr (requires { op.potential; }) {
+      update.inverse_mass = trial.input(trial.nodes());
+      op.potential = update.value;
+    } else {
+      op.displacement = update.value;
+    }
+    if (!is_bare) {
+      update.past = {trial.input(trial.nodes()), trial.input(trial.nodes())};
+      for (auto* saved : {&update.saved_momentum, &update.saved_value, &update.saved_velocity,
+                          &update.saved_acceleration})
+        *saved = trial.modified(trial.nodes());
+    }
+    op.advance.group = 1;
+    op.advance.group_of_tile = trial.table(
+        trial.nodes() / tile_nodes, [](std::size_t tile) -> LocalId { return tile % 3 < 2; });
+    trial.run(op);
+  }
+}
+
 const TrialRegistration acoustic("force_acoustic", []<class Real>(Trial<Real>& trial) {
-  trial.run(ForceAcoustic<Real>{trial.elements(), trial.input(trial.points(), {1, 2}),
-                                trial.input(trial.nodes()), trial.modified(trial.nodes()), 0.75});
+  run_and_advance(trial, [&] {
+    return ForceAcoustic<Real>{trial.elements(), trial.input(trial.points(), {1, 2}),
+                               trial.input(trial.nodes()), trial.modified(trial.nodes()), 0.75};
+  });
 });
 
 const TrialRegistration elastic("force_elastic", []<class Real>(Trial<Real>& trial) {
-  trial.run(ForceElastic<Real>{trial.elements(), trial.input(trial.points(), {1, 2}),
-                               trial.input(trial.nodes()), trial.modified(trial.nodes()), 0.75});
+  run_and_advance(trial, [&] {
+    return ForceElastic<Real>{trial.elements(), trial.input(trial.points(), {1, 2}),
+                              trial.input(trial.nodes()), trial.modified(trial.nodes()), 0.75};
+  });
 });
 
 /// One call of the viscoelastic force. A variant that takes no packed arrays gets plain ones.
@@ -72,12 +108,11 @@ ForceViscoelastic<Real, Stored> draw_call(Trial<Real>& trial, const Call& call) 
   return op;
 }
 
-/// Calls run(arguments) for a full step of three solids; and on a small mesh, where it does not
-/// blur the timing, for all the rest.
-template <class Stored, class Real, class Run>
-void draw_viscoelastic(Trial<Real>& trial, const Run& run) {
+/// Runs complete(arguments) for a full step of three solids; and on a small mesh, for all the rest.
+template <class Stored, class Real, class Complete>
+void run_viscoelastic(Trial<Real>& trial, const Complete& complete) {
   using enum MemoryStep;
-  run(draw_call<Stored>(trial, {3, full}));
+  run_and_advance(trial, [&] { return complete(draw_call<Stored>(trial, {3, full})); });
   if (trial.plane_items() > 100'000) return;
   for (const Call& call : std::initializer_list<Call>{
            {.solids = 0, .step = full, .is_orthotropic = true, .is_oblique = true},
@@ -85,31 +120,33 @@ void draw_viscoelastic(Trial<Real>& trial, const Run& run) {
            {.solids = 3, .step = light, .is_orthotropic = true, .saves = true},
            {.solids = 3, .step = light, .has_bulk_loss = false},
            {.solids = 4, .step = full, .has_bulk_loss = false, .saves = true}})
-    run(draw_call<Stored>(trial, call));
+    trial.run(complete(draw_call<Stored>(trial, call)));
 }
 
 const TrialRegistration lossy("force_viscoelastic",
                               []<class Real, class Stored = Real>(Trial<Real>& trial) {
-                                draw_viscoelastic<Stored>(trial,
-                                                          [&](const auto& op) { trial.run(op); });
+                                run_viscoelastic<Stored>(trial, std::identity{});
                               });
 
 const TrialRegistration fluid("force_curved_fluid", []<class Real>(Trial<Real>& trial) {
   const std::size_t points = trial.plane_items();
   Elements<Real> elements = trial.elements();
   elements.curved = trial.input(metric_planes * points, {0.5, 1});
-  trial.run(ForceCurvedFluid<Real>{elements, trial.input(points, {1, 2}), trial.modified(points),
-                                   0.25, trial.input(trial.nodes()), trial.modified(trial.nodes()),
-                                   0.75});
+  run_and_advance(trial, [&] {
+    return ForceCurvedFluid<Real>{
+        elements, trial.input(points, {1, 2}), trial.modified(points),
+        0.25,     trial.input(trial.nodes()),  trial.modified(trial.nodes()),
+        0.75};
+  });
 });
 
 const TrialRegistration solid(
     "force_curved_solid", []<class Real, class Stored = Real>(Trial<Real>& trial) {
-      draw_viscoelastic<Stored>(trial, [&](ForceViscoelastic<Real, Stored> op) {
+      run_viscoelastic<Stored>(trial, [&](ForceViscoelastic<Real, Stored> op) {
         const std::size_t points = trial.plane_items();
         op.elements.curved = trial.input(metric_planes * points, {0.5, 1});
         const int planes = op.relaxation.solids == 2 ? 0 : gravity_planes;
-        trial.run(ForceCurvedSolid<Real, Stored>{op, trial.input(planes * points)});
+        return ForceCurvedSolid<Real, Stored>{op, trial.input(planes * points)};
       });
     });
 

@@ -3,8 +3,8 @@
 // step n − ½ in `last`. Reading the field as it stands between two steps sets that.
 #pragma once
 
+#include "codelets/elements/plain_nodes.hpp"
 #include "codelets/waves/update/fluid.hpp"
-#include "codelets/waves/update/plain.hpp"
 #include "codelets/waves/update/solid.hpp"
 
 namespace starsem::codelets {

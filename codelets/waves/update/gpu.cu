@@ -1,7 +1,7 @@
+#include "codelets/elements/plain_nodes.hpp"
 #include "codelets/gpu/triples.cuh"
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/update/fluid.hpp"
-#include "codelets/waves/update/plain.hpp"
 #include "codelets/waves/update/solid.hpp"
 
 namespace starsem::codelets::updates {
@@ -119,6 +119,7 @@ __global__ void update_plain_tiles(STARSEM_KERNEL_ARGUMENT UpdatePlain<Real, Vec
 
 template <class Real>
 void plain(const UpdatePlain<Real, Vec3<Real>>& op, const Launch& launch) {
+  if (!op.tiles.empty()) return reference<Gpu>(op, launch);
   launch_early(launch, update_plain_tiles<Real>, gpu::blocks_for(op.impulse.size, loop_threads),
                loop_threads, op);
 }

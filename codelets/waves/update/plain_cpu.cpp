@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "codelets/cpu/simd.hpp"
+#include "codelets/elements/plain_nodes.hpp"
 #include "codelets/registry/builtin.hpp"
-#include "codelets/waves/update/plain.hpp"
 
 namespace starsem::codelets::plain_updates {
 namespace {
@@ -50,16 +50,16 @@ void update_piece(const UpdatePlain<Real, Value>& op, std::size_t first, std::si
 /// what the force left there.
 template <class Real, class Value>
 void update(const UpdatePlain<Real, Value>& op, const Launch& /*launch*/) {
+  const auto update_from = [&](std::size_t first, std::size_t most) {
+    const std::size_t count = std::min(most, op.impulse.size - first);
+    op.past.previous.empty() ? update_piece<false>(op, first, count)
+                             : update_piece<true>(op, first, count);
+  };
+  for (const std::size_t tile : op.tiles) update_from(tile * tile_nodes, tile_nodes);
   constexpr std::size_t piece = 4096;
-  for (std::size_t end = op.impulse.size; end > 0;) {
-    const std::size_t first = (end - 1) / piece * piece;
-    if (op.past.previous.empty()) {
-      update_piece<false>(op, first, end - first);
-    } else {
-      update_piece<true>(op, first, end - first);
-    }
-    end = first;
-  }
+  for (std::size_t left = op.tiles.empty() ? (op.impulse.size + piece - 1) / piece : 0; left > 0;
+       --left)
+    update_from((left - 1) * piece, piece);
 }
 
 const Registration registration([](Registry& registry) {

@@ -1,6 +1,6 @@
 #include "codelets/registry/trial.hpp"
 
-#include "codelets/waves/update/plain.hpp"
+#include "codelets/elements/plain_nodes.hpp"
 #include "starsem/operations/update_fluid.hpp"
 #include "starsem/operations/update_solid.hpp"
 
@@ -36,7 +36,7 @@ const TrialRegistration fluid("update_fluid", []<class Real>(Trial<Real>& trial)
   }
 });
 
-/// Runs under stormer3, then with all that can be saved, and then without moving.
+/// Runs under stormer3, then with all that can be saved, without moving, and on some tiles.
 template <class Real, class Value>
 void run_plain(Trial<Real>& trial) {
   using Update = UpdatePlain<Real, Value>;
@@ -62,6 +62,13 @@ void run_plain(Trial<Real>& trial) {
   Update still = nodes_with(few, true);
   still.saved_velocity = trial.output(few);
   trial.run(still);
+
+  Update some = nodes_with(few, false);
+  some.value = trial.modified(few);
+  const std::size_t last = (few - 1) / tile_nodes;
+  some.tiles =
+      trial.table(last / 2 + 1, [=](std::size_t i) { return static_cast<LocalId>(last - 2 * i); });
+  trial.run(some);
 }
 
 const TrialRegistration plain_solid("update_plain_solid", []<class Real>(Trial<Real>& trial) {

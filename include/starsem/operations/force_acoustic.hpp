@@ -1,6 +1,7 @@
 #pragma once
 
 #include "starsem/fields.hpp"
+#include "starsem/operations/update_plain.hpp"
 
 namespace starsem {
 
@@ -14,6 +15,7 @@ struct ForceAcoustic {
   View<const Real> potential;        ///< χ, per fluid node of the block
   View<Real> impulse;                ///< per fluid node of the block
   Real dt;
+  Advance<Real, Real> advance{};
 };
 
 }  // namespace starsem

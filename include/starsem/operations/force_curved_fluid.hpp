@@ -1,6 +1,7 @@
 #pragma once
 
 #include "starsem/fields.hpp"
+#include "starsem/operations/update_plain.hpp"
 
 namespace starsem {
 
@@ -18,6 +19,7 @@ struct ForceCurvedFluid {
   View<const Real> potential;
   View<Real> impulse;
   Real dt;
+  Advance<Real, Real> advance{};
 };
 
 }  // namespace starsem

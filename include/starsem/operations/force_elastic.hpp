@@ -1,6 +1,7 @@
 #pragma once
 
 #include "starsem/fields.hpp"
+#include "starsem/operations/update_plain.hpp"
 
 namespace starsem {
 
@@ -14,6 +15,7 @@ struct ForceElastic {
   View<const Vec3<Real>> displacement;  ///< per node of the block
   View<Impulse<Real>> impulse;          ///< per node of the block
   Real dt;
+  Advance<Real, Vec3<Real>> advance{};
 };
 
 }  // namespace starsem

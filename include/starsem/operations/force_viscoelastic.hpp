@@ -1,6 +1,7 @@
 #pragma once
 
 #include "starsem/fields.hpp"
+#include "starsem/operations/update_plain.hpp"
 #include "starsem/storage.hpp"
 
 namespace starsem {
@@ -97,6 +98,7 @@ struct ForceViscoelastic {
   View<Impulse<Real>> impulse;
   Real dt;
   PackedArrays<Real, Stored> packed{};
+  Advance<Real, Vec3<Real>> advance{};
 };
 
 }  // namespace starsem

@@ -40,13 +40,12 @@ std::vector<Score> score_variants(runtime::Runtime& runtime,
   for (const Variant* variant : variants) scores.push_back({variant});
   for (const mesh::GridIndex& grid : grids) {
     const codelets::TrialMesh mesh = trial_mesh(grid, degree);
-    std::map<bool, Results> of_layout;
+    std::map<std::pair<bool, bool>, Results> of_abilities;
     for (Score& score : scores) {
       if (!score.fault.empty()) continue;
-      const bool packs = score.variant->takes_packed;
-      Results& expected = of_layout[packs];
+      Results& expected = of_abilities[{score.variant->takes_packed, score.variant->advances}];
       if (expected.empty())
-        expected = TrialRun(runtime.graph(), worker, reference, mesh, packs).results();
+        expected = TrialRun(runtime.graph(), worker, reference, mesh, score.variant).results();
       TrialRun run(runtime.graph(), worker, *score.variant, mesh);
       const Results results = run.results();
       score.error = std::max(score.error, relative_difference(results, expected));

@@ -63,12 +63,12 @@ double bias(const Results& got, const Results& expected) {
 }
 
 TrialRun::TrialRun(runtime::Graph& graph, const runtime::Worker& worker, const Variant& variant,
-                   const codelets::TrialMesh& mesh, bool may_pack)
+                   const codelets::TrialMesh& mesh, const VariantInfo* candidate)
     : graph_(graph),
       worker_(worker),
       variant_(variant),
       mesh_(mesh),
-      packs_(may_pack && variant.takes_packed) {
+      candidate_(candidate != nullptr ? *candidate : variant) {
   play(nullptr);
 }
 

@@ -23,9 +23,9 @@ double bias(const Results& got, const Results& expected);
 /// One variant on its operation's trial, on one worker.
 class TrialRun : private codelets::TrialHost {
  public:
-  /// Unless it `may_pack`, it gets the input of a variant that takes no packed arrays.
+  /// As the reference for a `candidate`, it gets the input of that one.
   TrialRun(runtime::Graph& graph, const runtime::Worker& worker, const Variant& variant,
-           const codelets::TrialMesh& mesh, bool may_pack = true);
+           const codelets::TrialMesh& mesh, const VariantInfo* candidate = nullptr);
 
   /// Runs it once on the trial's input.
   Results results();
@@ -55,7 +55,7 @@ class TrialRun : private codelets::TrialHost {
   };
 
   const codelets::TrialMesh& mesh() const override { return mesh_; }
-  bool packs() const override { return packs_; }
+  const VariantInfo& candidate() const override { return candidate_; }
   View<std::byte> array(Role role, const std::function<std::vector<std::byte>()>& make) override;
   void call(const std::function<void(const Variant&, const Launch&)>& run,
             const std::function<Prepared(const Variant&)>& prepare) override;
@@ -67,7 +67,7 @@ class TrialRun : private codelets::TrialHost {
   runtime::Worker worker_;
   const Variant& variant_;
   const codelets::TrialMesh& mesh_;
-  bool packs_;
+  const VariantInfo& candidate_;
   std::vector<Slot> slots_;
   std::vector<Private> preparations_;
   std::string trespass_;

@@ -175,10 +175,15 @@ void Adjoint<Real>::submit_adjoint_step(const FieldSet* forward) {
   if (forward == nullptr) return adjoint_.submit_step({steps_done});
   const Meeting meeting{*forward, adjoint_snapshots_[batch_.size()]};
   const Step step{steps_done, &meeting.adjoint};
-  adjoint_.submit_forces(step);
-  adjoint_.submit_update(Matter::fluid, step);
-  sums_.submit_step(meeting, Moment::before_update);
-  adjoint_.submit_update(Matter::solid, step);
+  if (domain_.has(Matter::fluid)) {
+    adjoint_.submit_forces(step);
+    adjoint_.submit_update(Matter::fluid, step);
+    sums_.submit_step(meeting, Moment::before_update);
+    adjoint_.submit_update(Matter::solid, step);
+  } else {
+    sums_.submit_step(meeting, Moment::before_update);
+    adjoint_.submit_step(step);
+  }
   sums_.submit_step(meeting, Moment::after_update);
   if (sums_.takes_batches()) batch_.push_back(meeting);
 }

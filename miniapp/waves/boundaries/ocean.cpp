@@ -53,10 +53,10 @@ void add_ocean(Wavefield<Real>& field, const std::set<int>& faces,
     }
     if (wet.empty()) continue;
     const auto& nodes = field.fields.declare("ocean", domain.engine.place_of(b), wet);
-    field.add(stage::constrain, Matter::solid, b,
-              [load, &nodes, &solid = field.solids[b]](Task& task, const Step& /*step*/) {
-                task.run(load, {task.read(nodes), solid.update(task)});
-              });
+    field.add_at({}, stage::constrain, Matter::solid, b,
+                 [load, &nodes, &solid = field.solids[b]](Task& task, const Step& /*step*/) {
+                   task.run(load, {task.read(nodes), solid.update(task)});
+                 });
   }
 }
 

@@ -138,11 +138,12 @@ double bytes_per_step(const Wavefield<Real>& field) {
     const Cells<Real>& cells = material->cells;
     bytes -= cells.node_of_point.bytes() + (cells.metrics.empty() ? 0 : cells.shape.bytes());
   }
-  // Both passes go through the unknown and the impulse, and the update clears that where it is
-  // tracked.
+  // Both passes go through the unknown and the impulse, but where a force updates them early. The
+  // update clears the impulse where it is tracked.
   field.for_each_unknown([&](const auto& own) {
     bytes += own.value.bytes() + own.impulse.bytes() +
              own.velocity.size() * own.layout.stride * sizeof(Real);
+    bytes -= own.early.nodes_taken() * (own.layout.components + own.layout.stride) * sizeof(Real);
   });
   return field.domain.engine.world().sum(static_cast<double>(bytes) - field.spared_bytes);
 }

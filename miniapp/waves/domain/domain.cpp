@@ -120,8 +120,10 @@ Domain::Domain(const runtime::Engine& where, Region what)
   for (const Matter matter : matters) {
     nodes[matter].resize(blocks.size(), {{}, {}, {0, 0, 0}});
     if (!has(matter)) continue;
-    for (std::size_t b = 0; b < blocks.size(); ++b)
+    for (std::size_t b = 0; b < blocks.size(); ++b) {
       nodes[matter][b] = order_nodes(*this, b, matter);
+      tile_groups[matter].push_back(group_of_tiles(*this, b, matter));
+    }
     halo_plans[matter] = mesh::plan_halo(nodes[matter], dealing);
   }
 }

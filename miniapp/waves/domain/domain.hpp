@@ -120,12 +120,19 @@ struct Domain {
   std::vector<const Rheology*> rheologies;  ///< in the whole mesh
   /// A block holds a node in each matter that touches it, even if only in another block.
   PerMatter<std::vector<mesh::NodeSubset>> nodes;
+  PerMatter<std::vector<std::vector<LocalId>>> tile_groups;  ///< group_of_tiles() of each block
   PerMatter<mesh::HaloPlan> halo_plans;
   /// Unless it is empty, this takes the place of the region's density and speeds.
   PointModel model;
   /// Of the points and of the elements. They come with it, so that no model computes them again.
   std::vector<double> point_volumes, longest_edges;
 };
+
+inline constexpr LocalId no_group = -1;
+
+/// For each whole tile of plain nodes, the index of the one group whose elements touch it, in
+/// either matter; or else `no_group`.
+std::vector<LocalId> group_of_tiles(const Domain& domain, std::size_t b, Matter matter);
 
 /// One of an element's points on a face.
 struct FacePoint {

@@ -35,6 +35,16 @@ struct Cells {
   Elements<Real> on_host() const {
     return {basis, node_of_point.on_host(), shape.on_host(), metrics.on_host()};
   }
+  /// Whether a force should also update the group's nodes. On a GPU that pays from some waves of
+  /// thread blocks on.
+  template <class Force>
+  bool lets_advance(const runtime::Codelet<Force>& force) const {
+    constexpr std::size_t least_points_on_gpu = 2'000'000;
+    return std::ranges::all_of(domain.engine.devices_of(group.block), [&](Device device) {
+      return force.variant(device).advances &&
+             (device == Device::cpu || node_of_point.size() >= least_points_on_gpu);
+    });
+  }
   /// Lets the variants of a force prepare what they need, from arguments in host memory.
   template <class Force>
   runtime::Preparation prepare(const runtime::Codelet<Force>& force, const Force& arguments) const {

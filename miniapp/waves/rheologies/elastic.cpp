@@ -26,13 +26,13 @@ class Elastic : public Material<Real> {
 
   void add_force(Wavefield<Real>& field) const override {
     const auto& solid = field.solids[cells.group.block];
-    const auto force = [this, &solid, dt = field.dt](Task& task, const Step& /*step*/) {
+    const auto force = [this, &solid, dt = field.dt](Task& task, const Step& step) {
       task.run(force_,
                {cells.elements(task), task.read(moduli_), task.read(solid.value),
-                task.modify(solid.impulse), dt},
+                task.modify(solid.impulse), dt, solid.advance(task, step, cells.group)},
                preparation_);
     };
-    field.add_force(cells.group, force, ForceElastic<Real>::name);
+    field.add_force(cells.group, force, ForceElastic<Real>::name, cells.lets_advance(force_));
   }
 
  private:

@@ -31,7 +31,7 @@ class Fluid : public Material<Real> {
     auto& coriolis = field.fields.template declare<Pair<Real>>(
         "coriolis", Role::state, cells.domain.in_planes(cells.group, 1).only_if(field.spin != 0));
     const auto& fluid = field.fluids[cells.group.block];
-    const auto force = [&, this](Task& task, const Step& /*step*/) {
+    const auto force = [&, this](Task& task, const Step& step) {
       Force all = arguments(cells.elements(task), task.read(stiffness_));
       if constexpr (IsCurved) {
         all.coriolis = task.modify(coriolis);
@@ -40,9 +40,10 @@ class Fluid : public Material<Real> {
       all.potential = task.read(fluid.value);
       all.impulse = task.modify(fluid.impulse);
       all.dt = field.dt;
+      all.advance = fluid.advance(task, step, cells.group);
       task.run(force_, all, preparation_);
     };
-    field.add_force(cells.group, force, Force::name);
+    field.add_force(cells.group, force, Force::name, cells.lets_advance(force_));
   }
 
  private:

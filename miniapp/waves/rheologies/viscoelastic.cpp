@@ -66,9 +66,10 @@ class Viscoelastic : public Material<Real> {
       arguments.displacement = task.read(solid.value);
       arguments.impulse = task.modify(solid.impulse);
       arguments.dt = dt;
+      arguments.advance = solid.advance(task, step, cells.group);
       task.run(force_, with_gravity(arguments, task.read(gravity_)), preparation_);
     };
-    field.add_force(cells.group, force, Force<Real, Stored>::name);
+    field.add_force(cells.group, force, Force<Real, Stored>::name, cells.lets_advance(force_));
   }
 
  private:

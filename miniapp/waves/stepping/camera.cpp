@@ -60,19 +60,20 @@ void Camera<Real>::add_term(Wavefield<Real>& field, const Own& own) {
     task.run(film, {task.read(nodes), task.modify(last), own.update(task), own.past(task, step),
                     task.write(*frames[step.number / every % frames.size()])});
   };
-  field.add(stage::observe, Own::matter, own.block, part.gather);
+  field.add_at({}, stage::observe, Own::matter, own.block, part.gather);
 }
 
 /// A frame of the field as it stands gives the nodes their velocities. The step overwrites it.
 template <class Real>
-void Camera<Real>::before_step(std::int64_t step) {
-  if (step % movie_.every != 0) return;
+bool Camera<Real>::before_step(std::int64_t step) {
+  if (step % movie_.every != 0) return false;
   for (const Part& part : parts_) {
     if (part.orders == 1) continue;
     domain_.engine.graph().submit(
         "copy", domain_.engine.place_of(part.block),
         [&part, step](Task& task) { part.gather(task, {.number = step, .has_forces = false}); });
   }
+  return true;
 }
 
 /// A rank with none of the nodes has frames too, since all write them.

@@ -13,7 +13,8 @@ class Camera {
   /// All ranks make the same calls.
   Camera(Wavefield<Real>& field, Movie movie);
 
-  void before_step(std::int64_t step);
+  /// Returns whether the step has a frame. Its forces and its update must then be kept apart.
+  bool before_step(std::int64_t step);
   void step_submitted(std::int64_t step);
   /// Hands over all the frames of the steps submitted.
   void flush();

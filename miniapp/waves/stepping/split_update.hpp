@@ -30,9 +30,6 @@ struct SplitUpdate {
       task.run(copy, {from.last(tracked).template as<const std::byte>(),
                       to.last(tracked).template as<std::byte>()});
     };
-    const auto at_plain = [&](View<Value> all) {
-      return all.slice(0, std::min(all.size, own.plain));
-    };
     const View<Value> value = saved(task, step, own.saved_value);
     const View<Value> velocity = saved(task, step, own.saved_velocity);
 
@@ -41,14 +38,10 @@ struct SplitUpdate {
     save_tracked(task.modify(own.velocity), velocity);
     if (own.plain == 0) return;
 
-    auto plain = own.plain_nodes(task, step);
-    plain.value = at_plain(task.modify(own.value));
-    plain.saved_momentum = task.write(own.momenta_of(step.number));
-    plain.saved_value = at_plain(value);
-    plain.saved_velocity = at_plain(velocity);
-    if (step.snapshot != nullptr)
-      plain.saved_acceleration = at_plain(task.modify((*step.snapshot)[own.saved_acceleration]));
-    task.run(of_plain, plain);
+    auto plain = own.plain_update(task, step);
+    const bool is_begun = step.may_advance && own.early.any();
+    if (is_begun) plain.tiles = task.read(own.early.left());
+    if (!is_begun || !plain.tiles.empty()) task.run(of_plain, plain);
   }
 
   static View<Value> saved(Task& task, const Step& step, const Field<Value>& array) {

@@ -4,6 +4,7 @@
 //   force (rim) ── halo ──▶ the neighbours' assemble
 //      └▶ force (core) ──▶ assemble ──▶ couple_fluid ──▶ makeext ──▶ couple_solid ──▶ update
 //
+// A force may also update the plain nodes that only it has a use for (see early_tiles.hpp).
 // The terms of a wavefield fill the stages: its materials, boundaries, sources and receivers.
 #include "miniapp/waves/stepping/wavefield.hpp"
 
@@ -34,7 +35,12 @@ void Wavefield<Real>::submit_forces(const Step& step) {
 }
 
 template <class Real>
-void Wavefield<Real>::submit_step(const Step& step) {
+void Wavefield<Real>::submit_step(Step step, bool keeps_apart) {
+  step.may_advance = !keeps_apart;
+  for_each_unknown([&]<class Own>(const Own& own) {
+    early_tiles(Own::matter, own.block).plan(domain.tile_groups[Own::matter][own.block], own.plain);
+  });
+
   submit_forces(step);
 
   // (M_f + ½Δt C_f) χ̈ = F_f − C_f χ̇,  χ̇ += Δt χ̈,  χ += Δt χ̇
@@ -75,10 +81,10 @@ void Wavefield<Real>::submit(Matter matter, Stage first, Stage last, const Step&
 }
 
 template void Wavefield<float>::submit_forces(const Step&);
-template void Wavefield<float>::submit_step(const Step&);
+template void Wavefield<float>::submit_step(Step, bool);
 template void Wavefield<float>::submit_update(Matter, const Step&);
 template void Wavefield<double>::submit_forces(const Step&);
-template void Wavefield<double>::submit_step(const Step&);
+template void Wavefield<double>::submit_step(Step, bool);
 template void Wavefield<double>::submit_update(Matter, const Step&);
 
 }  // namespace starsem::waves

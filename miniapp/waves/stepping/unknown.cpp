@@ -165,8 +165,32 @@ auto Unknown<Real, Of>::plain_nodes(Task& task, const Step& step) const -> Plain
   return {task.read(impulse).slice(0, plain), task.read(inverse_mass), past(task, step), field.dt};
 }
 
+/// The forces and the update may each write a part of an array.
 template <class Real, Matter Of>
-auto Unknown<Real, Of>::past(Task& task, const Step& step) const -> codelets::PastMomenta<Value> {
+auto Unknown<Real, Of>::plain_update(Task& task, const Step& step) const -> PlainUpdate {
+  const auto at_plain = [&](Field<Value>& array) {
+    return task.modify(array).slice(0, std::min(array.size(), plain));
+  };
+  PlainUpdate op = plain_nodes(task, step);
+  op.value = at_plain(value);
+  op.saved_momentum = at_plain(momenta_of(step.number));
+  if (step.snapshot == nullptr) return op;
+  op.saved_value = at_plain((*step.snapshot)[saved_value]);
+  op.saved_velocity = at_plain((*step.snapshot)[saved_velocity]);
+  op.saved_acceleration = at_plain((*step.snapshot)[saved_acceleration]);
+  return op;
+}
+
+template <class Real, Matter Of>
+auto Unknown<Real, Of>::advance(Task& task, const Step& step, const Group& group) const
+    -> Advance<Real, Value> {
+  if (!step.may_advance || !early.includes(group)) return {};
+  return {task.read(early.group_of_tile()), static_cast<LocalId>(group.index),
+          plain_update(task, step)};
+}
+
+template <class Real, Matter Of>
+auto Unknown<Real, Of>::past(Task& task, const Step& step) const -> PastMomenta<Value> {
   const std::int64_t last = step.has_forces ? step.number : step.number - 1;
   return {task.read(momenta_of(last - 1)), task.read(momenta_of(last - 2))};
 }

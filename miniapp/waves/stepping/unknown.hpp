@@ -1,7 +1,8 @@
 #pragma once
 
-#include "codelets/waves/update/plain.hpp"
+#include "codelets/elements/plain_nodes.hpp"
 #include "miniapp/waves/domain/body.hpp"
+#include "miniapp/waves/stepping/early_tiles.hpp"
 #include "starsem/operations/update_fluid.hpp"
 #include "starsem/operations/update_solid.hpp"
 
@@ -42,6 +43,8 @@ struct Step {
   bool has_forces = true;              ///< or else the field is as the step before left it
   /// The step has been taken, and its forces act on the state after it, with no extrapolation.
   bool is_again = false;
+  /// Nothing needs the nodes between its forces and its update, but what their terms have held.
+  bool may_advance = false;
 
   int parity() const { return static_cast<int>(number % 2); }
 };
@@ -56,7 +59,7 @@ struct Unknown {
   using Either = std::conditional_t<is_solid, InSolid, InFluid>;
   using Value = Either<Vec3<Real>, Real>;
   using Update = Either<UpdateSolid<Real>, UpdateFluid<Real>>;
-  using PlainUpdate = codelets::UpdatePlain<Real, Value>;
+  using PlainUpdate = UpdatePlain<Real, Value>;
 
   Unknown(Wavefield<Real>& of, std::size_t b);
 
@@ -67,8 +70,12 @@ struct Unknown {
   Update update(Task& task, const FieldSet* snapshot = nullptr, std::size_t first = 0) const;
   /// The plain nodes in a step, with nothing to write yet.
   PlainUpdate plain_nodes(Task& task, const Step& step) const;
+  /// The same with all that the step writes.
+  PlainUpdate plain_update(Task& task, const Step& step) const;
+  /// The part of that which a group's force is to do, if any.
+  Advance<Real, Value> advance(Task& task, const Step& step, const Group& group) const;
   /// What codelets::moving_momentum() needs for the velocity of a plain node in a step.
-  codelets::PastMomenta<Value> past(Task& task, const Step& step) const;
+  PastMomenta<Value> past(Task& task, const Step& step) const;
   /// The impulse as plain reals, in `layout`.
   View<Real> impulse_reals(Task& task) const { return task.modify(impulse).template as<Real>(); }
   /// Of all nodes, at the last half step.
@@ -91,6 +98,7 @@ struct Unknown {
   Field<Either<Sym3<Real>, Real>>& damping;
   std::array<Field<Value>*, 3> momenta{};
   Field<Value>&saved_value, &saved_velocity, &saved_acceleration;  ///< in a snapshot
+  EarlyTiles early;
 };
 
 /// E = (2M/Δt + C)⁻¹ C at a node.

@@ -25,7 +25,7 @@ void add_makeext(Wavefield<Real>& field, const std::deque<Own>& unknowns) {
                          .oldest = task.modify(*history[step.parity()])});
     };
     if (tracked.size > 0)
-      field.add(stage::extrapolate, Own::matter, own.block, extrapolate, Makeext::name);
+      field.add_at({}, stage::extrapolate, Own::matter, own.block, extrapolate, Makeext::name);
   }
 }
 
@@ -66,18 +66,43 @@ bool Wavefield<Real>::tracks_all(Matter matter) const {
                             !domain.engine.graph().fuses);
 }
 
+/// The update stays whole for a user who chooses, times or traces it, and under --deterministic,
+/// whose bits must not depend on that.
+template <class Real>
+bool Wavefield<Real>::updates_early(Matter matter) const {
+  const codelets::Selection& selection = domain.engine.selection;
+  const bool is_chosen = matter == Matter::solid
+                             ? selection.singles_out(UpdateSolid<Real>::name) ||
+                                   selection.singles_out(UpdatePlain<Real, Vec3<Real>>::name)
+                             : selection.singles_out(UpdateFluid<Real>::name) ||
+                                   selection.singles_out(UpdatePlain<Real, Real>::name);
+  return !is_chosen && !selection.is_deterministic() && domain.engine.graph().fuses &&
+         !tracks_all(matter) && !options.omega;
+}
+
 template <class Real>
 void Wavefield<Real>::add(Stage stage, Matter matter, std::size_t block, Action action,
                           const char* name) {
+  early_tiles(matter, block).hold_all();
+  add_at({}, stage, matter, block, std::move(action), name);
+}
+
+template <class Real>
+void Wavefield<Real>::add_at(std::span<const LocalId> nodes, Stage stage, Matter matter,
+                             std::size_t block, Action action, const char* name) {
+  early_tiles(matter, block).hold(nodes);
   actions_[matter][block][stage].push_back({std::move(action), name});
 }
 
 /// A block that shares none of a matter's nodes has one task for all its forces.
 template <class Real>
-void Wavefield<Real>::add_force(const Group& group, Action action, const char* name) {
+void Wavefield<Real>::add_force(const Group& group, Action action, const char* name,
+                                bool advances) {
+  if (advances && updates_early(group.matter()))
+    early_tiles(group.matter(), group.block).offer(group);
   const bool shares = !domain.nodes[group.matter()][group.block].shared_ids.empty();
-  add(group.is_rim || !shares ? stage::rim_force : stage::core_force, group.matter(), group.block,
-      std::move(action), name);
+  add_at({}, group.is_rim || !shares ? stage::rim_force : stage::core_force, group.matter(),
+         group.block, std::move(action), name);
 }
 
 /// Null if there is no action. A block may share nodes of a matter in which it has no element.
@@ -102,17 +127,20 @@ void Wavefield<Real>::add_assembly() {
     const std::size_t reals =
         Own::layout.stride * domain.nodes[Own::matter][own.block].shared_ids.size();
     if (reals == 0) return;
-    add(stage::publish, Own::matter, own.block, [this, &own, reals](Task& task, const Step& step) {
-      halos_[Own::matter]->publish(task, own.block, own.impulse_reals(task).last(reals),
-                                   step.parity());
-    });
-    add(stage::assemble, Own::matter, own.block, [this, &own, reals](Task& task, const Step& step) {
-      halos_[Own::matter]->assemble(task, own.block, own.impulse_reals(task).last(reals),
-                                    step.parity());
-    });
+    add_at({}, stage::publish, Own::matter, own.block,
+           [this, &own, reals](Task& task, const Step& step) {
+             halos_[Own::matter]->publish(task, own.block, own.impulse_reals(task).last(reals),
+                                          step.parity());
+           });
+    add_at({}, stage::assemble, Own::matter, own.block,
+           [this, &own, reals](Task& task, const Step& step) {
+             halos_[Own::matter]->assemble(task, own.block, own.impulse_reals(task).last(reals),
+                                           step.parity());
+           });
   });
 }
 
+/// No force updates the nodes of an interface early.
 template <class Real>
 void Wavefield<Real>::add_coupling() {
   const auto to_fluid = domain.codelet<codelets::CoupleFluid<Real>>();
@@ -136,8 +164,8 @@ void Wavefield<Real>::add_coupling() {
                           .of_change = options.omega ? Real{0} : Real{-1},
                           .of_potential = omega});
     };
-    add(stage::couple_fluid, Matter::fluid, b, move_fluid, "couple_fluid");
-    add(stage::couple_solid, Matter::solid, b, press_solid, "couple_solid");
+    add_at({}, stage::couple_fluid, Matter::fluid, b, move_fluid, "couple_fluid");
+    add_at({}, stage::couple_solid, Matter::solid, b, press_solid, "couple_solid");
   }
 }
 
@@ -157,21 +185,23 @@ void Wavefield<Real>::add_updates() {
   const auto add_all = [&]<class Own, class Update>(const std::deque<Own>& unknowns,
                                                     const runtime::Codelet<Update>& update) {
     const auto of_plain = domain.codelet<typename Own::PlainUpdate>(
-        domain.has(Own::matter) && updates_plain_apart() && !tracks_all(Own::matter));
+        domain.has(Own::matter) && (updates_plain_apart() || updates_early(Own::matter)) &&
+        !tracks_all(Own::matter));
     const auto copy =
         domain.codelet<codelets::Copy<Real>>(Own::is_solid && options.saved > Saved::motion);
     for (const Own& own : unknowns) {
       if (own.value.empty()) continue;
       const runtime::Preparation* prepared = &for_update_[Own::matter][own.block];
-      const auto whole = [&own, update, prepared](Task& task, const Step& step) {
-        task.run(update, own.update(task, step.snapshot), *prepared);
-      };
       const SplitUpdate<Real, Own> split{own, update, of_plain, copy, prepared};
-      add(stage::update, Own::matter, own.block,
-          updates_plain_apart() ? Action(split) : Action(whole), Update::name);
+      const auto act = [&own, split, is_apart = updates_plain_apart()](Task& task,
+                                                                       const Step& step) {
+        if (is_apart || (step.may_advance && own.early.any())) return split(task, step);
+        task.run(split.of_tracked, own.update(task, step.snapshot), *split.prepared);
+      };
+      add_at({}, stage::update, Own::matter, own.block, act, Update::name);
       if (options.saved != Saved::motion || own.plain == 0) continue;
-      add(stage::rim_force, Own::matter, own.block,
-          [split](Task& task, const Step& step) { split.before_forces(task, step); });
+      add_at({}, stage::rim_force, Own::matter, own.block,
+             [split](Task& task, const Step& step) { split.before_forces(task, step); });
     }
   };
   for (const Matter matter : matters) for_update_[matter].resize(domain.blocks.size());

@@ -35,15 +35,20 @@ class Wavefield {
   /// Has the terms of the body's materials and boundaries. It takes no memory until start().
   Wavefield(const Body<Real>& of, WavefieldOptions how);
 
-  /// A task takes the name of the last of its actions that has one.
+  /// For an action that may use any of the block's nodes. A task takes the name of the last of its
+  /// actions that has one.
   void add(Stage stage, Matter matter, std::size_t block, Action action,
            const char* name = nullptr);
-  /// impulse −= Δt K u, over a group.
-  void add_force(const Group& group, Action action, const char* name);
+  /// For one that uses no plain nodes but these. The forces can then update the others early.
+  void add_at(std::span<const LocalId> nodes, Stage stage, Matter matter, std::size_t block,
+              Action action, const char* name = nullptr);
+  /// impulse −= Δt K u, over a group. If it `advances`, it also does what Unknown::advance() asks.
+  void add_force(const Group& group, Action action, const char* name, bool advances = false);
 
   /// Puts the field at step 0.
   void start();
-  void submit_step(const Step& step);
+  /// Unless it `keeps_apart`, its forces update what they can.
+  void submit_step(Step step, bool keeps_apart = false);
   /// Its first half, which adds Δt times the assembled forces to the impulse.
   void submit_forces(const Step& step = {});
   /// Its second half, for the fluid and then for the solid.
@@ -103,6 +108,10 @@ class Wavefield {
     std::array<Field<codelets::Products>*, 2> sums;
   };
 
+  EarlyTiles& early_tiles(Matter matter, std::size_t block) {
+    return matter == Matter::solid ? solids[block].early : fluids[block].early;
+  }
+  bool updates_early(Matter matter) const;
   void add_assembly();
   void add_coupling();
   void add_extrapolation();

@@ -54,8 +54,9 @@ class Forward : public WaveStepper {
 
   void begin() override { recorder_.begin(); }
   void submit_step() override {
-    for (Camera<Real>& camera : cameras_) camera.before_step(steps_done);
-    field.submit_step({steps_done});
+    bool has_frame = false;
+    for (Camera<Real>& camera : cameras_) has_frame |= camera.before_step(steps_done);
+    field.submit_step({steps_done}, /*keeps_apart=*/has_frame);
     recorder_.step_submitted();
     for (Camera<Real>& camera : cameras_) camera.step_submitted(steps_done);
     ++steps_done;

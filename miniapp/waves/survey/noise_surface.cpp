@@ -113,7 +113,10 @@ void NoiseSurface<Real>::add_term(Wavefield<Real>& field, NoiseRole role) const 
                         task.modify(own.frames).slice(step.number * count, count),
                         role == NoiseRole::correlates ? task.modify(own.products) : View<Real>{}});
     };
-    field.add(stage::load, Matter::solid, b, act);
+    std::vector<LocalId> nodes(count);
+    std::ranges::transform(blocks_[b].nodes.on_host(), nodes.begin(),
+                           &codelets::NoiseNode<Real>::node);
+    field.add_at(nodes, stage::load, Matter::solid, b, act);
   }
 }
 

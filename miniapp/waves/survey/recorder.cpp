@@ -135,6 +135,8 @@ void Recorder<Real>::add_term(Wavefield<Real>& field, const Own& own, Spread& sp
   const Channels sampled = sampled_[Own::matter];
   const std::size_t size = spread.receivers.size() * count_channels(sampled);
   const Extent each_tap = domain_.list(own.block, spread.taps.size());
+  std::vector<LocalId> nodes(spread.taps.size());
+  std::ranges::transform(spread.taps, nodes.begin(), &codelets::Tap<Real>::node);
   const auto& first_taps = fields_.declare("first_taps", each_tap.place, spread.first_taps);
   const auto& taps = fields_.declare("taps", each_tap.place, std::exchange(spread.taps, {}));
   const auto& gradients =
@@ -153,7 +155,7 @@ void Recorder<Real>::add_term(Wavefield<Real>& field, const Own& own, Spread& sp
                       task.modify(last), own.update(task), own.past(task, step), sampled,
                       task.modify(batch).slice(step.number % steps * size, size)});
   };
-  field.add(stage::observe, Own::matter, own.block, spread.record);
+  field.add_at(nodes, stage::observe, Own::matter, own.block, spread.record);
 }
 
 /// A sample of the field as it stands gives the taps their velocities. The next step overwrites it.

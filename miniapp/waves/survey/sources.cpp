@@ -58,17 +58,18 @@ void add_loads(Wavefield<Real>& field, const Own& own, const std::vector<std::si
   const auto& nodes = field.fields.declare("loaded_nodes", table.place, distinct);
   const auto& first_load = field.fields.declare("first_load", table.place, firsts);
   const auto add = field.domain.template codelet<codelets::AddSources<Real>>();
-  field.add(stage::load, Own::matter, own.block,
-            [&, add, count, silent_from](Task& task, const Step& step) {
-              if (step.number >= silent_from) return;
-              task.run(add, {.nodes = task.read(nodes),
-                             .first_load = task.read(first_load),
-                             .loads = task.read(loads),
-                             .amplitudes = task.read(amplitudes).slice(step.number * count, count),
-                             .layout = Own::layout,
-                             .impulse = own.impulse_reals(task),
-                             .dt = own.field.dt});
-            });
+  field.add_at(distinct, stage::load, Own::matter, own.block,
+               [&, add, count, silent_from](Task& task, const Step& step) {
+                 if (step.number >= silent_from) return;
+                 task.run(add,
+                          {.nodes = task.read(nodes),
+                           .first_load = task.read(first_load),
+                           .loads = task.read(loads),
+                           .amplitudes = task.read(amplitudes).slice(step.number * count, count),
+                           .layout = Own::layout,
+                           .impulse = own.impulse_reals(task),
+                           .dt = own.field.dt});
+               });
 }
 
 template <class Real>
