@@ -12,7 +12,7 @@ set_source_files_properties(codelets/waves/force/cpu.cpp PROPERTIES UNITY_GROUP 
 # CMake joins no .cu files before 3.31.
 file(GLOB_RECURSE gpu_units CONFIGURE_DEPENDS codelets/*.cu)
 file(GLOB_RECURSE gpu_codelets codelets/*/gpu.cu)
-list(FILTER gpu_codelets EXCLUDE REGEX /waves/(force|kernels)/gpu.cu$)
+list(FILTER gpu_codelets EXCLUDE REGEX "/waves/(force|kernels)/gpu.cu$")
 list(REMOVE_ITEM gpu_units ${gpu_codelets})
 list(TRANSFORM gpu_codelets REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE lines)
 string(JOIN "" text ${lines})

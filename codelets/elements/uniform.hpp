@@ -16,7 +16,11 @@ struct UniformityCheck {
 
   template <class Item>
   STARSEM_INLINE void compare(const Item& a, const Item& b) const {
-    is_uniform = is_uniform && __builtin_memcmp(&a, &b, sizeof a) == 0;
+    const auto* x = reinterpret_cast<const unsigned char*>(&a);
+    const auto* y = reinterpret_cast<const unsigned char*>(&b);
+    unsigned differs = 0;
+    for (std::size_t i = 0; i < sizeof a; ++i) differs |= x[i] ^ y[i];
+    is_uniform = is_uniform && differs == 0;
   }
 
   /// For Law::for_each_array().

@@ -63,13 +63,14 @@ __device__ void advance_tiles(const UpdatePlain<Real, Value>& op, const LocalId*
     PlainNode<Real, Value> loaded[AtOnce];
 #pragma unroll
     for (int r = 0; r < AtOnce; ++r) {
-      const unsigned i = first + r * threads;
+      const int i = first + r * threads;
+      __builtin_assume(i >= 0);
       node[r] = i < count * tile_nodes ? tiles[i / tile_nodes] * tile_nodes + i % tile_nodes : -1;
-      if (node[r] >= 0) loaded[r] = load_plain<IsBare>(op, node[r]);
+      loaded[r] = node[r] >= 0 ? load_plain<IsBare>(op, static_cast<unsigned>(node[r])) : PlainNode<Real, Value>{};
     }
 #pragma unroll
     for (int r = 0; r < AtOnce; ++r) {
-      if (node[r] >= 0) store_plain<IsBare>(op, node[r], loaded[r]);
+      if (node[r] >= 0) store_plain<IsBare>(op, static_cast<unsigned>(node[r]), loaded[r]);
     }
   }
 }
@@ -78,9 +79,9 @@ __device__ void advance_tiles(const UpdatePlain<Real, Value>& op, const LocalId*
 template <int Registers, class Real, class Value>
 __device__ void advance_stop(const Advance<Real, Value>& advance, const Progress& progress,
                              unsigned stop, LocalId* tiles) {
-  constexpr int per_node = (2 * sizeof(Value) + sizeof(Real)) / sizeof(float) + 2;
-  constexpr int fitting = (Registers - 9) / per_node;
-  constexpr int at_once = fitting < 9 ? fitting : 9;
+  constexpr int per_node = (2 * sizeof(Value) + sizeof(Real)) / sizeof(float) + 3;
+  constexpr int fitting = (Registers - 12) / per_node;
+  constexpr int at_once = fitting < 6 ? fitting : 6;
   const View<const LocalId> own = progress.trail.tiles(stop);
   const View<const LocalId> batches = progress.trail.batches(stop);
   for (unsigned first = 0; first < own.size; first += blockDim.x) {

@@ -68,6 +68,7 @@ __global__ void STARSEM_LAUNCH_BOUNDS(Block::most_threads,
   if (advances) progress.announce(batch);
 }
 
+template <class M> struct XReg : M { using M::M; static constexpr int registers = M::registers + 8; };
 template <class Operation>
 struct ForceKernel {
   Tiling tiling;
@@ -84,10 +85,11 @@ struct ForceKernel {
     };
     return with_size(
         CompiledDegrees<decltype(op.dt), !InPlanes<Operation>>{}, degree, [&]<int N>() {
-          if constexpr (InPlanes<Operation> || N == any_size) {
+          if constexpr (InPlanes<Operation> || N == any_size || sizeof op.dt > sizeof(float)) {
             return with.template operator()<N, Geometry::either>();
           } else {
-            return op.elements.curved.empty() ? with.template operator()<N, Geometry::straight>()
+        if constexpr (N == 5) { static const bool X = getenv("X_REG"); using M = XReg<Fluxes<Operation, N, Geometry::straight>>; if (X) return ForceKernel{M::Block::tiling_at(degree), resident_blocks(125, M::registers), element_force<Operation, M>}; }
+        return op.elements.curved.empty() ? with.template operator()<N, Geometry::straight>()
                                               : with.template operator()<N, Geometry::curved>();
           }
         });
