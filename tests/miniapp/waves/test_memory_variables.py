@@ -85,3 +85,10 @@ def test_a_run_resumes_in_the_other_form(
     assert stop_after(starsem, steps, *run, *first) == {is_paired_first}
     starsem(*run, *second, "--blocks", 3, "--resume")
     assert starsem.difference("output", "whole") < tolerance
+
+
+def test_a_benchmarks_check_finds_the_same_forces_in_both_forms(starsem, plain):
+    assert (
+        "Checked"
+        in starsem("bench", "attenuation", "--elements", "4x4x4", "--steps", 4, *plain).stdout
+    )
