@@ -6,7 +6,6 @@ namespace starsem::waves {
 template <class Real>
 void KernelSums<Real>::add_inertia() {
   const auto inertia = domain_.codelet<KernelInertia<Real>>(!takes_batches());
-  if (takes_batches()) batch_.emplace(domain_.codelet<Batch>());
   for (const auto& own : forward_.solids) {
     if (own.value.empty()) continue;
     const Extent nodes = domain_.at_nodes(Matter::solid, own.block);
@@ -42,7 +41,7 @@ void KernelSums<Real>::submit_batch(const std::vector<Meeting>& meetings, const 
 
 template <class Real>
 void KernelSums<Real>::submit_batch(const Tally& tally, Arrays displacement, Arrays velocity) {
-  const auto run = [&tally, batch = batch_.value(), dt = forward_.dt, u = std::move(displacement),
+  const auto run = [&tally, batch = batch_, dt = forward_.dt, u = std::move(displacement),
                     v = std::move(velocity)](Task& task) {
     Batch op{static_cast<int>(v.size()),
              {},
@@ -62,7 +61,7 @@ void KernelSums<Real>::submit_batch(const Tally& tally, Arrays displacement, Arr
 /// A step in which a† = 0 makes sums by parts whole.
 template <class Real>
 void KernelSums<Real>::settle_parts(const Meeting& next) {
-  batch_.emplace(domain_.codelet<Batch>());
+  batch_ = domain_.codelet<Batch>();
   for (const Tally& tally : tallies_) {
     const auto& own = forward_.solids[tally.block];
     submit_batch(tally, {&own.value, &next.forward[own.saved_value]}, {&tally.last_velocity});

@@ -96,7 +96,8 @@ class KernelSums {
   std::map<std::pair<std::string, std::size_t>, const runtime::Buffer*> sums_;
   std::vector<std::vector<Job>> jobs_{domain_.blocks.size()};
   std::vector<Tally> tallies_;
-  std::optional<runtime::Codelet<Batch>> batch_;
+  runtime::Codelet<Batch> batch_ =
+      domain_.codelet<Batch>(takes_batches() && domain_.has(Matter::solid));
   bool is_by_parts_ = takes_batches();  ///< as the sums of inertia stand
   runtime::WaitForTasks wait_;
 };
