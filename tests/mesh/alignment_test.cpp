@@ -26,7 +26,8 @@ Regularity regularity_of(const Mesh& mesh) {
     bool meets = e > 0;
     bool is_cube = true;
     std::vector<LocalId> pattern;
-    for_each_point(4, [&, next = nodes[31]](int point, int i, int j, int k) mutable {
+    LocalId next = nodes[31];
+    for_each_point(4, [&](int point, int i, int j, int k) {
       if (i == 0) meets = meets && block.nodes_of(e - 1)[point + 4] == nodes[point];
       if (i * j * k > 0) is_cube = is_cube && nodes[point] == next++;
       pattern.push_back(nodes[point] - nodes[0]);

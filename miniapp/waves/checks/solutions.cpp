@@ -84,8 +84,10 @@ std::vector<double> pressure_of(const runtime::Engine& engine, const Problem& pr
                                 const TimeAxis& axis, const waves::Initial& initial = {}) {
   const Scene<float> body(engine, problem);
   const Seismograms result = waves::run_forward(body.over(axis), initial);
-  return waves::component_of(share_seismogram(body.survey, result, 0, axis.steps),
-                             waves::pressure_component);
+  std::vector<double> pressures;
+  std::ranges::transform(share_seismogram(body.survey, result, 0, axis.steps),
+                         std::back_inserter(pressures), &codelets::Sample<double>::pressure);
+  return pressures;
 }
 
 /// A plane P pulse goes up a column of rock into water, and both ends absorb.

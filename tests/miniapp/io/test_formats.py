@@ -1,5 +1,6 @@
 """The outputs, read back by the tools that users have."""
 
+import h5py
 import numpy as np
 import pytest
 from meshes import CMTSOLUTION
@@ -74,6 +75,59 @@ def test_snapshots_hold_what_receivers_record(starsem, case, device):
             value = np.ravel(grid.PointData[name][point])[-1]
             assert abs(value - trace[80]) < 1e-4 * np.abs(trace).max()
     assert grid_in(output / "surface.xdmf", 0.4).GetNumberOfCells() == 16 * (16 + 3 * 12)
+
+
+@pytest.mark.parametrize("scheme", ["newmark", "stormer3"])
+@pytest.mark.parametrize("fields", [["displacement"], ["velocity", "acceleration"], ["pressure"]])
+def test_a_surface_movie_holds_what_receivers_record(starsem, case, device, scheme, fields):
+    words = [
+        f"--set=snapshots={{surface_every=7, fields={fields}}}",
+        f"--set=output.fields={fields}",
+    ]
+    words += ["--set=receiver[0].position=[2500, 2500, 3000]", f"--set=time.scheme={scheme}"]
+    starsem("run", case, *words, *device, "--blocks", 2, "--set=time.dt=0.008")
+    with h5py.File(starsem.folder / "output" / "surface.h5") as file:
+        point = np.linalg.norm(file["coordinates"][:] - [2500, 2500, 3000], axis=1).argmin()
+        for field in fields:
+            name = f"XX.A.HX{'P' if field == 'pressure' else 'Z'}.sem{field[0]}"
+            trace = np.loadtxt(starsem.folder / "output" / "seismograms" / name)[::7, 1]
+            filmed = [np.ravel(file[f"{field}_{step}"][point])[-1] for step in range(0, 100, 7)]
+            assert np.abs(filmed - trace).max() < 1e-4 * np.abs(trace).max()
+
+
+@pytest.mark.usefixtures("all_media")
+def test_a_field_is_the_same_whichever_others_are_recorded(starsem, case, device):
+    fields = ["displacement", "velocity", "acceleration", "pressure", "strain"]
+    case.write_text(case.read_text() + '[[receiver]]\nname = "XX.B"\nposition = [900, 800, 2000]\n')
+    run = ["run", case, *device, "--deterministic", "--blocks", 2]
+    starsem(*run, f"--set=output.fields={fields}")
+    whole = starsem.traces()
+    for field in fields:
+        starsem(*run, f"--set=output.fields={[field]}", "--output", field)
+        for name, text in starsem.traces(field).items():
+            got, expected = (np.loadtxt(own.splitlines())[:, 1] for own in (text, whole.pop(name)))
+            assert np.abs(got - expected).max() <= 1e-6 * np.abs(expected).max()
+    assert not whole
+
+
+def test_many_stations_in_asdf_each_have_their_own_traces(starsem, case, device):
+    places = {f"XX.S{i}": [100 + 190 * (i % 20), 100 + 190 * (i // 20), 3000] for i in range(400)}
+
+    def run(names, *words):
+        entries = ", ".join(f'{{name="{name}", position={places[name]}}}' for name in names)
+        starsem("run", case, *device, "--set=time.steps=600", f"--set=receiver=[{entries}]", *words)
+
+    few = ["XX.S0", "XX.S217", "XX.S399"]
+    run(few, "--output", "few")
+    run(places, '--set=output.formats=["asdf"]')
+    path = starsem.folder / "output" / "seismograms.h5"
+    with pyasdf.ASDFDataSet(str(path), mode="r", mpi=False) as asdf:
+        assert asdf.waveforms.list() == sorted(places)
+        for name in few:
+            for trace in asdf.waveforms[name].displacement:
+                text = starsem.traces("few")[f"{name}.{trace.stats.channel}.semd"]
+                expected = np.loadtxt(text.splitlines())[:, 1]
+                assert np.abs(trace.data - expected).max() < 1e-4 * np.abs(expected).max()
 
 
 def test_kernels_open_in_vtk(starsem, case):

@@ -4,6 +4,8 @@ import h5py
 import numpy as np
 import pytest
 from meshes import PAR_FILE, gmsh, specfem_case, use_gmsh, write_elevations, write_tomography
+from meshes import gmsh, specfem_case, use_gmsh, write_elevations, write_tomography
+from stopping import run_short_jobs
 
 VOLUME = ["--set", "snapshots.volume_every=1000"]
 
@@ -33,6 +35,35 @@ def test_numbering_orientation_and_ranks_change_nothing(starsem, device):
     starsem("run", specfem_case(starsem.folder / "plain", counts), "--output", "expected")
     starsem("run", specfem_case(starsem.folder / "mixed", counts, seed=3), *device, ranks=3)
     assert starsem.difference("output", "expected") < 1e-5
+
+
+def test_files_keep_the_axes_that_the_mesh_gave_each_element(starsem):
+    folder = specfem_case(starsem.folder / "mixed", seed=3)
+    starsem("run", folder, "--set=time.steps=2", *VOLUME, "--blocks", 3)
+    vertices = {
+        int(row[0]): row[1:] for row in np.loadtxt(folder / "MESH/nodes_coords_file", skiprows=1)
+    }
+    cells = np.loadtxt(folder / "MESH/mesh_file", skiprows=1, dtype=int)[:, 1:]
+    listed = sorted(np.ravel([vertices[v] for v in cell]).round().tolist() for cell in cells)
+    with h5py.File(starsem.folder / "output" / "volume.h5") as file:
+        corners = file["coordinates"][:].reshape(-1, 125, 3)[:, [0, 4, 24, 20, 100, 104, 124, 120]]
+    assert sorted(corners.reshape(-1, 24).round().tolist()) == listed
+
+
+def test_a_turned_mesh_takes_a_model_and_resumes_in_other_blocks(starsem):
+    folder = specfem_case(starsem.folder / "mixed", seed=3)
+    starsem("run", folder, "--set=time.steps=2", *VOLUME, "--output", "model")
+    with h5py.File(starsem.folder / "model" / "volume.h5", "r+") as file:
+        file["vs"][:] = vs = 3000 + file["coordinates"][:] @ [0.1, -0.05, 0.02]
+    material = f"--set=material=[{{model='{starsem.folder}/model/volume.h5', q_mu=20}}]"
+    run = ["run", folder, material, *VOLUME, "--set=time.steps=400"]
+    starsem(*run, "--blocks", 1, "--output", "whole")
+    with h5py.File(starsem.folder / "whole" / "volume.h5") as file:
+        assert file["vs"][:] == pytest.approx(vs)
+    run_short_jobs(starsem, *run, "--blocks", 5, until=lambda saved: saved["steps_done"] > 0)
+    starsem(*run, "--blocks", 2, "--resume")
+    assert starsem.summary()["resumed_after"] > 0
+    assert starsem.difference("output", "whole") < 1e-4
 
 
 def test_curved_elements_carry_the_waves_of_straight_ones(starsem, device):
