@@ -1,15 +1,18 @@
 #include "miniapp/waves/output/point_file.hpp"
 
 #include <numeric>
+#include <unordered_map>
 
 #include "mesh/geometry/quadrature.hpp"
 #include "miniapp/io/files/xdmf.hpp"
 #include "miniapp/io/parallel/shared_tables.hpp"
+#include "starsem/error.hpp"
 
 namespace starsem::io {
 namespace {
 
 constexpr int point_format = 1;
+constexpr const char* faces_table = "faces";
 
 const PointFile::Columns model_columns{{"density"}, {"vp"}, {"vs"}};
 
@@ -147,6 +150,37 @@ void PointFile::write_cells() const {
       }
       sink(table, run[0].id * patch_cells_, cells);
     });
+  });
+}
+
+mesh::GlobalId PointFile::face_number(const ElementSlot& slot) const {
+  const mesh::Element& element = domain_.blocks[slot.block].elements[slot.element];
+  return 6 * element.id + element.turn.old_face(slot.face);
+}
+
+void PointFile::note_faces() const {
+  const TableLayout table{faces_table, patches_, 1, TableLayout::Type::int64};
+  write_tables(domain_.engine.world(), path_, [&](const RowSink& sink) {
+    for (const ElementSlot& slot : own_)
+      sink(table, slot.id, std::array{static_cast<double>(face_number(slot))});
+  });
+}
+
+/// The first release noted none.
+void PointFile::follow_noted_faces() {
+  domain_.engine.world().together([&] {
+    const Hdf5File file(path_, Hdf5File::Mode::read);
+    if (!file.has(faces_table)) return;
+    std::unordered_map<mesh::GlobalId, ElementSlot*> unplaced;
+    for (ElementSlot& slot : own_) unplaced[face_number(slot)] = &slot;
+    for (mesh::GlobalId patch = 0;
+         const auto face : file.read_rows<std::int64_t>(faces_table, 0, patches_)) {
+      if (const auto found = unplaced.extract(face)) found.mapped()->id = patch;
+      ++patch;
+    }
+    if (!unplaced.empty())
+      throw InputError(path_.string() + ": lacks faces of this mesh; start again with --overwrite");
+    std::ranges::sort(own_, {}, &ElementSlot::id);
   });
 }
 

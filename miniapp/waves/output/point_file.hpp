@@ -45,12 +45,17 @@ class PointFile {
   void create(const Columns& columns, const std::vector<Frame>& frames = {}) const;
   void write(const Columns& columns, const Values& values) const;
   void write_rows(const Columns& columns, const Rows& rows, const std::string& suffix) const;
+  /// A surface's rows follow the blocks. So a file that grows notes which face each patch is, and a
+  /// run that resumes in other blocks then takes over its order.
+  void note_faces() const;
+  void follow_noted_faces();
   /// For the file under its final name.
   std::string index(const Path& name, const Columns& columns,
                     const std::vector<Frame>& frames = {}) const;
 
  private:
   void write_cells() const;
+  mesh::GlobalId face_number(const ElementSlot& slot) const;
 
   const waves::Domain& domain_;
   Path path_;

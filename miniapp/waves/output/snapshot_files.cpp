@@ -66,8 +66,11 @@ SnapshotFiles::SnapshotFiles(const OutputFolder& folder, const waves::Domain& do
     for (std::int64_t step = 0; step < axis.steps; step += every)
       series.frames.push_back({axis.at(step), fmt::format("_{}", step)});
     series.next_step = (steps_done + every - 1) / every * every;
+    const bool is_surface = extent == PointFile::Extent::surface;
+    if (steps_done > 0 && is_surface) series.file.follow_noted_faces();
     if (steps_done > 0) return;
     series.file.create(columns_, series.frames);
+    if (is_surface) series.file.note_faces();
     domain.engine.world().on_root([&] {
       mark(draft_of(path), "attempt", attempt);
       mark(draft_of(path), next_frame, 0);

@@ -90,6 +90,18 @@ def test_snapshots_go_on_where_they_stopped(starsem, long_case):
     assert all(np.array_equal(got[name], table) for name, table in expected.items())
 
 
+def test_a_surface_movie_keeps_its_rows_in_other_blocks(starsem, long_case):
+    run = ["run", long_case, "--cpus", 1, "--set", "snapshots.surface_every=65"]
+    starsem(*run, "--blocks", 3, "--output", "whole")
+    run_short_jobs(starsem, *run, "--blocks", 3, until=lambda saved: saved["steps_done"] > 0)
+    starsem(*run, "--blocks", 4, "--resume", ranks=2)
+    assert starsem.summary()["resumed_after"] < 800
+    got, expected = (h5py.File(starsem.folder / f / "surface.h5") for f in ("output", "whole"))
+    frames = [f"displacement_{step}" for step in range(0, 900, 65)]
+    size = max(np.abs(expected[name]).max() for name in frames)
+    assert all(np.abs(got[name][:] - expected[name]).max() < 1e-4 * size for name in frames)
+
+
 def test_snapshots_of_another_run_or_an_earlier_step_are_refused(starsem, long_case):
     run = ["run", long_case, "--cpus", 1, "--set=snapshots.surface_every=9", "--resume"]
     run += ["--set=time.steps=9000"]
