@@ -4,7 +4,6 @@ import h5py
 import numpy as np
 import pytest
 from meshes import PAR_FILE, gmsh, specfem_case, use_gmsh, write_elevations, write_tomography
-from meshes import gmsh, specfem_case, use_gmsh, write_elevations, write_tomography
 from stopping import run_short_jobs
 
 VOLUME = ["--set", "snapshots.volume_every=1000"]
