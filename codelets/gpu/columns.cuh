@@ -79,7 +79,7 @@ class Columns {
 
   /// Calls visit(k) for each point of a column or a line.
   template <class Visit>
-  __device__ void for_levels(const Visit& visit) const {
+  __device__ __forceinline__ void for_levels(const Visit& visit) const {
 #pragma unroll(N == any_size ? 1 : N)
     for (int k = 0; k < n(); ++k) visit(k);
   }
@@ -182,7 +182,7 @@ enum class Geometry : std::uint8_t { straight, curved, either };
 /// Calls visit(k, point, metric) for each point of a thread's column. An affine element has one
 /// metric, which only a kernel for straight elements exploits.
 template <Geometry Known, class Columns, class Real, class Visit>
-__device__ void for_column_metrics(const Columns& columns, const Elements<Real>& elements,
+__device__ __forceinline__ void for_column_metrics(const Columns& columns, const Elements<Real>& elements,
                                    std::size_t element, const ColumnShape<Real>& shape,
                                    const Visit& visit, bool is_affine = false) {
   const Tiling tiling = columns.tiling();
@@ -192,12 +192,12 @@ __device__ void for_column_metrics(const Columns& columns, const Elements<Real>&
   if (Known == Geometry::straight && is_affine) {
     const Hexahedron<Real>& h = shape.shape;
     const Metric<Real> m = metric_of(Frame<Real>{h.xi, h.eta, h.zeta});
-    columns.for_levels([&](int k) { visit(k, at(k), m); });
+    columns.for_levels([&](int k) __attribute__((always_inline)) { visit(k, at(k), m); });
   } else if (Known == Geometry::either ? elements.curved.empty() : Known == Geometry::straight) {
-    columns.for_levels([&](int k) { visit(k, at(k), shape.at(k)); });
+    columns.for_levels([&](int k) __attribute__((always_inline)) { visit(k, at(k), shape.at(k)); });
   } else {
     columns.for_levels(
-        [&](int k) { visit(k, at(k), stored_metric(OnePoint<Real>{at(k)}, elements.curved)); });
+        [&](int k) __attribute__((always_inline)) { visit(k, at(k), stored_metric(OnePoint<Real>{at(k)}, elements.curved)); });
   }
 }
 

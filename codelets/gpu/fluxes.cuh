@@ -39,6 +39,17 @@ struct PointInSlot : OnePoint<Real> {
   }
 };
 
+template <InPlanes Operation>
+__device__ void prefetch_planes(const Operation& op, const Slot& slot, int points) {
+  const auto ask = [&](auto array, int planes, bool is_material) {
+    const std::size_t items = planes * plane_size(points);
+    if (!array.empty() && !(is_material && slot.is_uniform()))
+      prefetch</*Once=*/true>(array.slice(slot.element * items, items));
+  };
+  ask(op.elements.curved, metric_planes, /*is_material=*/false);
+  Law<Operation>::for_each_array(op, ask);
+}
+
 /// What a column keeps of each point: its material, or under a law in planes its value, and then
 /// its direct term.
 template <class Operation>
@@ -51,7 +62,8 @@ struct KeptAtPoint<Operation> {
 };
 
 /// Each thread takes its own column.
-template <class Operation, int N, Geometry Known>
+struct AnyCase { template <class O> __device__ static const O& narrowed(const O& op) { return op; } };
+template <class Operation, int N, Geometry Known, int X = 1, class Case = AnyCase>
 class FluxesByColumns {
  public:
   using Own = Law<Operation>;
@@ -66,10 +78,12 @@ class FluxesByColumns {
                                                                     : 15 + 13 * N) *
                                              static_cast<int>(sizeof(Real) / sizeof(float));
 
-  __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot* /*slots*/,
-                             const Slot& slot, const Value (&values)[Block::capacity])
+  __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot& slot, const Value (&values)[Block::capacity])
       : shape_(op.elements, block, slot.element) {
     const Tiling tiling = block.tiling();
+    if constexpr (InPlanes<Operation> && X) {
+      if (block.in_plane() == 0) prefetch_planes(op, slot, tiling.points());
+    }
     block.for_levels([&](int k) {
       if constexpr (InPlanes<Operation>) {
         kept_[k] = values[k];
@@ -80,18 +94,17 @@ class FluxesByColumns {
     });
   }
 
-  __device__ void compute(const Operation& op, const Block& block, const Slot* /*slots*/,
-                          const Slot& slot, Value (&zeta)[Block::capacity]) {
+  __device__ __forceinline__ void compute(const Operation& op, const Block& block, const Slot& slot, Value (&zeta)[Block::capacity]) {
     if (InPlanes<Operation> && !slot.is_real) return;  // It would advance another's state again.
     const Basis<Real>& basis = op.elements.basis;
     const Real weight = -op.dt * basis.weight[block.i()] * basis.weight[block.j()];
     for_column_metrics<Known>(
         block, op.elements, slot.element, shape_,
-        [&](int k, const PointInRun& at, const Metric<Real>& m) {
+        [&](int k, const PointInRun& at, const Metric<Real>& m) __attribute__((always_inline)) {
           Directions<Value> flux = block.derivatives(k, zeta);
           if constexpr (InPlanes<Operation>) {
             const Forcing<Value> forcing =
-                Own::forcing(op, PointInSlot<Real>{{at}, slot.is_uniform()}, m, flux, kept_[k],
+                Own::forcing(Case::narrowed(op), PointInSlot<Real>{{at}, slot.is_uniform()}, m, flux, kept_[k],
                              weight * basis.weight[k]);
             flux = forcing.flux;
             kept_[k] = forcing.direct;
@@ -114,7 +127,7 @@ class FluxesByColumns {
 
 /// The threads go through the points in their order, so that arrays in planes move in whole cache
 /// lines. With attenuation that is 1.7 times as fast as by columns.
-template <class Operation, int N>
+template <class Operation, int N, int U = 1, int AH = 1, class Case = AnyCase>
 class FluxesByPoints {
  public:
   using Own = Law<Operation>;
@@ -124,24 +137,29 @@ class FluxesByPoints {
   static constexpr int registers =
       (components_of<Value> == 3 ? 96 : 56) * static_cast<int>(sizeof(Real) / sizeof(float));
 
-  __device__ FluxesByPoints(const Operation& op, const Block& block, const Slot* slots,
-                            const Slot& /*slot*/, const Value (&values)[N]) {
-    if (block.own() < ahead) prefetch_planes(op, slots[block.place(block.own())]);
+  __device__ FluxesByPoints(const Operation& op, const Block& block, const Slot& slot, const Value (&values)[N]) {
+    const int e = block.own() / (N * N);
+    if (block.in_plane() == 0) {
+      batch().slots[e] = slot;
+      if (e < ahead) prefetch_planes(op, slot, points);
+    }
+    constexpr int reals = sizeof(Hexahedron<Real>) / sizeof(Real);
+    for (int i = block.in_plane(); i < reals; i += N * N)
+      (&batch().shapes[e].centre.x)[i] = (&op.elements.shape[slot.element].centre.x)[i];
     if constexpr (HasDirectTerm<Operation>)
       block.for_levels([&](int k) { block.put(value_sheet, k, values[k]); });
   }
 
-  __device__ static void compute(const Operation& op, const Block& block, const Slot* slots,
-                                 const Slot& /*slot*/, Value (&zeta)[N]) {
+  __device__ __forceinline__ static void compute(const Operation& op, const Block& block, const Slot& /*slot*/, Value (&zeta)[N]) {
     block.for_levels([&](int k) { block.put(zeta_sheet, k, zeta[k]); });
     __syncthreads();
-#pragma unroll 1
+#pragma unroll U
     for (int round = 0; round < N; ++round) {
       const int index = block.own() + round * threads;
       const int e = threads == points ? round : index / points;
       const int point = threads == points ? block.own() : index % points;
-      if (point == 0 && e + ahead < elements) prefetch_planes(op, slots[block.place(e + ahead)]);
-      const Slot slot = slots[block.place(e)];
+      if (point == 0 && e + ahead < elements) prefetch_planes(op, batch().slots[e + ahead], points);
+      const Slot slot = batch().slots[e];
       if (slot.is_real) compute_point(op, block, slot, e, point);
     }
     __syncthreads();
@@ -156,19 +174,18 @@ class FluxesByPoints {
   static constexpr int points = N * N * N, threads = Block::most_threads;
   static constexpr int elements = threads / (N * N);
   /// The elements of one round. Any further ahead, they would not all stay in the cache.
-  static constexpr int ahead = (threads + points - 1) / points;
+  static constexpr int ahead = AH * ((threads + points - 1) / points);
 
-  __device__ static void prefetch_planes(const Operation& op, const Slot& slot) {
-    const auto ask = [&](auto array, int planes, bool is_material) {
-      const std::size_t items = planes * plane_size(points);
-      if (!array.empty() && !(is_material && slot.is_uniform()))
-        prefetch</*Once=*/true>(array.slice(slot.element * items, items));
-    };
-    ask(op.elements.curved, metric_planes, /*is_material=*/false);
-    Own::for_each_array(op, ask);
+  struct Batch {
+    Hexahedron<Real> shapes[elements];
+    Slot slots[elements];
+  };
+  __device__ static Batch& batch() {
+    __shared__ Batch own;
+    return own;
   }
 
-  __device__ static void compute_point(const Operation& op, const Block& block, const Slot& slot,
+  __device__ __forceinline__ static void compute_point(const Operation& op, const Block& block, const Slot& slot,
                                        int e, int point) {
     const Basis<Real>& basis = op.elements.basis;
     const int i = point % N;
@@ -178,7 +195,7 @@ class FluxesByPoints {
     const PointInSlot<Real> at{{{static_cast<unsigned>(slot.element), point, points}},
                                slot.is_uniform()};
     const Metric<Real> m = op.elements.curved.empty()
-                               ? metric(op.elements.shape[slot.element], basis.point[i],
+                               ? metric(batch().shapes[e], basis.point[i],
                                         basis.point[j], basis.point[k])
                                : stored_metric(at, op.elements.curved);
     const Directions<Value> derivatives{block.get(xi_sheet, k, column),
@@ -186,7 +203,7 @@ class FluxesByPoints {
                                         block.get(zeta_sheet, k, column)};
     const Value value = HasDirectTerm<Operation> ? block.get(value_sheet, k, column) : Value{};
     const Forcing<Value> forcing =
-        Own::forcing(op, at, m, derivatives, value,
+        Own::forcing(Case::narrowed(op), at, m, derivatives, value,
                      -op.dt * basis.weight[i] * basis.weight[j] * basis.weight[k]);
     block.put(xi_sheet, k, forcing.flux.xi, column);
     block.put(eta_sheet, k, forcing.flux.eta, column);

@@ -58,9 +58,9 @@ __global__ void STARSEM_LAUNCH_BOUNDS(Block::most_threads,
   block.for_levels([&](int k) { column[k] = Law<Operation>::field(op)[node[k]]; });
   if constexpr (components_of<Value> == 3) prefetch_own_nodes(block, node, op.impulse);
 
-  Middle middle(op, block, slots, slot, column);
+  Middle middle(op, block, slot, column);
   block.differentiate(column);
-  middle.compute(op, block, slots, slot, column);
+  middle.compute(op, block, slot, column);
   block.integrate(column);
   if constexpr (HasDirectTerm<Operation>)
     block.for_levels([&](int k) { column[k] += middle.direct_term(block, k); });
@@ -118,8 +118,8 @@ Prepared prepare_force(const Operation& op) {
 
 /// A launch for each colour.
 template <class Operation>
-void launch_force(const Operation& op, const Launch& launch) {
-  const auto [tiling, resident, function] = ForceKernel<Operation>::of(op);
+void launch_kernel(const ForceKernel<Operation>& kernel, const Operation& op, const Launch& launch) {
+  const auto [tiling, resident, function] = kernel;
   const SlotNotes notes{launch.notes};
   const Slot* slots = launch.prepared.as<const Slot>().data;
   for (const std::int64_t batches : notes.batches_of_colours()) {
@@ -140,6 +140,11 @@ void launch_force(const Operation& op, const Launch& launch) {
                  progress);
     slots = end;
   }
+}
+
+template <class Operation>
+void launch_force(const Operation& op, const Launch& launch) {
+  launch_kernel(ForceKernel<Operation>::of(op), op, launch);
 }
 
 /// `ordered` is deterministic, since no two additions of one launch go to the same node.

@@ -11,8 +11,8 @@ namespace starsem::codelets {
 /// its columns in local memory and not in registers.
 inline constexpr int any_size = 0;
 
-/// What every GPU gives a block unasked.
-inline constexpr int shared_bytes = 48 * 1024;
+/// For the sheets, of the 48 KiB that every GPU gives a block unasked.
+inline constexpr int shared_bytes = 44 * 1024;
 
 /// A thread for each column of points along ζ. A *sheet* in shared memory has a value for each
 /// point of the batch. Its rows and levels are spaced so that lines meet no bank conflicts.
