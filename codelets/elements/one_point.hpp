@@ -12,7 +12,9 @@ struct OnePoint {
 
   template <class Item>
   STARSEM_INLINE Pair<Real> load(View<Item> array, int plane, int planes) const {
-    const auto pair = read_once(array[at.index(plane, planes)]);
+    Item& item = array[at.index(plane, planes)];
+    // What is written back must stay in the cache until then.
+    const auto pair = std::is_const_v<Item> ? read_once(item) : item;
     return {pair.first, pair.second};
   }
 
@@ -30,7 +32,7 @@ struct OnePoint {
   }
 
   STARSEM_INLINE Real load(View<const Real> array) const {
-    return read_once(array[at.index(0, 1)]);
+    return array[at.index(0, 1)];
   }
   STARSEM_INLINE void store(View<Real> array, Real value) const {
     write_once(array[at.index(0, 1)], value);

@@ -136,7 +136,7 @@ std::vector<Slot> in_colours(const NumberedElements& elements, const std::vector
                              int per_batch, std::vector<std::int64_t>& notes) {
   const std::size_t nodes = listed.empty() ? 0 : std::ranges::max(elements.node_of_point) + 1;
   const Rows rows = find_rows(elements, listed, per_batch, nodes);
-  notes = {rows.meets_itself ? 1 : 0};
+  notes[0] = rows.meets_itself ? 1 : 0;
   std::vector<Slot> slots;
   for (const std::vector<Row>& colour : colour_rows(elements, rows.all, nodes)) {
     const std::size_t before = slots.size();
@@ -157,12 +157,12 @@ Prepared fill_slots(View<const LocalId> node_of_point, int degree, int per_batch
                     const std::function<int(std::size_t)>& traits_of) {
   const NumberedElements elements{node_of_point, static_cast<std::size_t>(degree + 1)};
   std::vector<Slot> slots = describe_elements(elements, traits_of);
-  std::vector<std::int64_t> notes;
+  std::vector<std::int64_t> notes{0, 2 * std::ranges::count_if(slots, &Slot::is_uniform) > elements.count ? 1 : 0};
   if (order == SlotOrder::coloured) {
     slots = in_colours(elements, slots, per_batch, notes);
   } else {
     complete_batch(slots, per_batch);
-    notes = {0, std::ssize(slots) / per_batch};
+    notes.push_back(std::ssize(slots) / per_batch);
   }
   for (std::size_t first = 0; first < slots.size(); first += per_batch)
     settle_batch(view_of(slots).slice(first, per_batch));

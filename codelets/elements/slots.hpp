@@ -35,7 +35,8 @@ struct SlotNotes {
 
   /// Coloured slots tell whether some element has a node twice, as across a periodic axis.
   bool meets_itself() const { return all[0] != 0; }
-  View<const std::int64_t> batches_of_colours() const { return all.last(all.size - 1); }
+  bool is_mostly_uniform() const { return all[1] != 0; }
+  View<const std::int64_t> batches_of_colours() const { return all.last(all.size - 2); }
 };
 
 /// The data are the slots, colour by colour. Several threads call `traits_of` at once.

@@ -48,6 +48,7 @@ class Columns {
  public:
   using Real = RealType;
   using Value = ValueType;
+  static constexpr bool has_fixed_size = N != any_size;
   static constexpr int capacity = N == any_size ? max_degree + 1 : N;
   static constexpr int most_threads =
       N == any_size ? 128 : tiling_for<Value, N, Sheets>(capacity).threads();

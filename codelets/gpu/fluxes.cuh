@@ -8,22 +8,22 @@
 
 namespace starsem::codelets {
 
-/// Asks the L2 cache for items, on a GPU that has one instruction for that. They must begin and end
-/// at multiples of 16 bytes. `Once` is as for read_once().
-template <bool Once, class T>
+/// Asks the L2 cache for items, on a GPU that has one instruction for that.
+/// They must begin and end at multiples of 16 bytes.
+template <class T>
 __device__ void prefetch([[maybe_unused]] View<T> items) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  const auto bytes = static_cast<unsigned>(items.size * sizeof(T));
-  if (Once) {
-    std::uint64_t policy;
-    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
-    asm volatile("cp.async.bulk.prefetch.L2.global.L2::cache_hint [%0], %1, %2;" ::"l"(items.data),
-                 "r"(bytes), "l"(policy));
-  } else {
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(items.data), "r"(bytes));
-  }
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(items.data),
+               "r"(static_cast<unsigned>(items.size * sizeof(T))));
 #endif
 }
+
+/// A kernel may be compiled for one case of a law, whose narrowed() turns some of the arguments into
+/// constants. The law's other branches then vanish, and its loads can all start at once.
+struct AnyCase {
+  template <class Operation>
+  __device__ static const Operation& narrowed(const Operation& op) { return op; }
+};
 
 /// Of an element with one material throughout, all threads read that of the first point.
 template <class Real>
@@ -39,17 +39,6 @@ struct PointInSlot : OnePoint<Real> {
   }
 };
 
-template <InPlanes Operation>
-__device__ void prefetch_planes(const Operation& op, const Slot& slot, int points) {
-  const auto ask = [&](auto array, int planes, bool is_material) {
-    const std::size_t items = planes * plane_size(points);
-    if (!array.empty() && !(is_material && slot.is_uniform()))
-      prefetch</*Once=*/true>(array.slice(slot.element * items, items));
-  };
-  ask(op.elements.curved, metric_planes, /*is_material=*/false);
-  Law<Operation>::for_each_array(op, ask);
-}
-
 /// What a column keeps of each point: its material, or under a law in planes its value, and then
 /// its direct term.
 template <class Operation>
@@ -62,8 +51,7 @@ struct KeptAtPoint<Operation> {
 };
 
 /// Each thread takes its own column.
-struct AnyCase { template <class O> __device__ static const O& narrowed(const O& op) { return op; } };
-template <class Operation, int N, Geometry Known, int X = 1, class Case = AnyCase>
+template <class Operation, int N, Geometry Known, class Case = AnyCase>
 class FluxesByColumns {
  public:
   using Own = Law<Operation>;
@@ -74,16 +62,13 @@ class FluxesByColumns {
   static constexpr int registers = N == any_size
                                        ? 128
                                        : (components_of<Value> == 1 ? 26 + 6 * N
-                                          : N <= 5                  ? 52 + 4 * N
+                                          : N <= 5 ? 40 + 8 * N
                                                                     : 15 + 13 * N) *
                                              static_cast<int>(sizeof(Real) / sizeof(float));
 
   __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot& slot, const Value (&values)[Block::capacity])
       : shape_(op.elements, block, slot.element) {
     const Tiling tiling = block.tiling();
-    if constexpr (InPlanes<Operation> && X) {
-      if (block.in_plane() == 0) prefetch_planes(op, slot, tiling.points());
-    }
     block.for_levels([&](int k) {
       if constexpr (InPlanes<Operation>) {
         kept_[k] = values[k];
@@ -127,7 +112,7 @@ class FluxesByColumns {
 
 /// The threads go through the points in their order, so that arrays in planes move in whole cache
 /// lines. With attenuation that is 1.7 times as fast as by columns.
-template <class Operation, int N, int U = 1, int AH = 1, class Case = AnyCase>
+template <class Operation, int N, class Case = AnyCase>
 class FluxesByPoints {
  public:
   using Own = Law<Operation>;
@@ -141,7 +126,7 @@ class FluxesByPoints {
     const int e = block.own() / (N * N);
     if (block.in_plane() == 0) {
       batch().slots[e] = slot;
-      if (e < ahead) prefetch_planes(op, slot, points);
+      if (e < ahead) prefetch_planes(op, slot);
     }
     constexpr int reals = sizeof(Hexahedron<Real>) / sizeof(Real);
     for (int i = block.in_plane(); i < reals; i += N * N)
@@ -153,12 +138,12 @@ class FluxesByPoints {
   __device__ __forceinline__ static void compute(const Operation& op, const Block& block, const Slot& /*slot*/, Value (&zeta)[N]) {
     block.for_levels([&](int k) { block.put(zeta_sheet, k, zeta[k]); });
     __syncthreads();
-#pragma unroll U
+#pragma unroll 1
     for (int round = 0; round < N; ++round) {
       const int index = block.own() + round * threads;
       const int e = threads == points ? round : index / points;
       const int point = threads == points ? block.own() : index % points;
-      if (point == 0 && e + ahead < elements) prefetch_planes(op, batch().slots[e + ahead], points);
+      if (point == 0 && e + ahead < elements) prefetch_planes(op, batch().slots[e + ahead]);
       const Slot slot = batch().slots[e];
       if (slot.is_real) compute_point(op, block, slot, e, point);
     }
@@ -174,8 +159,9 @@ class FluxesByPoints {
   static constexpr int points = N * N * N, threads = Block::most_threads;
   static constexpr int elements = threads / (N * N);
   /// The elements of one round. Any further ahead, they would not all stay in the cache.
-  static constexpr int ahead = AH * ((threads + points - 1) / points);
+  static constexpr int ahead = (threads + points - 1) / points;
 
+  /// What the points need of their elements, in shared memory.
   struct Batch {
     Hexahedron<Real> shapes[elements];
     Slot slots[elements];
@@ -183,6 +169,16 @@ class FluxesByPoints {
   __device__ static Batch& batch() {
     __shared__ Batch own;
     return own;
+  }
+
+  __device__ static void prefetch_planes(const Operation& op, const Slot& slot) {
+    const auto ask = [&](auto array, int planes, bool is_material) {
+      const std::size_t items = planes * plane_size(points);
+      if (!array.empty() && !(is_material && slot.is_uniform()))
+        prefetch(array.slice(slot.element * items, items));
+    };
+    ask(op.elements.curved, metric_planes, /*is_material=*/false);
+    Own::for_each_array(op, ask);
   }
 
   __device__ __forceinline__ static void compute_point(const Operation& op, const Block& block, const Slot& slot,

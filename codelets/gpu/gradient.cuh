@@ -27,6 +27,9 @@ struct ListedColumn {
   }
 };
 
+template <class Real>
+using GradientDegrees = std::conditional_t<std::is_same_v<Real, float>, UsualDegrees, Degrees<4>>;
+
 template <class Real, int N>
 inline constexpr int gradient_registers =
     (N == any_size ? 64 : 21 + 15 * N) * static_cast<int>(sizeof(Real) / sizeof(float));
@@ -67,7 +70,7 @@ void launch_columns(void (*kernel)(Operation), const Operation& op, const Launch
 
 template <template <class> class Operation, class Real>
 void launch_gradient(const Operation<Real>& op, const Launch& launch) {
-  with_size(CompiledDegrees<Real>{}, op.elements.basis.degree, [&]<int N>() {
+  with_size(GradientDegrees<Real>{}, op.elements.basis.degree, [&]<int N>() {
     launch_columns<Columns<Real, Vec3<Real>, N>>(element_gradient<Operation, Real, N>, op, launch);
   });
 }

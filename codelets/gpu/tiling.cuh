@@ -1,7 +1,6 @@
 // How a block of GPU threads takes a batch of elements, and for which degrees that is compiled.
 #pragma once
 
-#include <utility>
 
 #include "codelets/gpu/gpu.cuh"
 
@@ -50,19 +49,17 @@ constexpr int resident_blocks(int threads, int registers) {
   return blocks < 2 ? 2 : blocks > 12 ? 12 : blocks;
 }
 
-/// Calls run.operator()<N>(), with an N for that degree if it is one of the `Degrees`.
-template <int... Degrees, class Run>
-auto with_size(std::integer_sequence<int, Degrees...> /*compiled*/, int degree, const Run& run) {
+/// Those that get kernels of their own, each of which takes a second or two to compile.
+template <int... All>
+struct Degrees {};
+using UsualDegrees = Degrees<2, 3, 4, 5, 6, 7>;
+
+/// Calls run.operator()<N>(), with an N for that degree if it is one of those compiled.
+template <int... Compiled, class Run>
+auto with_size(Degrees<Compiled...> /*compiled*/, [[maybe_unused]] int degree, const Run& run) {
   auto chosen = &Run::template operator()<any_size>;
-  ((chosen = degree == Degrees ? &Run::template operator()<Degrees + 1> : chosen), ...);
+  ((chosen = degree == Compiled ? &Run::template operator()<Compiled + 1> : chosen), ...);
   return (run.*chosen)();
 }
-
-/// The degrees that get kernels of their own, each of which takes a second to compile. In FP64 only
-/// the commonest operations have them all.
-template <class Real, bool IsCommon = false>
-using CompiledDegrees =
-    std::conditional_t<std::is_same_v<Real, float> || IsCommon,
-                       std::integer_sequence<int, 2, 3, 4, 5, 6, 7>, std::integer_sequence<int, 4>>;
 
 }  // namespace starsem::codelets

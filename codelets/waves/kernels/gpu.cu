@@ -42,7 +42,7 @@ __global__ void STARSEM_LAUNCH_BOUNDS(Block::most_threads,
 
 template <class Real>
 void elastic(const KernelElastic<Real>& op, const Launch& launch) {
-  with_size(CompiledDegrees<Real>{}, op.elements.basis.degree, [&]<int N>() {
+  with_size(GradientDegrees<Real>{}, op.elements.basis.degree, [&]<int N>() {
     launch_columns<Columns<Real, Vec3<Real>, N>>(strain_sums<Real, N>, op, launch);
   });
 }

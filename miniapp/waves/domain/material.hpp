@@ -35,14 +35,14 @@ struct Cells {
   Elements<Real> on_host() const {
     return {basis, node_of_point.on_host(), shape.on_host(), metrics.on_host()};
   }
-  /// Whether a force should also update the group's nodes. On a GPU that pays from some waves of
-  /// thread blocks on.
+  /// Whether a force should also update the group's nodes. On a GPU that pays only if the group
+  /// fills it a few times over, and if its blocks together are far larger than its cache.
   template <class Force>
   bool lets_advance(const runtime::Codelet<Force>& force) const {
-    constexpr std::size_t least_points_on_gpu = 2'000'000;
+    const std::size_t points_of_worker = domain.elements_before.back() * basis.points_per_element() / domain.engine.homes();
+    const bool is_large = node_of_point.size() >= 1'000'000 && points_of_worker >= 6'000'000;
     return std::ranges::all_of(domain.engine.devices_of(group.block), [&](Device device) {
-      return force.variant(device).advances &&
-             (device == Device::cpu || node_of_point.size() >= least_points_on_gpu);
+      return force.variant(device).advances && (device == Device::cpu || is_large);
     });
   }
   /// Lets the variants of a force prepare what they need, from arguments in host memory.
