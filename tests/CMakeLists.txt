@@ -54,7 +54,7 @@ add_test(NAME two_workers_on_a_gpu COMMAND starsem_tests --gtest_filter=Runtime*
 set_property(TEST two_workers_on_a_gpu
   PROPERTY ENVIRONMENT STARPU_NWORKER_PER_CUDA=2 STARPU_NWORKER_PER_HIP=2)
 foreach(lanes 4 8)
-  add_test(NAME variants_in_${lanes}_lanes COMMAND starsem_tests --gtest_filter=*Variants*/cpu)
+  add_test(NAME variants_in_${lanes}_lanes COMMAND starsem_tests --gtest_filter=*Variants*/cpu:Lanes*)
   set_property(TEST variants_in_${lanes}_lanes PROPERTY ENVIRONMENT STARSEM_SIMD_LANES=${lanes})
 endforeach()
 # Many of these wait for a process or a queue. A file stays with one worker, which makes its fixtures once.

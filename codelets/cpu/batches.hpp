@@ -1,93 +1,58 @@
-// The loops of the CPU force over all batches: of elements with prepared numbers, or of curved
-// ones.
+// What the CPU force prepares: a record for each batch of elements, with all that it reads of them.
 #pragma once
 
-#include "codelets/cpu/force_lanes.hpp"
-#include "codelets/cpu/point_lanes.hpp"
-#include "mesh/host/parallel.hpp"
+#include <functional>
 
-namespace starsem::codelets::degree4 {
+#include "codelets/cpu/lookahead.hpp"
+#include "codelets/cpu/node_rows.hpp"
+#include "starsem/variant.hpp"
 
-/// Batches that a `prepare` step has interleaved by lane: the shapes, and then `Reals` numbers for
-/// each point.
-template <int Reals>
-struct Batches {
-  static constexpr int shape_reals = sizeof(Hexahedron<float>) / sizeof(float);
-  static constexpr int element_reals = shape_reals + points * Reals;
+namespace starsem::codelets {
 
-  /// item(index) gives the numbers of a point of the run.
-  template <class Item>
-  static Prepared prepare(const Elements<float>& elements, const Item& item) {
-    const int lanes = simd_lanes();
-    const std::size_t batches = (elements.size() + lanes - 1) / lanes;
-    Prepared prepared{std::vector<std::byte>(batches * lanes * element_reals * sizeof(float))};
-    static_assert(sizeof item(0) == Reals * sizeof(float));
-    const auto fill = [&](std::size_t index) {
-      const std::size_t first = index * lanes;
-      const int count = static_cast<int>(std::min<std::size_t>(lanes, elements.size() - first));
-      float* batch = reinterpret_cast<float*>(prepared.data.data()) + first * element_reals;
-      std::vector<decltype(item(0))> items(lanes);
-      interleave(&elements.shape[first], count, lanes, batch);
-      for (int point = 0; point < points; ++point) {
-        for (int lane = 0; lane < count; ++lane)
-          items[lane] = item((first + lane) * points + point);
-        interleave(items.data(), count, lanes, batch + (shape_reals + point * Reals) * lanes);
-      }
-    };
-    mesh::for_each_in_parallel(batches, fill, /*least_worth_a_thread=*/128);
-    return prepared;
+/// A batch has the most general one of its elements'.
+enum class Mapping : std::uint8_t { affine, trilinear, curved };
+
+/// The start of a record. The parts follow it, and those of numbers are in packs.
+struct alignas(cache_line) Batch {
+  /// In bytes from the start of the record.
+  struct Part {
+    std::uint32_t offset, size;
+  };
+
+  int degree, count;
+  Mapping mapping;
+  bool is_uniform;  ///< each element has one material throughout
+  Part starts, strays;
+  /// A node in each cache line of the next batch's impulses, in a multiple of `nodes_at_once`.
+  Part next_nodes;
+  /// A Metric if it is affine, or else a Hexahedron, or a Metric for each point. With a law in
+  /// planes, only the first.
+  Part shape;
+  Part material;  ///< for each point, or only one if it is uniform
+
+  static constexpr int nodes_at_once = 4;
+
+  template <class T>
+  View<const T> view(Part part) const {
+    return View<const std::byte>{reinterpret_cast<const std::byte*>(this) + part.offset, part.size}
+        .as<const T>();
   }
-
-  /// Adds the force of all batches, with flux(metric, the point's numbers, derivatives, weight).
-  template <class Operation, class Flux>
-  static void add(const Operation& arguments, const Launch& launch, const Flux& flux) {
-    with_simd([&]<int Lanes>(LaneCount<Lanes>) {
-      const Operation op = arguments;  // No store can alias a copy.
-      for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
-        const auto* packs = reinterpret_cast<const Pack<Lanes>*>(
-            &launch.prepared.as<const float>()[first * element_reals]);
-        Hexahedron<Pack<Lanes>> shape;
-        std::memcpy(&shape, packs, sizeof shape);
-        add_batch<Lanes>(op, first,
-                         [&](int point, const Vec3<float>& r, const auto& du, float weight) {
-                           const Pack<Lanes>* own = packs + shape_reals + point * Reals;
-                           for (int i = 0; i < Reals; ++i)
-                             __builtin_prefetch(own + element_reals + i, 0, 2);
-                           return flux(metric(shape, r.x, r.y, r.z), own, du, weight);
-                         });
-      }
-    });
-  }
+  NodeRows rows() const { return {degree, count, view<LocalId>(starts).data, view<Stray>(strays)}; }
 };
 
-/// prefetch(op, point in lanes) asks the cache for the next batch's material.
-template <class Operation, class Prefetch>
-void add_curved_batches(const Operation& arguments, const Prefetch& prefetch) {
-  with_simd([&]<int Lanes>(LaneCount<Lanes>) {
-    const Operation op = arguments;  // No store can alias a copy.
-    for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
-      const auto advances = PointInLanes<Lanes>::advances_from(first, op.elements.size());
-      ForceBatch<Lanes, Operation> batch(op, first);
-      for (int k = 0; k < n; ++k) {
-        typename ForceBatch<Lanes, Operation>::Value direct[plane];  // first the field
-        std::copy_n(&batch.eta[plane * k], plane, direct);
-        batch.differentiate(k);
-        batch.for_level(k, [&](int s, int point, const Vec3<float>& /*r*/, float weight) {
-          const PointInLanes<Lanes> at{{first, point, points}, advances};
-          at.prefetch_next(op.elements.curved, metric_planes);
-          prefetch(op, at);
-          const auto forcing =
-              Law<Operation>::forcing(op, at, stored_metric(at, op.elements.curved),
-                                      batch.derivatives(s, point), direct[s], weight);
-          batch.put_flux(s, point, forcing.flux);
-          direct[s] = forcing.direct;
-        });
-        batch.integrate(k);
-        for (int s = 0; s < plane; ++s) batch.eta[plane * k + s] += direct[s];
-      }
-      batch.scatter();
-    }
-  });
-}
+/// What the records need to know of a law.
+template <class Real>
+struct BatchContent {
+  int nodes_per_cache_line;
+  std::function<bool(std::size_t element)> is_uniform;
+  int material_reals = 0;  ///< 0 for a law in planes
+  /// Gives those of an element's first few points.
+  std::function<void(std::size_t element, int points, Real* reals)> material{};
+  Mapping least_mapping = Mapping::affine;
+};
 
-}  // namespace starsem::codelets::degree4
+/// The notes are where each record starts in the data, and then twice where the last one ends.
+template <class Real>
+Prepared prepare_batches(const Elements<Real>& elements, const BatchContent<Real>& content);
+
+}  // namespace starsem::codelets

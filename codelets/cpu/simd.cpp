@@ -27,9 +27,6 @@ int allowed_lanes() {
 
 }  // namespace
 
-int simd_lanes() {
-  static const int lanes = std::min(hardware_lanes(), allowed_lanes());
-  return lanes;
-}
+int choose_simd_lanes() { return std::min(hardware_lanes(), allowed_lanes()); }
 
 }  // namespace starsem::codelets

@@ -1,14 +1,27 @@
-// SIMD packs of floats, and the choice of instruction set at run time.
+// SIMD packs, and the choice of instruction set at run time.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
+
+#include "starsem/portable.hpp"
 
 namespace starsem::codelets {
 
-/// Floats per register: 16 with AVX-512, 8 with AVX2, else 4.
+int choose_simd_lanes();
+
+/// Floats per register: 16 with AVX-512, 8 with AVX2, else 4, as with SSE2 or NEON.
 /// The environment variable STARSEM_SIMD_LANES sets a lower limit, for comparisons.
-int simd_lanes();
+inline int simd_lanes() {
+  static const int lanes = choose_simd_lanes();
+  return lanes;
+}
+
+template <class Real>
+int lanes_for() {
+  return simd_lanes() * int{sizeof(float)} / int{sizeof(Real)};
+}
 
 template <int Lanes, class Real>
 struct PackOf {
@@ -17,6 +30,40 @@ struct PackOf {
 
 template <int Lanes, class Real = float>
 using Pack = typename PackOf<Lanes, Real>::Type;
+
+template <class T>
+using NumberOf = std::remove_cvref_t<decltype(std::declval<T>()[0])>;
+
+/// How many T's make an Item.
+template <class Item, class T>
+inline constexpr int count_in = int{sizeof(Item)} / int{sizeof(T)};
+
+template <class T>
+inline constexpr int lanes_of = count_in<T, NumberOf<T>>;
+
+/// The addition is real. Without it, GCC fills a pack that it stores one lane at a time.
+template <class T>
+STARSEM_INLINE T broadcast(NumberOf<T> number) {
+  return T{} + number;
+}
+
+/// A struct of packs or numbers, of which the i-th is pack(i).
+template <class Item, class Source>
+STARSEM_INLINE Item of_packs(const Source& pack) {
+  using T = std::remove_cvref_t<decltype(pack(0))>;
+  Item item;
+#pragma GCC unroll 32
+  for (int i = 0; i < count_in<Item, T>; ++i) reinterpret_cast<T*>(&item)[i] = pack(i);
+  return item;
+}
+
+/// Copies a struct a pack at a time. The compiler would move it 16 bytes at a time.
+template <class T, class Item>
+STARSEM_INLINE void store_packs(Item& to, const Item& from) {
+#pragma GCC unroll 32
+  for (int i = 0; i < count_in<Item, T>; ++i)
+    reinterpret_cast<T*>(&to)[i] = reinterpret_cast<const T*>(&from)[i];
+}
 
 template <int Lanes>
 using LaneCount = std::integral_constant<int, Lanes>;
@@ -48,6 +95,14 @@ void with_simd(const Body& body) {
   if (simd_lanes() == 8) return run_avx2(body);
 #endif
   run_baseline(body);
+}
+
+/// The same with a zero in the pack of Reals that fills a register.
+template <class Real, class Body>
+void with_packs(const Body& body) {
+  with_simd([&]<int Floats>(LaneCount<Floats>) {
+    body(Pack<Floats * sizeof(float) / sizeof(Real), Real>{});
+  });
 }
 
 /// Vectorises a loop whose iterations are independent.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codelets/cpu/pair_lanes.hpp"
+#include "codelets/cpu/words.hpp"
 #include "codelets/fd2d/formula.hpp"
 #include "codelets/registry/builtin.hpp"
 

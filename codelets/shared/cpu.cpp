@@ -70,8 +70,9 @@ void assemble(const Assemble<Real>& op, const Launch& launch) {
   add_stretches(op, launch.notes, layout);
 }
 
-/// One node per lane. It moves 68 B per node.
-void makeext_vector(const MakeextVector<float>& op, const Launch& /*launch*/) {
+/// One node per lane. It moves 68 B per node in FP32.
+template <class Real>
+void makeext_vector(const MakeextVector<Real>& op, const Launch& /*launch*/) {
   for_each_simd(op.value.size, [op](std::size_t i) {
     extrapolate(op.weights, op.value[i].sum.x, op.previous[i].x, op.oldest[i].x);
     extrapolate(op.weights, op.value[i].sum.y, op.previous[i].y, op.oldest[i].y);
@@ -79,19 +80,23 @@ void makeext_vector(const MakeextVector<float>& op, const Launch& /*launch*/) {
   });
 }
 
-/// One value per lane. It moves 20 B per value.
-void makeext_scalar(const MakeextScalar<float>& op, const Launch& /*launch*/) {
+/// One value per lane. It moves 20 B per value in FP32.
+template <class Real>
+void makeext_scalar(const MakeextScalar<Real>& op, const Launch& /*launch*/) {
   for_each_simd(op.value.size, [op](std::size_t i) {
     extrapolate(op.weights, op.value[i], op.previous[i], op.oldest[i]);
   });
 }
 
-const Registration registration([](Registry& registry) {
-  registry.add({.name = "tuned"}, assemble<float>, find_stretches<float>);
-  registry.add({.name = "tuned"}, assemble<double>, find_stretches<double>);
-  registry.add({.name = "tuned"}, makeext_vector);
-  registry.add({.name = "tuned"}, makeext_scalar);
-});
+template <class Real>
+void add_variants(Registry& registry) {
+  registry.add({.name = "tuned"}, assemble<Real>, find_stretches<Real>);
+  registry.add({.name = "tuned"}, makeext_vector<Real>);
+  registry.add({.name = "tuned"}, makeext_scalar<Real>);
+}
+
+const Registration in_fp32(add_variants<float>);
+const Registration in_fp64(add_variants<double>);
 
 }  // namespace
 }  // namespace starsem::codelets::shared

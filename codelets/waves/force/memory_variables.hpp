@@ -49,7 +49,7 @@ struct Factor {
 
 template <class T, class Number>
 STARSEM_INLINE Factor<T> both(const Number& number) {
-  return {number - T{}, number - T{}};
+  return {T{} + number, T{} + number};  // With number − T{}, GCC fills a pack lane by lane.
 }
 
 template <class Real, class T>

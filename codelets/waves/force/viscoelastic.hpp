@@ -88,7 +88,7 @@ struct Law<ForceViscoelastic<Real, Stored>> : SolidLaw<Real> {
   STARSEM_INLINE static Forcing<Vec3<T>> forcing(const Operation& op, const Point& at,
                                                  const Metric<T>& m, const Frame<T>& du,
                                                  const Vec3<T>& /*u*/, Real weight) {
-    return {flux_of(m, viscoelastic_stress(op, at, split_strain<Real>(m, du), weight)), {}};
+    return {flux_of(m, viscoelastic_stress(op, at, split_strain<Real>(m, du), weight)), Vec3<T>{}};
   }
 
   template <class Visit>

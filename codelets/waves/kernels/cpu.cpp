@@ -8,71 +8,43 @@
 namespace starsem::codelets::kernels {
 namespace {
 
-using namespace degree4;
-
-/// One element per lane. It moves 4.1 kB per element.
-template <int Lanes>
-void add_batch(const KernelElastic<float>& op, std::size_t first) {
-  using T = Pack<Lanes>;
-  const Basis<float>& basis = op.elements.basis;
-  const ElementLanes<Lanes> batch(op.elements, first);
-  const ElementLanes<Lanes> next(op.elements, std::min(first + Lanes, op.elements.size() - 1));
-  const Hexahedron<T> shape = ElementLanes<Lanes>::shapes(op.elements, first);
-
-  Vec3<T> u[points];
-  Vec3<T> u_adjoint[points];
-  for (int j = 0; j < n; ++j) {
-    batch.gather(op.displacement, j, u);
-    batch.gather(op.adjoint_displacement, j, u_adjoint);
-  }
-  StrainProducts<T> products[points];
-  for (int column = 0; column < plane; ++column) {
-    const int i = column % n;
-    const int j = column / n;
-#pragma GCC unroll 5
-    for (int k = 0; k < n; ++k) {
-      products[column + plane * k] =
-          strain_products(metric(shape, basis.point[i], basis.point[j], basis.point[k]),
-                          derivatives(basis, u, i, j, k), derivatives(basis, u_adjoint, i, j, k));
-      next.prefetch(op.displacement, n * column + k);
-      next.prefetch(op.adjoint_displacement, n * column + k);
-    }
-  }
-  for (int lane = 0; lane < batch.count(); ++lane) {
-    StrainProducts<float>* sums = &op.sums[(first + lane) * points];
-    for (int point = 0; point < points; ++point) {
-      sums[point] = sums[point] + StrainProducts<float>{products[point].dilatation[lane],
-                                                        products[point].deviator[lane]};
-    }
-  }
+/// At degree 4 in FP32 it moves 4.1 kB per element.
+template <class Real>
+void elastic(const KernelElastic<Real>& op, const Launch& /*launch*/) {
+  for_each_gradient<StrainProducts<Real>>(
+      op.elements, std::array{op.displacement, op.adjoint_displacement},
+      op.sums.template as<const std::byte>(),
+      [](const auto& m, const auto& derivatives, const auto& /*u*/) {
+        return strain_products(m, derivatives(0), derivatives(1));
+      },
+      [sums = op.sums](const PointInRun& at, const StrainProducts<Real>& products) {
+        sums[at.index()] = sums[at.index()] + products;
+      });
 }
 
-void elastic(const KernelElastic<float>& op, const Launch& /*launch*/) {
-  with_simd([&]<int Lanes>(LaneCount<Lanes>) {
-    for (std::size_t first = 0; first < op.elements.size(); first += Lanes) {
-      add_batch<Lanes>(op, first);
-    }
-  });
-}
-
-/// One node per lane. It moves 60 B per node.
-void inertia(const KernelInertia<float>& op, const Launch& /*launch*/) {
+/// One node per lane. It moves 60 B per node in FP32.
+template <class Real>
+void inertia(const KernelInertia<Real>& op, const Launch& /*launch*/) {
   for_each_simd(op.sums.size, [op](std::size_t node) {
     // Member by member, because a loop that copies whole structs is not vectorised.
-    const InertiaProducts<float> sums = next_inertia_sums(op, node);
+    const InertiaProducts<Real> sums = next_inertia_sums(op, node);
     op.sums[node].displacement = sums.displacement;
     op.sums[node].acceleration = sums.acceleration;
     op.sums[node].adjoint_acceleration = sums.adjoint_acceleration;
   });
 }
 
-const Registration registration([](Registry& registry) {
-  const VariantInfo tuned{"tuned", Device::cpu, degree, degree};
-  registry.add(tuned, elastic);
-  registry.add(tuned, gradient_batches<KernelAcoustic<float>>);
-  registry.add(tuned, gradient_batches<Strain<float>>);
-  registry.add({.name = "tuned"}, inertia);
-});
+template <class Real>
+void add_variants(Registry& registry) {
+  const VariantInfo tuned{.name = "tuned", .takes_curved = true};
+  registry.add(tuned, elastic<Real>);
+  registry.add(tuned, gradient_in_lanes<KernelAcoustic<Real>, &KernelAcoustic<Real>::sums>);
+  registry.add(tuned, gradient_in_lanes<Strain<Real>, &Strain<Real>::strain>);
+  registry.add({.name = "tuned"}, inertia<Real>);
+}
+
+const Registration in_fp32(add_variants<float>);
+const Registration in_fp64(add_variants<double>);
 
 }  // namespace
 }  // namespace starsem::codelets::kernels

@@ -9,7 +9,8 @@ namespace starsem::codelets::updates {
 namespace {
 
 /// Member by member, because a loop that copies whole structs is not vectorised.
-void assign(Vec3<float>& to, const Vec3<float>& from) {
+template <class Real>
+void assign(Vec3<Real>& to, const Vec3<Real>& from) {
   to.x = from.x;
   to.y = from.y;
   to.z = from.z;
@@ -18,20 +19,20 @@ void assign(Vec3<float>& to, const Vec3<float>& from) {
 enum class Term : std::uint8_t { none, damping, coriolis };
 
 /// Saves, or else moves, the tracked nodes from the `first` to the `end`, which have the same term.
-template <Term Extra, bool Saves>
-void sweep_alike(const UpdateSolid<float>& op, std::size_t first, std::size_t end) {
+template <Term Extra, bool Saves, class Real>
+void sweep_alike(const UpdateSolid<Real>& op, std::size_t first, std::size_t end) {
   const std::size_t count = end - first;
-  const View<Vec3<float>> displacement = op.displacement.slice(first_tracked(op) + first, count);
-  const View<Impulse<float>> impulse = op.impulse.slice(first_tracked(op) + first, count);
+  const View<Vec3<Real>> displacement = op.displacement.slice(first_tracked(op) + first, count);
+  const View<Impulse<Real>> impulse = op.impulse.slice(first_tracked(op) + first, count);
   const auto damping = op.damping.last(Extra == Term::damping ? op.velocity.size - first : 0);
   for_each_simd(count, [=](std::size_t i) {
-    const Vec3<float> velocity = 1.0F * op.velocity[first + i];
-    const Vec3<float> change = impulse[i].inverse_mass * impulse[i].sum;
-    const NodeMotion<float> motion{1.0F * displacement[i], velocity,
-                                   Extra == Term::damping    ? damped(change, velocity, damping[i])
-                                   : Extra == Term::coriolis ? deflected(change, velocity, op.spin)
-                                                             : change,
-                                   0};
+    const Vec3<Real> velocity = Real{1} * op.velocity[first + i];
+    const Vec3<Real> change = impulse[i].inverse_mass * impulse[i].sum;
+    const NodeMotion<Real> motion{Real{1} * displacement[i], velocity,
+                                  Extra == Term::damping    ? damped(change, velocity, damping[i])
+                                  : Extra == Term::coriolis ? deflected(change, velocity, op.spin)
+                                                            : change,
+                                  0};
     if constexpr (Saves) {
       assign(op.saved_displacement[first + i], motion.displacement);
       assign(op.saved_acceleration[first + i], motion.acceleration(op.dt));
@@ -45,13 +46,14 @@ void sweep_alike(const UpdateSolid<float>& op, std::size_t first, std::size_t en
 
 /// Most shared nodes have a damping of zero, which need not be read. The notes are the places in
 /// `damping` at which stretches with some begin and end.
-Prepared find_damped_stretches(const UpdateSolid<float>& op) {
+template <class Real>
+Prepared find_damped_stretches(const UpdateSolid<Real>& op) {
   constexpr std::size_t grain = 16;
   Prepared prepared;
   for (std::size_t first = 0; first < op.damping.size; first += grain) {
     const auto some = op.damping.slice(first, std::min(grain, op.damping.size - first));
-    const bool is_damped = std::ranges::any_of(
-        some, [](const Sym3<float>& factor) { return dot(factor, factor) > 0; });
+    const bool is_damped =
+        std::ranges::any_of(some, [](const Sym3<Real>& factor) { return dot(factor, factor) > 0; });
     if (is_damped != (prepared.notes.size() % 2 == 1))
       prepared.notes.push_back(static_cast<std::int64_t>(first));
   }
@@ -59,20 +61,23 @@ Prepared find_damped_stretches(const UpdateSolid<float>& op) {
   return prepared;
 }
 
-template <bool Saves>
-void sweep_tracked(const UpdateSolid<float>& op, View<const std::int64_t> stretches) {
+template <bool Saves, class Real>
+void sweep_tracked(const UpdateSolid<Real>& op, View<const std::int64_t> stretches) {
   if (op.spin != 0) return sweep_alike<Term::coriolis, Saves>(op, 0, op.velocity.size);
   const std::size_t undamped = op.velocity.size - op.damping.size;
   for (std::size_t s = stretches.size; s-- > 0;) {
-    (s % 2 == 0 ? sweep_alike<Term::none, Saves>
-                : sweep_alike<Term::damping, Saves>)(op, s == 0 ? 0 : undamped + stretches[s - 1],
-                                                     undamped + stretches[s]);
+    (s % 2 == 0 ? sweep_alike<Term::none, Saves, Real>
+                : sweep_alike<Term::damping, Saves, Real>)(op,
+                                                           s == 0 ? 0 : undamped + stretches[s - 1],
+                                                           undamped + stretches[s]);
   }
 }
 
 /// One node per lane, in a loop for each kind of node. It sweeps backwards, so that it starts on
-/// what assembly and the force left in the cache. It moves 40 B per node, or 80 B if tracked.
-void solid(const UpdateSolid<float>& op, const Launch& launch) {
+/// what assembly and the force left in the cache. In FP32 it moves 40 B per node, or 80 B if
+/// tracked.
+template <class Real>
+void solid(const UpdateSolid<Real>& op, const Launch& launch) {
   constexpr std::size_t chunk = 16384;
   // Saving has its own pass: a loop that did both would round differently from one that only moves.
   if (!op.saved_displacement.empty()) sweep_tracked<true>(op, launch.notes);
@@ -87,18 +92,24 @@ void solid(const UpdateSolid<float>& op, const Launch& launch) {
   }
 }
 
-/// One node per lane, in a loop for each kind of node. It moves 16 B per node, or 28 B if tracked.
-void fluid(const UpdateFluid<float>& op, const Launch& /*launch*/) {
+/// One node per lane, in a loop for each kind of node. In FP32 it moves 16 B per node, or 28 B if
+/// tracked.
+template <class Real>
+void fluid(const UpdateFluid<Real>& op, const Launch& /*launch*/) {
   for_each_simd(first_tracked(op), [op](std::size_t node) {
     op.potential[node] += drift(op.impulse[node], op.inverse_mass[node], op.dt);
   });
   for_each_simd(op.rate.size, [op](std::size_t i) { update_node(op, first_tracked(op) + i); });
 }
 
-const Registration registration([](Registry& registry) {
-  registry.add({.name = "tuned"}, solid, find_damped_stretches);
-  registry.add({.name = "tuned"}, fluid);
-});
+template <class Real>
+void add_variants(Registry& registry) {
+  registry.add({.name = "tuned"}, solid<Real>, find_damped_stretches<Real>);
+  registry.add({.name = "tuned"}, fluid<Real>);
+}
+
+const Registration in_fp32(add_variants<float>);
+const Registration in_fp64(add_variants<double>);
 
 }  // namespace
 }  // namespace starsem::codelets::updates

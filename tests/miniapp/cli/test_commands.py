@@ -22,7 +22,7 @@ import pytest
         (["run", "--blocks", "9999"], "takes from 1 to 1152 blocks"),
         (["run", "--precision", "fp16"], "--precision fp16"),
         (["run", "--codelet", "force=fast"], "there is no variant 'fast'"),
-        (["run", "--codelet=tuned", "--precision=fp64", "--cpus=1"], "those that can: reference"),
+        (["bench", "icon", "--codelet=tuned", "--precision=fp64", "--cpus=1"], "can: reference"),
         (["run", "--sched", "dmdsa"], "did you mean"),
         (["run", "--sched", "lws", "--placement", "pinned"], "no effect on pinned blocks"),
         (["run", "--deterministic", "--codelet", "auto"], "name the variants"),

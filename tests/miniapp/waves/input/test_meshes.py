@@ -74,14 +74,11 @@ def test_curved_elements_carry_the_waves_of_straight_ones(starsem, device):
         source = specfem_case(starsem.folder / name, seed=1, warp=warp) / "DATA/CMTSOLUTION"
         source.write_text(source.read_text().replace("duration: 0.2", "duration: 0.6"))
         starsem("run", name, *slow, "--output", f"{name}/out")
-    assert starsem.summary("bent/out")["tasks"]["force_elastic"]["variant"] == "stored"
+    assert starsem.summary("bent/out")["tasks"]["force_elastic"]["variant"] == "tuned"
     assert 1e-5 < starsem.difference("bent/out", "straight/out") < 2e-2
     for options in (["--codelet", "reference"], ["--deterministic"]):
         starsem("run", "bent", *slow, *options, "--overwrite")
         assert starsem.difference("output", "bent/out") < 1e-4
-    assert "for curved elements" in starsem.refuses(
-        "run", "bent", "--codelet", "tuned", "--overwrite"
-    )
 
 
 @pytest.mark.parametrize(
