@@ -22,9 +22,14 @@ struct Half {
   STARSEM_INLINE explicit Half(float value) : bits(__half_as_ushort(__float2half_rn(value))) {}
   STARSEM_INLINE operator float() const { return __half2float(__ushort_as_half(bits)); }
 #else
+#ifdef __aarch64__
+  using Native = __fp16;  // GCC 12 knows no _Float16 there.
+#else
+  using Native = _Float16;
+#endif
   STARSEM_INLINE explicit Half(float value)
-      : bits(__builtin_bit_cast(std::uint16_t, static_cast<_Float16>(value))) {}
-  STARSEM_INLINE operator float() const { return __builtin_bit_cast(_Float16, bits); }
+      : bits(__builtin_bit_cast(std::uint16_t, static_cast<Native>(value))) {}
+  STARSEM_INLINE operator float() const { return __builtin_bit_cast(Native, bits); }
 #endif
 };
 
