@@ -176,6 +176,7 @@ Prepared prepare_batches(const Elements<Real>& elements, const BatchContent<Real
   Prepared prepared{.notes = {0}};
   for (const auto& draft : drafts) prepared.notes.push_back(prepared.notes.back() + draft.bytes);
   prepared.notes.push_back(prepared.notes.back());
+  prepared.data.reserve(prepared.notes.back() + prepared.notes.back() / 4);  // for the trail
   prepared.data.resize(prepared.notes.back());
   mesh::for_each_in_parallel(
       drafts.size(),

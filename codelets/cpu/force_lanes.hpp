@@ -7,10 +7,15 @@
 #include "codelets/cpu/adjacent_points.hpp"
 #include "codelets/cpu/batches.hpp"
 #include "codelets/cpu/element_metrics.hpp"
+#include "codelets/cpu/plain_nodes.hpp"
 #include "codelets/elements/force.hpp"
+#include "codelets/elements/trail.hpp"
 #include "codelets/elements/uniform.hpp"
 
 namespace starsem::codelets {
+
+/// Between two stops of the trail, at which it updates nodes if it is asked to.
+inline constexpr std::size_t lane_batches_per_stop = 2;
 
 template <class Operation, class T>
 class ForceLoop {
@@ -51,10 +56,19 @@ class ForceLoop {
         by_elements(batch, field, rest);
       }
       scatter_add(batch.rows(), field.values, op_.impulse.data);
+      if constexpr (MayAdvance<Operation>) advance_after(b, launch);
     }
   }
 
  private:
+  void advance_after(std::size_t b, const Launch& launch) const {
+    const bool stops =
+        (b + 1) % lane_batches_per_stop == 0 || (b + 1) * lanes >= op_.elements.size();
+    if (!stops || op_.advance.empty()) return;
+    const Trail trail{reinterpret_cast<const LocalId*>(&launch.prepared[launch.notes.end()[-1]])};
+    advance_in_lanes(op_.advance, trail.tiles(b / lane_batches_per_stop));
+  }
+
   auto point_packs() const {
     if constexpr (InPlanes<Operation>) {
       return PointPacks<T>(op_.elements.basis, -op_.dt);
@@ -229,14 +243,18 @@ Prepared prepare_lanes(const Operation& op) {
       }
     };
   }
-  return prepare_batches(op.elements, content);
+  Prepared prepared = prepare_batches(op.elements, content);
+  append_trail(prepared, op.elements.node_of_point,
+               std::size_t{1} * lanes_for<Real>() * op.elements.basis.points_per_element(),
+               lane_batches_per_stop);
+  return prepared;
 }
 
 /// Enters the `tuned` CPU variants of some forces.
 template <class... Operations>
 void add_forces_in_lanes(Registry& registry) {
-  (registry.add({.name = "tuned", .takes_curved = true}, force_in_lanes<Operations>,
-                prepare_lanes<Operations>),
+  (registry.add({.name = "tuned", .takes_curved = true, .advances = MayAdvance<Operations>},
+                force_in_lanes<Operations>, prepare_lanes<Operations>),
    ...);
 }
 

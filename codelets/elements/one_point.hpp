@@ -31,9 +31,7 @@ struct OnePoint {
                Pair<Stored>{Stored(pair.first), Stored(pair.second)});
   }
 
-  STARSEM_INLINE Real load(View<const Real> array) const {
-    return array[at.index(0, 1)];
-  }
+  STARSEM_INLINE Real load(View<const Real> array) const { return array[at.index(0, 1)]; }
   STARSEM_INLINE void store(View<Real> array, Real value) const {
     write_once(array[at.index(0, 1)], value);
   }

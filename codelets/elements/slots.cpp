@@ -157,7 +157,8 @@ Prepared fill_slots(View<const LocalId> node_of_point, int degree, int per_batch
                     const std::function<int(std::size_t)>& traits_of) {
   const NumberedElements elements{node_of_point, static_cast<std::size_t>(degree + 1)};
   std::vector<Slot> slots = describe_elements(elements, traits_of);
-  std::vector<std::int64_t> notes{0, 2 * std::ranges::count_if(slots, &Slot::is_uniform) > elements.count ? 1 : 0};
+  std::vector<std::int64_t> notes{
+      0, 2 * std::ranges::count_if(slots, &Slot::is_uniform) > elements.count ? 1 : 0};
   if (order == SlotOrder::coloured) {
     slots = in_colours(elements, slots, per_batch, notes);
   } else {

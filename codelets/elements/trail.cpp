@@ -26,8 +26,8 @@ std::vector<LocalId> tiles_of(View<const LocalId> nodes) {
 
 }  // namespace
 
-std::vector<LocalId> plan_trail(View<const LocalId> node_of_point, std::size_t points_per_batch,
-                                std::size_t batches_per_stop) {
+void append_trail(Prepared& prepared, View<const LocalId> node_of_point,
+                  std::size_t points_per_batch, std::size_t batches_per_stop) {
   std::vector<std::vector<LocalId>> of_batch((node_of_point.size + points_per_batch - 1) /
                                              points_per_batch);
   const auto find_tiles = [&](std::size_t batch) {
@@ -61,7 +61,8 @@ std::vector<LocalId> plan_trail(View<const LocalId> node_of_point, std::size_t p
     numbers.insert(numbers.end(), lists[i].begin(), lists[i].end());
     numbers[i + 1] = static_cast<LocalId>(numbers.size());
   }
-  return numbers;
+  const auto bytes = view_of(numbers).as<const std::byte>();
+  prepared.data.insert(prepared.data.end(), bytes.begin(), bytes.end());
 }
 
 }  // namespace starsem::codelets

@@ -3,13 +3,12 @@
 // of nodes that no later batch touches.
 #pragma once
 
-#include <vector>
-
 #include "starsem/operations/update_plain.hpp"
+#include "starsem/variant.hpp"
 
 namespace starsem::codelets {
 
-/// A view of the numbers that plan_trail() gives.
+/// A view of the numbers that append_trail() adds.
 struct Trail {
   const LocalId* numbers;
 
@@ -22,7 +21,7 @@ struct Trail {
   }
 };
 
-std::vector<LocalId> plan_trail(View<const LocalId> node_of_point, std::size_t points_per_batch,
-                                std::size_t batches_per_stop);
+void append_trail(Prepared& prepared, View<const LocalId> node_of_point,
+                  std::size_t points_per_batch, std::size_t batches_per_stop);
 
 }  // namespace starsem::codelets

@@ -66,7 +66,8 @@ __device__ void advance_tiles(const UpdatePlain<Real, Value>& op, const LocalId*
       const int i = first + r * threads;
       __builtin_assume(i >= 0);
       node[r] = i < count * tile_nodes ? tiles[i / tile_nodes] * tile_nodes + i % tile_nodes : -1;
-      loaded[r] = node[r] >= 0 ? load_plain<IsBare>(op, static_cast<unsigned>(node[r])) : PlainNode<Real, Value>{};
+      loaded[r] = node[r] >= 0 ? load_plain<IsBare>(op, static_cast<unsigned>(node[r]))
+                               : PlainNode<Real, Value>{};
     }
 #pragma unroll
     for (int r = 0; r < AtOnce; ++r) {

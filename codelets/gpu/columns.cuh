@@ -183,9 +183,11 @@ enum class Geometry : std::uint8_t { straight, curved, either };
 /// Calls visit(k, point, metric) for each point of a thread's column. An affine element has one
 /// metric, which only a kernel for straight elements exploits.
 template <Geometry Known, class Columns, class Real, class Visit>
-__device__ __forceinline__ void for_column_metrics(const Columns& columns, const Elements<Real>& elements,
-                                   std::size_t element, const ColumnShape<Real>& shape,
-                                   const Visit& visit, bool is_affine = false) {
+__device__ __forceinline__ void for_column_metrics(const Columns& columns,
+                                                   const Elements<Real>& elements,
+                                                   std::size_t element,
+                                                   const ColumnShape<Real>& shape,
+                                                   const Visit& visit, bool is_affine = false) {
   const Tiling tiling = columns.tiling();
   const auto at = [&](int k) {
     return PointInRun{element, columns.in_plane() + k * tiling.plane(), tiling.points()};
@@ -197,8 +199,9 @@ __device__ __forceinline__ void for_column_metrics(const Columns& columns, const
   } else if (Known == Geometry::either ? elements.curved.empty() : Known == Geometry::straight) {
     columns.for_levels([&](int k) __attribute__((always_inline)) { visit(k, at(k), shape.at(k)); });
   } else {
-    columns.for_levels(
-        [&](int k) __attribute__((always_inline)) { visit(k, at(k), stored_metric(OnePoint<Real>{at(k)}, elements.curved)); });
+    columns.for_levels([&](int k) __attribute__((always_inline)) {
+      visit(k, at(k), stored_metric(OnePoint<Real>{at(k)}, elements.curved));
+    });
   }
 }
 

@@ -18,11 +18,13 @@ __device__ void prefetch([[maybe_unused]] View<T> items) {
 #endif
 }
 
-/// A kernel may be compiled for one case of a law, whose narrowed() turns some of the arguments into
-/// constants. The law's other branches then vanish, and its loads can all start at once.
+/// A kernel may be compiled for one case of a law, whose narrowed() turns some of the arguments
+/// into constants. The law's other branches then vanish, and its loads can all start at once.
 struct AnyCase {
   template <class Operation>
-  __device__ static const Operation& narrowed(const Operation& op) { return op; }
+  __device__ static const Operation& narrowed(const Operation& op) {
+    return op;
+  }
 };
 
 /// Of an element with one material throughout, all threads read that of the first point.
@@ -62,11 +64,12 @@ class FluxesByColumns {
   static constexpr int registers = N == any_size
                                        ? 128
                                        : (components_of<Value> == 1 ? 26 + 6 * N
-                                          : N <= 5 ? 40 + 8 * N
+                                          : N <= 5                  ? 40 + 8 * N
                                                                     : 15 + 13 * N) *
                                              static_cast<int>(sizeof(Real) / sizeof(float));
 
-  __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot& slot, const Value (&values)[Block::capacity])
+  __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot& slot,
+                             const Value (&values)[Block::capacity])
       : shape_(op.elements, block, slot.element) {
     const Tiling tiling = block.tiling();
     block.for_levels([&](int k) {
@@ -79,7 +82,8 @@ class FluxesByColumns {
     });
   }
 
-  __device__ __forceinline__ void compute(const Operation& op, const Block& block, const Slot& slot, Value (&zeta)[Block::capacity]) {
+  __device__ __forceinline__ void compute(const Operation& op, const Block& block, const Slot& slot,
+                                          Value (&zeta)[Block::capacity]) {
     if (InPlanes<Operation> && !slot.is_real) return;  // It would advance another's state again.
     const Basis<Real>& basis = op.elements.basis;
     const Real weight = -op.dt * basis.weight[block.i()] * basis.weight[block.j()];
@@ -89,8 +93,8 @@ class FluxesByColumns {
           Directions<Value> flux = block.derivatives(k, zeta);
           if constexpr (InPlanes<Operation>) {
             const Forcing<Value> forcing =
-                Own::forcing(Case::narrowed(op), PointInSlot<Real>{{at}, slot.is_uniform()}, m, flux, kept_[k],
-                             weight * basis.weight[k]);
+                Own::forcing(Case::narrowed(op), PointInSlot<Real>{{at}, slot.is_uniform()}, m,
+                             flux, kept_[k], weight * basis.weight[k]);
             flux = forcing.flux;
             kept_[k] = forcing.direct;
           } else {
@@ -122,7 +126,8 @@ class FluxesByPoints {
   static constexpr int registers =
       (components_of<Value> == 3 ? 96 : 56) * static_cast<int>(sizeof(Real) / sizeof(float));
 
-  __device__ FluxesByPoints(const Operation& op, const Block& block, const Slot& slot, const Value (&values)[N]) {
+  __device__ FluxesByPoints(const Operation& op, const Block& block, const Slot& slot,
+                            const Value (&values)[N]) {
     const int e = block.own() / (N * N);
     if (block.in_plane() == 0) {
       batch().slots[e] = slot;
@@ -135,7 +140,8 @@ class FluxesByPoints {
       block.for_levels([&](int k) { block.put(value_sheet, k, values[k]); });
   }
 
-  __device__ __forceinline__ static void compute(const Operation& op, const Block& block, const Slot& /*slot*/, Value (&zeta)[N]) {
+  __device__ __forceinline__ static void compute(const Operation& op, const Block& block,
+                                                 const Slot& /*slot*/, Value (&zeta)[N]) {
     block.for_levels([&](int k) { block.put(zeta_sheet, k, zeta[k]); });
     __syncthreads();
 #pragma unroll 1
@@ -181,8 +187,8 @@ class FluxesByPoints {
     Own::for_each_array(op, ask);
   }
 
-  __device__ __forceinline__ static void compute_point(const Operation& op, const Block& block, const Slot& slot,
-                                       int e, int point) {
+  __device__ __forceinline__ static void compute_point(const Operation& op, const Block& block,
+                                                       const Slot& slot, int e, int point) {
     const Basis<Real>& basis = op.elements.basis;
     const int i = point % N;
     const int j = point / N % N;
@@ -190,10 +196,9 @@ class FluxesByPoints {
     const int column = point + (e - k) * N * N;
     const PointInSlot<Real> at{{{static_cast<unsigned>(slot.element), point, points}},
                                slot.is_uniform()};
-    const Metric<Real> m = op.elements.curved.empty()
-                               ? metric(batch().shapes[e], basis.point[i],
-                                        basis.point[j], basis.point[k])
-                               : stored_metric(at, op.elements.curved);
+    const Metric<Real> m = op.elements.curved.empty() ? metric(batch().shapes[e], basis.point[i],
+                                                               basis.point[j], basis.point[k])
+                                                      : stored_metric(at, op.elements.curved);
     const Directions<Value> derivatives{block.get(xi_sheet, k, column),
                                         block.get(eta_sheet, k, column),
                                         block.get(zeta_sheet, k, column)};

@@ -40,21 +40,24 @@ Prepared prepare_force(const Operation& op) {
   const auto kernel = ForceKernel<Operation>::template of<Compiled>(op);
   const Tiling tiling = kernel.tiling;
   const auto traits_of = [&](std::size_t element) {
-    return (is_uniform(op, element) ? Slot::uniform : 0) | (is_affine(op.elements.shape[element]) ? Slot::affine : 0);
+    return (is_uniform(op, element) ? Slot::uniform : 0) |
+           (is_affine(op.elements.shape[element]) ? Slot::affine : 0);
   };
-  Prepared prepared = fill_slots(op.elements.node_of_point, tiling.n - 1, tiling.elements, Order, traits_of);
+  Prepared prepared =
+      fill_slots(op.elements.node_of_point, tiling.n - 1, tiling.elements, Order, traits_of);
   if (kernel.can_stop && Order == SlotOrder::as_listed) {
-    const std::vector<LocalId> trail = plan_trail(op.elements.node_of_point, tiling.elements * tiling.points(), batches_per_stop);
-    const auto bytes = view_of(trail).as<const std::byte>();
-    prepared.data.insert(prepared.data.end(), bytes.begin(), bytes.end());
-    prepared.scratch_bytes = gpu::blocks_for(op.elements.size(), tiling.elements) * sizeof(Progress::mark);
+    append_trail(prepared, op.elements.node_of_point, tiling.elements * tiling.points(),
+                 batches_per_stop);
+    prepared.scratch_bytes =
+        gpu::blocks_for(op.elements.size(), tiling.elements) * sizeof(Progress::mark);
   }
   return prepared;
 }
 
 /// A launch for each colour.
 template <class Operation>
-void launch_kernel(const ForceKernel<Operation>& kernel, const Operation& op, const Launch& launch) {
+void launch_kernel(const ForceKernel<Operation>& kernel, const Operation& op,
+                   const Launch& launch) {
   const SlotNotes notes{launch.notes};
   const Slot* slots = launch.prepared.as<const Slot>().data;
   for (const std::int64_t batches : notes.batches_of_colours()) {
@@ -70,7 +73,8 @@ void launch_kernel(const ForceKernel<Operation>& kernel, const Operation& op, co
       progress.lag = multiprocessors() * kernel.resident * percent / (100 * batches_per_stop);
       blocks = (gpu::blocks_for(batches, batches_per_stop) + progress.lag) * (batches_per_stop + 1);
     }
-    launch_early(launch, kernel.function, blocks, kernel.tiling.threads(), op, slots, notes.meets_itself(), progress);
+    launch_early(launch, kernel.function, blocks, kernel.tiling.threads(), op, slots,
+                 notes.meets_itself(), progress);
     slots = end;
   }
   if constexpr (MayAdvance<Operation>) {
@@ -84,17 +88,26 @@ template <class Operation, class Compiled, class... Cases>
 void launch_force(const Operation& op, const Launch& launch) {
   using Kernel = ForceKernel<Operation>;
   Kernel kernel = Kernel::template of<Compiled>(op);
-  static_cast<void>(((Cases::holds(op, SlotNotes{launch.notes}) && (kernel = Kernel::template with<typename Cases::Middle>(op.elements.basis.degree), true)) || ...));
+  static_cast<void>(
+      ((Cases::holds(op, SlotNotes{launch.notes}) &&
+        (kernel = Kernel::template with<typename Cases::Middle>(op.elements.basis.degree), true)) ||
+       ...));
   launch_kernel(kernel, op, launch);
 }
 
 /// `ordered` is deterministic, since no two additions of one launch go to the same node.
 template <class Operation, class Compiled, class... Cases>
 void add_force(Registry& registry) {
-  registry.add({.name = "tuned", .device = Device::gpu, .deterministic = false, .takes_curved = true, .advances = can_advance && MayAdvance<Operation>},
-               launch_force<Operation, Compiled, Cases...>, prepare_force<Operation, Compiled, SlotOrder::as_listed>);
+  registry.add({.name = "tuned",
+                .device = Device::gpu,
+                .deterministic = false,
+                .takes_curved = true,
+                .advances = can_advance && MayAdvance<Operation>},
+               launch_force<Operation, Compiled, Cases...>,
+               prepare_force<Operation, Compiled, SlotOrder::as_listed>);
   registry.add({.name = "ordered", .device = Device::gpu, .takes_curved = true},
-               launch_force<Operation, Compiled, Cases...>, prepare_force<Operation, Compiled, SlotOrder::coloured>);
+               launch_force<Operation, Compiled, Cases...>,
+               prepare_force<Operation, Compiled, SlotOrder::coloured>);
 }
 
 }  // namespace starsem::codelets

@@ -1,7 +1,6 @@
 // How a block of GPU threads takes a batch of elements, and for which degrees that is compiled.
 #pragma once
 
-
 #include "codelets/gpu/gpu.cuh"
 
 namespace starsem::codelets {

@@ -28,25 +28,21 @@ STARSEM_INLINE void add_gravity(Forcing<Vec3<T>>& forcing, View<const Pair<Real>
       (dot(c.xi, du.xi) + dot(c.eta, du.eta) + dot(c.zeta, du.zeta)) * half_weight;
 }
 
-/// `Solids` is 0 unless it is known.
-template <class Real, int Solids>
-struct CurvedSolidLaw : SolidLaw<Real> {
+template <class Real, class Stored>
+struct Law<ForceCurvedSolid<Real, Stored>> : SolidLaw<Real> {
   static constexpr bool has_direct_term = true;
 
-  template <class Stored, class Point, class T>
+  template <class Point, class T>
   STARSEM_INLINE static Forcing<Vec3<T>> forcing(const ForceCurvedSolid<Real, Stored>& op,
                                                  const Point& at, const Metric<T>& m,
                                                  const Frame<T>& du, const Vec3<T>& u,
                                                  Real weight) {
     Forcing<Vec3<T>> forcing{
-        flux_of(m, viscoelastic_stress<Solids>(op, at, split_strain<Real>(m, du), weight)), {}};
+        flux_of(m, viscoelastic_stress(op, at, split_strain<Real>(m, du), weight)), {}};
     if (!op.gravity.empty()) add_gravity(forcing, op.gravity, at, m, du, u, weight);
     return forcing;
   }
-};
 
-template <class Real, class Stored>
-struct Law<ForceCurvedSolid<Real, Stored>> : CurvedSolidLaw<Real, 0> {
   template <class Visit>
   STARSEM_INLINE static void for_each_array(const ForceCurvedSolid<Real, Stored>& op,
                                             const Visit& visit) {

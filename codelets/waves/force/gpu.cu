@@ -43,7 +43,9 @@ template <class Real>
 void add_variants(Registry& registry) {
   add_force<ForceAcoustic<Real>, UsualDegrees>(registry);
   add_force<ForceElastic<Real>, UsualDegrees>(registry);
-  registry.add({.name = "stored", .device = Device::gpu, .deterministic = false, .takes_curved = true}, with_stored_metrics<Real>, store_metrics<Real>);
+  registry.add(
+      {.name = "stored", .device = Device::gpu, .deterministic = false, .takes_curved = true},
+      with_stored_metrics<Real>, store_metrics<Real>);
 }
 
 const Registration in_fp32(add_variants<float>);

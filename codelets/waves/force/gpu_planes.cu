@@ -31,10 +31,12 @@ __device__ __forceinline__ Operation as_usual(Operation op) {
 template <MemoryStep Step>
 struct PairedHalves {
   using Operation = ForceViscoelastic<float, Half>;
-  using Middle = WithRegisters<FluxesByPoints<Operation, 5, PairedHalves>, Step == MemoryStep::light ? 72 : 96>;
+  using Middle = WithRegisters<FluxesByPoints<Operation, 5, PairedHalves>,
+                               Step == MemoryStep::light ? 72 : 96>;
 
   static bool holds(const Operation& op, SlotNotes /*notes*/) {
-    return is_usual(op) && op.packed.orthotropic.empty() && op.relaxation.solids == 3 && op.packed.step == Step;
+    return is_usual(op) && op.packed.orthotropic.empty() && op.relaxation.solids == 3 &&
+           op.packed.step == Step;
   }
   __device__ __forceinline__ static Operation narrowed(const Operation& all) {
     Operation op = as_usual(all);
@@ -45,15 +47,18 @@ struct PairedHalves {
   }
 };
 
-/// No loss, and axes of symmetry along x, y and z. Uniform elements read too little to go by points.
+/// No loss, and axes of symmetry along x, y and z. Uniform elements read too little to go by
+/// points.
 template <bool IsUniform>
 struct Orthotropic {
   using Operation = ForceViscoelastic<float>;
-  using Middle = std::conditional_t<IsUniform, WithRegisters<FluxesByColumns<Operation, 5, Geometry::straight, Orthotropic>, 96>,
-                                    WithRegisters<FluxesByPoints<Operation, 5, Orthotropic>, 72>>;
+  using Middle = std::conditional_t<
+      IsUniform, WithRegisters<FluxesByColumns<Operation, 5, Geometry::straight, Orthotropic>, 96>,
+      WithRegisters<FluxesByPoints<Operation, 5, Orthotropic>, 72>>;
 
   static bool holds(const Operation& op, SlotNotes notes) {
-    return is_usual(op) && !op.packed.orthotropic.empty() && op.relaxation.solids == 0 && notes.is_mostly_uniform() == IsUniform;
+    return is_usual(op) && !op.packed.orthotropic.empty() && op.relaxation.solids == 0 &&
+           notes.is_mostly_uniform() == IsUniform;
   }
   __device__ __forceinline__ static Operation narrowed(const Operation& all) {
     Operation op = as_usual(all);
@@ -64,8 +69,10 @@ struct Orthotropic {
 };
 
 const Registration registration([](Registry& registry) {
-  add_force<ForceViscoelastic<float>, UsualDegrees, Orthotropic<true>, Orthotropic<false>>(registry);
-  add_force<ForceViscoelastic<float, Half>, Degrees<4>, PairedHalves<MemoryStep::light>, PairedHalves<MemoryStep::full>>(registry);
+  add_force<ForceViscoelastic<float>, UsualDegrees, Orthotropic<true>, Orthotropic<false>>(
+      registry);
+  add_force<ForceViscoelastic<float, Half>, Degrees<4>, PairedHalves<MemoryStep::light>,
+            PairedHalves<MemoryStep::full>>(registry);
   add_force<ForceCurvedSolid<float>, Degrees<4, 5, 6>>(registry);
   add_force<ForceCurvedSolid<float, Half>, Degrees<4>>(registry);
   add_force<ForceCurvedFluid<float>, Degrees<4, 5, 6>>(registry);

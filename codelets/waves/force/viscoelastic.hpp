@@ -40,7 +40,7 @@ STARSEM_INLINE void add_anisotropy(Sym3<T>& stress, View<const Pair<Stored>> sti
 }
 
 /// weight · σ. `at` reads and writes the arrays at one point, or at one in each SIMD lane.
-template <int Solids = 0, class Real, class Stored, class Point, class T>
+template <class Real, class Stored, class Point, class T>
 STARSEM_INLINE Sym3<T> viscoelastic_stress(const ForceViscoelastic<Real, Stored>& op,
                                            const Point& at, const SplitStrain<T>& strain,
                                            Real weight) {
@@ -50,8 +50,7 @@ STARSEM_INLINE Sym3<T> viscoelastic_stress(const ForceViscoelastic<Real, Stored>
     unit = {weight * own.kappa, weight * own.mu};
   }
   const Pair<T> moduli = at.material(op.moduli, 0, 1);
-  const SplitStrain<T> felt =
-      Solids > 0 || op.relaxation.solids > 0 ? felt_strain(op, at, strain) : strain;
+  const SplitStrain<T> felt = op.relaxation.solids > 0 ? felt_strain(op, at, strain) : strain;
   Sym3<T> stress = (2 * unit.mu * moduli.second) * felt.deviator();
   for (int i = 0; i < 3; ++i) stress[i] += unit.kappa * moduli.first * felt.trace();
   if (!op.anisotropy.empty() || !op.packed.orthotropic.empty()) {
@@ -62,22 +61,6 @@ STARSEM_INLINE Sym3<T> viscoelastic_stress(const ForceViscoelastic<Real, Stored>
   }
   return stress;
 }
-
-/// The tuned variants pass strains and stresses in the places of two vectors.
-template <class T>
-struct VectorPair {
-  Vec3<T> a, b;
-
-  STARSEM_INLINE static VectorPair of(const SplitStrain<T>& e) {
-    return {{e.plane[0].first, e.plane[0].second, e.plane[1].first},
-            {e.plane[1].second, e.plane[2].first, e.plane[2].second}};
-  }
-  STARSEM_INLINE static VectorPair of(const Sym3<T>& s) {
-    return {{s.xx, s.yy, s.zz}, {s.yz, s.xz, s.xy}};
-  }
-  STARSEM_INLINE SplitStrain<T> strain() const { return {{{a.x, a.y}, {a.z, b.x}, {b.y, b.z}}}; }
-  STARSEM_INLINE Sym3<T> stress() const { return {a.x, a.y, a.z, b.x, b.y, b.z}; }
-};
 
 template <class Real, class Stored>
 struct Law<ForceViscoelastic<Real, Stored>> : SolidLaw<Real> {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "codelets/cpu/plain_nodes.hpp"
 #include "codelets/cpu/simd.hpp"
 #include "codelets/registry/builtin.hpp"
 #include "codelets/waves/update/fluid.hpp"
@@ -102,10 +103,17 @@ void fluid(const UpdateFluid<Real>& op, const Launch& /*launch*/) {
   for_each_simd(op.rate.size, [op](std::size_t i) { update_node(op, first_tracked(op) + i); });
 }
 
+template <class Real, class Value>
+void plain(const UpdatePlain<Real, Value>& op, const Launch& /*launch*/) {
+  update_in_lanes(op);
+}
+
 template <class Real>
 void add_variants(Registry& registry) {
   registry.add({.name = "tuned"}, solid<Real>, find_damped_stretches<Real>);
   registry.add({.name = "tuned"}, fluid<Real>);
+  registry.add({.name = "tuned"}, plain<Real, Vec3<Real>>);
+  registry.add({.name = "tuned"}, plain<Real, Real>);
 }
 
 const Registration in_fp32(add_variants<float>);

@@ -39,7 +39,8 @@ struct Cells {
   /// fills it a few times over, and if its blocks together are far larger than its cache.
   template <class Force>
   bool lets_advance(const runtime::Codelet<Force>& force) const {
-    const std::size_t points_of_worker = domain.elements_before.back() * basis.points_per_element() / domain.engine.homes();
+    const std::size_t points_of_worker =
+        domain.elements_before.back() * basis.points_per_element() / domain.engine.homes();
     const bool is_large = node_of_point.size() >= 1'000'000 && points_of_worker >= 6'000'000;
     return std::ranges::all_of(domain.engine.devices_of(group.block), [&](Device device) {
       return force.variant(device).advances && (device == Device::cpu || is_large);

@@ -70,19 +70,16 @@ runtime::PerDevice<double> MemoryEstimate::total(std::int64_t steps) const {
   const auto solid = static_cast<double>(sketch.nodes.solid[0].node_count);
   const double nodes = solid + static_cast<double>(sketch.nodes.fluid[0].node_count);
   const double mesh = elements * sizeof(mesh::Element) + 4 * points + nodes * (5 + real);
-  const double metrics = problem.gravity ? 0 : problem.curved_share * 9 * real * points;
-  const double scratch =
-      (1 + 2 * solid / nodes) * (is_single && problem.degree == 4 ? 1 : 4) * real;
+  const double metrics =
+      uses.cpu && !problem.gravity ? problem.curved_share * 10 * real * points : 0;
   const bool is_ordered = engine.selection.is_deterministic();
-  const double lists = is_ordered ? 4 * points + 8 * nodes : 0;
-  const double ordering = is_ordered ? lists + points * scratch : 0;
   const auto [host_traces, gpu_traces] = of_traces(steps);
   // For GPUs the host has some groups in hand, with their points' masses, and sums those in double.
   const double in_hand = is_ordered ? 1 : std::min(1.0, elements_on_host / elements);
   const double workers = uses.cpu ? constants + fields + 3 * real * points
-                                  : in_hand * (constants + real * points) + 8 * nodes + 2 * lists;
+                                  : in_hand * (constants + real * points) + 8 * nodes;
   return {host_traces + of_wavelets() + mesh + metrics + sums * 8 / real + workers,
-          uses.gpu ? gpu_traces + constants + metrics + fields + ordering : 0};
+          uses.gpu ? gpu_traces + constants + fields : 0};
 }
 
 }  // namespace starsem::waves

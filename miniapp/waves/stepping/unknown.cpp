@@ -204,7 +204,8 @@ auto Unknown<Real, Of>::download_velocity(std::int64_t steps_done) const -> std:
   const PlainUpdate nodes{
       view_of(impulses), view_of(inverse_masses), {view_of(previous), view_of(oldest)}, field.dt};
   std::vector<Value> all(plain);
-  for (std::size_t node = 0; node < plain; ++node) all[node] = codelets::motion_of(nodes, node).velocity();
+  for (std::size_t node = 0; node < plain; ++node)
+    all[node] = codelets::motion_of(nodes, node).velocity();
   std::ranges::copy(velocity.download(), std::back_inserter(all));
   return all;
 }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "starsem/operations/update_plain.hpp"
+
+namespace starsem::codelets {
+
+/// One node per lane, in pieces that stay in the cache. Unless it is given tiles, it sweeps
+/// backwards, so that it starts on what the force left there.
+template <class Real, class Value>
+void update_in_lanes(const UpdatePlain<Real, Value>& op);
+
+/// Updates those of some tiles that a force is asked to.
+template <class Real, class Value>
+void advance_in_lanes(const Advance<Real, Value>& advance, View<const LocalId> tiles);
+
+}  // namespace starsem::codelets
