@@ -109,8 +109,8 @@ std::vector<GlobalId> BoxMesh::elements_in_line_with(std::span<const Point> poin
 
 /// In walls a few elements thick, so that the layer below an element is still in a cache.
 std::vector<GlobalId> BoxMesh::elements_of(int block, int blocks) const {
+  constexpr GlobalId thickness = 8;
   const GridRange own = partition_.range_of_block(block, blocks);
-  const GlobalId thickness = own.extent(0) < 48 ? 8 : 16;  // So long a block is a GPU's.
   std::vector<GlobalId> ids;
   for (GridRange wall = own; wall.low[1] < own.high[1]; wall.low[1] += thickness) {
     wall.high[1] = std::min(wall.low[1] + thickness, own.high[1]);

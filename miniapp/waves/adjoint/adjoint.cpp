@@ -30,8 +30,8 @@ ReplayPlan plan_within(double budget, std::int64_t snapshots, const ReplayCosts&
       runtime::bytes_text(budget)));
 }
 
-/// If the kernels take every step, the accelerations follow from neighbouring snapshots, which
-/// then need only `least`. The Coriolis force's kernel and kernel_inertia itself need them whole.
+}  // namespace
+
 template <class Real>
 WavefieldOptions field_options(const Experiment<Real>& experiment, const AdjointOptions& options,
                                int sense, Saved least) {
@@ -46,8 +46,6 @@ WavefieldOptions field_options(const Experiment<Real>& experiment, const Adjoint
           .saves_strain = least == Saved::displacement,
           .saved = takes_batches ? least : Saved::motion};
 }
-
-}  // namespace
 
 template <class Real>
 Adjoint<Real>::Adjoint(const Experiment<Real>& experiment, Misfit misfit, AdjointOptions options,
@@ -74,7 +72,7 @@ Adjoint<Real>::Adjoint(const Experiment<Real>& experiment, Misfit misfit, Adjoin
 /// the steps after that one first, so that a chain of short jobs always gets on.
 template <class Real>
 void Adjoint<Real>::begin() {
-  if (recorder_.samples() == experiment_.axis.steps) measure();
+  recorder_.samples() == experiment_.axis.steps ? measure() : recorder_.begin();
   runtime::Graph::wait();
   const runtime::Engine& engine = domain_.engine;
   const auto bytes_of = [&](const Wavefield<Real>& field, Role role) {
@@ -246,6 +244,10 @@ AdjointResult Adjoint<Real>::result(double scale) {
           sums_.download(options_.stride, forward_scale_, scale), replay_, scale};
 }
 
+template WavefieldOptions field_options(const Experiment<float>&, const AdjointOptions&, int,
+                                        Saved);
+template WavefieldOptions field_options(const Experiment<double>&, const AdjointOptions&, int,
+                                        Saved);
 template class Adjoint<float>;
 template class Adjoint<double>;
 

@@ -16,6 +16,13 @@ struct AdjointOptions {
   bool wants_anisotropy = false;     ///< its kernels, even for an isotropic body
 };
 
+/// Of the forward or the adjoint field. If the kernels take every step, the accelerations follow
+/// from neighbouring snapshots, which then need only `least`. The Coriolis force's kernel and
+/// kernel_inertia itself need them whole.
+template <class Real>
+WavefieldOptions field_options(const Experiment<Real>& experiment, const AdjointOptions& options,
+                               int sense, Saved least);
+
 struct ReplayRecord {
   ReplayPlan plan;
   std::int64_t bytes;  ///< on the rank that needs most

@@ -40,7 +40,8 @@ NoiseRun<Real>::NoiseRun(const Experiment<Real>& experiment, Misfit misfit, Adjo
       surface_(experiment) {
   if (misfit_) {
     // The loop begins by checking the choice of variants, so those of the kernels are picked now.
-    const Wavefield<Real> field(experiment.body, {experiment.axis.dt});
+    const Wavefield<Real> field(experiment.body,
+                                field_options(experiment, options_, 1, Saved::velocity));
     static_cast<void>(KernelSums<Real>(field, field, options_.wants_anisotropy));
   }
   enter_next_pass();

@@ -11,7 +11,7 @@ template <class Real>
 std::size_t count_plain(const Wavefield<Real>& field, Matter matter, std::size_t b) {
   if (field.tracks_all(matter)) return 0;
   const std::size_t count = field.domain.nodes[matter][b].first_of_group[node_set::tracked];
-  return matter == Matter::fluid && field.updates_plain_apart() ? count / 4 * 4 : count;
+  return matter == Matter::fluid ? count / 4 * 4 : count;
 }
 
 template <class Real, Matter Of>

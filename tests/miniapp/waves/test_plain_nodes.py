@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from stopping import run_short_jobs
+from stopping import checkpoint_numbers, run_short_jobs
 
 STORMER = ["--set=time.scheme=stormer3", "--set=time.dt=0.008", "--blocks=2"]
 STEP_BY_STEP = ["--codelet=kernel_inertia=reference"]
@@ -74,3 +74,14 @@ def test_sums_in_batches_and_step_by_step_resume_each_other(starsem, case, first
     starsem(*adjoint, *then, "--resume")
     assert 0 < starsem.summary()["resumed_after"] < 300
     assert_same_tables(starsem, "kernels.h5", 1e-6)
+
+
+@pytest.mark.parametrize("field", ["acceleration", "pressure"])
+def test_an_adjoint_run_that_resumes_in_its_first_sweep_records_the_same(starsem, case, field):
+    options = ["--cpus=1", f"--set=output.fields=['displacement', '{field}']"]
+    adjoint = [*adjoint_of(starsem, case, *options), "--kernel-every=2"]
+    starsem(*adjoint, "--output", "whole")
+    run_short_jobs(starsem, *adjoint, until=lambda saved: saved["forward_steps_done"] > 20)
+    assert checkpoint_numbers(starsem)["steps_done"] == 0
+    starsem(*adjoint, "--resume")
+    assert starsem.difference("output", "whole") < 1e-6
