@@ -32,7 +32,7 @@ build=$(realpath "build/${STARSEM_PRESET:-bin/..}")
 } | sort -zu | tidy -p "$build" --extra-arg=-I"$PWD"{,/include}
 # This clang cannot read CUDA 13's headers, so it reads the GPU code as HIP.
 {
-  printf '%s\0' "$build"/gpu_codelets.cu codelets/waves/force/gpu.cu
+  printf '%s\0' "$build"/gpu_codelets.cu codelets/waves/{force,kernels}/gpu.cu
   files '*.cu' ':!codelets/*/gpu.cu'
 } | tidy -- -x hip --cuda-host-only -nogpulib --rocm-path=/usr --hip-version=5.2.0 \
   -std=c++20 -DSTARSEM_HIP -I"$PWD"{,/include}

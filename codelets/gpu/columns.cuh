@@ -60,7 +60,8 @@ class Columns {
 
   __device__ Columns(const Basis<Real>& of, Shared& memory, unsigned own_batch = blockIdx.x)
       : basis(of), shared(memory), batch(own_batch) {
-    __builtin_assume(threadIdx.x < most_threads);
+    const unsigned thread = threadIdx.x;
+    __builtin_assume(thread < most_threads);
   }
 
   __device__ Tiling tiling() const {
@@ -81,7 +82,8 @@ class Columns {
   /// Calls visit(k) for each point of a column or a line.
   template <class Visit>
   __device__ __forceinline__ void for_levels(const Visit& visit) const {
-#pragma unroll(N == any_size ? 1 : N)
+    constexpr int unrolled = has_fixed_size ? N : 1;
+#pragma unroll unrolled
     for (int k = 0; k < n(); ++k) visit(k);
   }
 

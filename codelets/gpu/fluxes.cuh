@@ -23,7 +23,7 @@ __device__ void prefetch([[maybe_unused]] View<T> items) {
 struct AnyCase {
   template <class Operation>
   __device__ static const Operation& narrowed(const Operation& op) {
-    return op;
+    return op;  // NOLINT(bugprone-return-const-ref-from-parameter): a kernel's argument
   }
 };
 
@@ -61,12 +61,11 @@ class FluxesByColumns {
   using Value = typename Own::Value;
   using Block = Columns<Real, Value, N>;
   /// The fewest with which nothing spills.
-  static constexpr int registers = N == any_size
-                                       ? 128
-                                       : (components_of<Value> == 1 ? 26 + 6 * N
-                                          : N <= 5                  ? 40 + 8 * N
-                                                                    : 15 + 13 * N) *
-                                             static_cast<int>(sizeof(Real) / sizeof(float));
+  static constexpr int registers = N == any_size ? 128
+                                                 : (components_of<Value> == 1 ? 26 + 6 * N
+                                                    : N <= 5                  ? 40 + 8 * N
+                                                                              : 15 + 13 * N) *
+                                                       registers_of<Real>;
 
   __device__ FluxesByColumns(const Operation& op, const Block& block, const Slot& slot,
                              const Value (&values)[Block::capacity])
@@ -123,8 +122,7 @@ class FluxesByPoints {
   using Real = decltype(Operation::dt);
   using Value = typename Own::Value;
   using Block = Columns<Real, Value, N, HasDirectTerm<Operation> ? 4 : 3>;
-  static constexpr int registers =
-      (components_of<Value> == 3 ? 96 : 56) * static_cast<int>(sizeof(Real) / sizeof(float));
+  static constexpr int registers = (components_of<Value> == 3 ? 96 : 56) * registers_of<Real>;
 
   __device__ FluxesByPoints(const Operation& op, const Block& block, const Slot& slot,
                             const Value (&values)[N]) {

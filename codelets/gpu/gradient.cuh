@@ -31,8 +31,7 @@ template <class Real>
 using GradientDegrees = std::conditional_t<std::is_same_v<Real, float>, UsualDegrees, Degrees<4>>;
 
 template <class Real, int N>
-inline constexpr int gradient_registers =
-    (N == any_size ? 64 : 21 + 15 * N) * static_cast<int>(sizeof(Real) / sizeof(float));
+inline constexpr int gradient_registers = (N == any_size ? 64 : 21 + 15 * N) * registers_of<Real>;
 
 template <template <class> class Operation, class Real, int N,
           class Block = Columns<Real, Vec3<Real>, N>>

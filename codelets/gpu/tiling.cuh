@@ -42,6 +42,9 @@ STARSEM_HOST_DEVICE constexpr Tiling tiling_for(int n) {
   return tiling;
 }
 
+template <class Real>
+inline constexpr int registers_of = std::is_same_v<Real, float> ? 1 : 2;
+
 /// How many blocks fit on a multiprocessor, if a thread takes so many registers.
 constexpr int resident_blocks(int threads, int registers) {
   const int blocks = 64 * 1024 / ((threads + 31) / 32 * 32 * registers);

@@ -9,7 +9,8 @@ import pytest
 def test_the_core_moves_up_and_down_with_the_mantle_above_it(starsem, globe, gravity):
     fields = ["displacement", "velocity", "acceleration"]
     settings = [f"globe.gravity={gravity}", "globe.rotation=true", "globe.rotation_rate=1e-3"]
-    settings += ["time={steps=601, dt=4}", f"snapshots={{volume_every=600, fields={fields}}}"]
+    # In this step none of the three fields is near a zero of its swing.
+    settings += ["time={steps=501, dt=4}", f"snapshots={{volume_every=500, fields={fields}}}"]
     settings += ["source[0].wavelet.half_duration=400", "source[0].moment={xx=1e20, yy=1e20}"]
     starsem("run", globe, *(f"--set={setting}" for setting in settings))
     with h5py.File(starsem.folder / "output" / "volume.h5") as file:
@@ -17,7 +18,7 @@ def test_the_core_moves_up_and_down_with_the_mantle_above_it(starsem, globe, gra
         on_boundary = np.abs(np.linalg.norm(x, axis=1) - 3371e3) < 10
         weights = file["weights"][:]
         for field in fields:
-            rise = np.einsum("ij,ij->i", file[f"{field}_600"][:], x)
+            rise = np.einsum("ij,ij->i", file[f"{field}_500"][:], x)
             # Parts of degree 2, which the mesh resolves, and which only the rotation makes.
             parts = rise[:, None] * x * x[:, [1, 2, 0]]
             core, mantle = (
