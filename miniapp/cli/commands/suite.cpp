@@ -49,7 +49,7 @@ std::optional<mesh::GridIndex> given_grid(const Invocation& call) {
   const std::optional<mesh::GridIndex> grid = grid_option(call, option);
   if (!grid || std::ranges::min(*grid) >= waves::least_suite_side) return grid;
   throw InputError(fmt::format("--{} {}: the suite needs {} or more along each axis", option,
-                               *call.text(option), waves::least_suite_side));
+                               call.text(option).value_or(""), waves::least_suite_side));
 }
 
 class Suite {

@@ -54,7 +54,10 @@ def test_auto_outlives_faulty_variants_on_every_rank(starsem, faulty):
             "this run uses copy, force_viscoelastic, update_plain_solid, update_solid",
         ),
         (["--codelet", "stored", *LOSSY], "it is for force_elastic"),
-        (["--codelet", "makeext=tuned"], "uses copy, force_elastic, update_plain_solid, update_solid"),
+        (
+            ["--codelet", "makeext=tuned"],
+            "uses copy, force_elastic, update_plain_solid, update_solid",
+        ),
         (["--codelet", "makeext=auto"], "would never run"),
         (["--codelet", "assemble=reference"], "it is for assemble"),
         (["--codelet", "kernel=reference"], "would never run"),
