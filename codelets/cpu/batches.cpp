@@ -1,12 +1,12 @@
 #include "codelets/cpu/batches.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
 #include "codelets/cpu/simd.hpp"
+#include "codelets/elements/node_stretches.hpp"
 #include "codelets/elements/uniform.hpp"
 #include "mesh/host/parallel.hpp"
 
@@ -45,16 +45,8 @@ Mapping mapping_of(const Elements<Real>& elements, std::size_t e) {
 }
 
 std::vector<LocalId> one_in_each_line(View<const LocalId> nodes, int per_line) {
-  std::vector<LocalId> firsts;
-  std::array<LocalId, 256> recent;  // which spares sorting most of the repeats
-  recent.fill(-1);
-  const int shift = std::countr_zero(static_cast<unsigned>(per_line));
-  for (const LocalId node : nodes) {
-    const LocalId line = node >> shift;
-    if (std::exchange(recent[line % recent.size()], line) != line) firsts.push_back(line << shift);
-  }
-  std::sort(firsts.begin(), firsts.end());
-  firsts.erase(std::unique(firsts.begin(), firsts.end()), firsts.end());
+  std::vector<LocalId> firsts = stretches_of(nodes, per_line);
+  for (LocalId& line : firsts) line *= per_line;
   while (firsts.size() % Batch::nodes_at_once != 0) firsts.push_back(firsts.back());
   return firsts;
 }

@@ -8,18 +8,6 @@
 namespace starsem::codelets {
 namespace {
 
-/// Member by member, because a loop that copies whole structs is not vectorised.
-template <class Value>
-void store(Value& to, const Value& from) {
-  if constexpr (std::is_floating_point_v<Value>) {
-    to = from;
-  } else {
-    to.x = from.x;
-    to.y = from.y;
-    to.z = from.z;
-  }
-}
-
 /// A loop for each array that is written. So the nodes move alike, whatever else is saved.
 template <bool Extrapolates, class Real, class Value>
 void update_piece(const UpdatePlain<Real, Value>& op, std::size_t first, std::size_t count) {
@@ -35,7 +23,7 @@ void update_piece(const UpdatePlain<Real, Value>& op, std::size_t first, std::si
   const auto write = [=](View<Value> array, const auto& item) {
     if (array.empty()) return;
     for_each_simd(
-        count, [=](std::size_t i) { store(array[first + i], item(first + i, array[first + i])); });
+        count, [=](std::size_t i) { assign(array[first + i], item(first + i, array[first + i])); });
   };
   if (!op.saved_value.empty()) std::copy_n(&op.value[first], count, &op.saved_value[first]);
   write(op.value, [=](std::size_t node, const Value& old) { return motion_at(node).moved(old); });

@@ -4,6 +4,18 @@
 
 namespace starsem::codelets {
 
+/// Member by member, because a loop that copies whole structs is not vectorised.
+template <class Value>
+void assign(Value& to, const Value& from) {
+  if constexpr (std::is_floating_point_v<Value>) {
+    to = from;
+  } else {
+    to.x = from.x;
+    to.y = from.y;
+    to.z = from.z;
+  }
+}
+
 /// One node per lane, in pieces that stay in the cache. Unless it is given tiles, it sweeps
 /// backwards, so that it starts on what the force left there.
 template <class Real, class Value>

@@ -1,30 +1,11 @@
 #include "codelets/elements/trail.hpp"
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
+#include "codelets/elements/node_stretches.hpp"
 #include "mesh/host/parallel.hpp"
 
 namespace starsem::codelets {
-namespace {
-
-std::vector<LocalId> tiles_of(View<const LocalId> nodes) {
-  std::vector<LocalId> tiles;
-  tiles.reserve(32);
-  // Most tiles come up again and again.
-  std::array<LocalId, 251> seen{};
-  seen.fill(-1);
-  for (const LocalId node : nodes) {
-    const LocalId tile = node / tile_nodes;
-    if (std::exchange(seen[tile % seen.size()], tile) != tile &&
-        std::ranges::count(tiles, tile) == 0)
-      tiles.push_back(tile);
-  }
-  return tiles;
-}
-
-}  // namespace
 
 void append_trail(Prepared& prepared, View<const LocalId> node_of_point,
                   std::size_t points_per_batch, std::size_t batches_per_stop) {
@@ -32,8 +13,9 @@ void append_trail(Prepared& prepared, View<const LocalId> node_of_point,
                                              points_per_batch);
   const auto find_tiles = [&](std::size_t batch) {
     const std::size_t first = batch * points_per_batch;
-    of_batch[batch] = tiles_of(
-        node_of_point.slice(first, std::min(points_per_batch, node_of_point.size - first)));
+    of_batch[batch] = stretches_of(
+        node_of_point.slice(first, std::min(points_per_batch, node_of_point.size - first)),
+        tile_nodes);
   };
   mesh::for_each_in_parallel(of_batch.size(), find_tiles, /*least_worth_a_thread=*/256);
 

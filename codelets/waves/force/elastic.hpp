@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "codelets/elements/force.hpp"
 #include "codelets/elements/strain.hpp"
 #include "starsem/operations/force_elastic.hpp"
@@ -24,13 +22,6 @@ STARSEM_INLINE Frame<T> elastic_flux(const Metric<T>& m, const Frame<T>& du,
                        mu * e.xz,
                        mu * e.xy};
   return flux_of(m, stress);
-}
-
-/// The cofactors over √J. As a Metric with a Jacobian of 1, they give the same flux.
-template <class T>
-Frame<T> unit_cofactors(const Metric<T>& m) {
-  const T scale = 1 / std::sqrt(m.jacobian);
-  return {scale * m.cofactor.xi, scale * m.cofactor.eta, scale * m.cofactor.zeta};
 }
 
 template <class Real>

@@ -9,14 +9,6 @@
 namespace starsem::codelets::updates {
 namespace {
 
-/// Member by member, because a loop that copies whole structs is not vectorised.
-template <class Real>
-void assign(Vec3<Real>& to, const Vec3<Real>& from) {
-  to.x = from.x;
-  to.y = from.y;
-  to.z = from.z;
-}
-
 enum class Term : std::uint8_t { none, damping, coriolis };
 
 /// Saves, or else moves, the tracked nodes from the `first` to the `end`, which have the same term.
