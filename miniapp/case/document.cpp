@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "miniapp/case/specfem_case.hpp"
+#include "miniapp/case/specfem/directory.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {

@@ -6,7 +6,7 @@
 
 #include "mesh/geometry/gll.hpp"
 #include "mesh/geometry/quality.hpp"
-#include "miniapp/case/specfem_case.hpp"
+#include "miniapp/case/specfem/directory.hpp"
 #include "miniapp/io/parallel/pages.hpp"
 #include "miniapp/waves/input/medium/material.hpp"
 #include "starsem/error.hpp"

@@ -1,0 +1,21 @@
+// The tables of the TOML case that a Par_file stands for.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include "miniapp/io/tables/par_file.hpp"
+
+namespace starsem::io {
+
+toml::table translate_mesh(const ParFile& given, const Path& folder);
+
+toml::table translate_boundaries(const ParFile& given);
+
+toml::table translate_attenuation(const ParFile& given);
+
+toml::table translate_source(const ParFile& given, const char* vertical);
+
+toml::table translate_output(const ParFile& given);
+toml::table translate_movies(const ParFile& given, std::vector<std::string>& warnings);
+
+}  // namespace starsem::io
