@@ -37,6 +37,7 @@ set_property(TARGET HDF5::HDF5 APPEND PROPERTY INTERFACE_LINK_LIBRARIES MPI::MPI
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GeographicLib REQUIRED IMPORTED_TARGET geographiclib)
+pkg_check_modules(mseed REQUIRED IMPORTED_TARGET mseed>=2.19 mseed<3)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(StarPU IMPORTED_TARGET starpumpi-1.4)

@@ -5,7 +5,7 @@ starsem_layer(runtime
 target_sources(starsem_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/runtime/gpu/${gpu_backend}.cpp)
 starsem_layer(io
   SOURCES io/*.cpp
-  USES Boost::headers nlohmann_json::nlohmann_json HDF5::HDF5 pugixml::pugixml tomlplusplus::tomlplusplus fmt::fmt)
+  USES Boost::headers nlohmann_json::nlohmann_json HDF5::HDF5 PkgConfig::mseed pugixml::pugixml tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(case SOURCES case/*.cpp USES Eigen3::Eigen tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(workloads
   SOURCES workloads/*.cpp transport/*.cpp fd2d/*.cpp icon/*.cpp
@@ -35,5 +35,5 @@ foreach(target starsem_io starsem_case starsem_workloads starsem_wave_files star
 endforeach()
 
 # These draw warnings in a unit with other files, or lend their flags to the other GPU back end's lint.
-set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp waves/stepping/wavefield.cpp
+set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp io/traces/miniseed.cpp waves/stepping/wavefield.cpp
   waves/kernels/kernel_sums.cpp runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

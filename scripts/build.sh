@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 packages=(g++ make cmake ninja-build pkg-config xz-utils libhwloc-dev libopenmpi-dev openmpi-bin
   libboost-program-options-dev libeigen3-dev libfmt-dev libhdf5-openmpi-dev libtomlplusplus-dev
-  libgeographiclib-dev libmetis-dev libmuparser-dev libnanoflann-dev libpugixml-dev
+  libgeographiclib-dev libmetis-dev libmseed-dev libmuparser-dev libnanoflann-dev libpugixml-dev
   nlohmann-json3-dev python3-h5py python3-matplotlib)
 read -ra options <<<"${STARSEM_CMAKE_OPTIONS:-}"
 # Debian's packages serve Debian's Python, whichever comes first on the path.

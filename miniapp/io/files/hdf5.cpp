@@ -171,12 +171,23 @@ std::vector<std::size_t> Hdf5File::create_group_of_series(const std::string& nam
   return offsets;
 }
 
-std::int64_t Hdf5File::attribute(const std::string& name) const {
+template <class T>
+T Hdf5File::attribute_of(const std::string& object, const std::string& name) const {
   const auto turn = take_turn();
-  const Object attribute(checked(H5Aopen(id_, name.c_str(), H5P_DEFAULT)));
-  std::int64_t value = 0;
-  checked(H5Aread(attribute.id, H5T_NATIVE_INT64, &value));
+  const Object attribute(
+      checked(H5Aopen_by_name(id_, object.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT)));
+  const Object space(checked(H5Aget_space(attribute.id)));
+  checked(H5Sget_simple_extent_npoints(space.id) == 1 ? 0 : -1);
+  T value = 0;
+  checked(H5Aread(attribute.id, type_of<T>(), &value));
   return value;
+}
+
+template std::int64_t Hdf5File::attribute_of(const std::string&, const std::string&) const;
+template double Hdf5File::attribute_of(const std::string&, const std::string&) const;
+
+std::int64_t Hdf5File::attribute(const std::string& name) const {
+  return attribute_of<std::int64_t>("/", name);
 }
 
 std::optional<std::int64_t> Hdf5File::find_attribute(const std::string& name) const {
@@ -213,14 +224,15 @@ void Hdf5File::reserve_chunks(const std::string& name, std::span<const std::size
   }
 }
 
-std::vector<std::string> Hdf5File::table_names() const {
+std::vector<std::string> Hdf5File::table_names(const std::string& group) const {
   const auto turn = take_turn();
   std::vector<std::string> names;
   const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) {
     static_cast<std::vector<std::string>*>(list)->emplace_back(name);
     return 0;
   };
-  checked(H5Literate(id_, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  checked(H5Literate_by_name(id_, group.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names,
+                             H5P_DEFAULT));
   return names;
 }
 

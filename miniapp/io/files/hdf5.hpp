@@ -46,6 +46,9 @@ class Hdf5File {
   void set_text_attribute(const std::string& name, const std::string& value);
   std::int64_t attribute(const std::string& name) const;
   std::optional<std::int64_t> find_attribute(const std::string& name) const;
+  /// One of a table or a group. T is std::int64_t or double.
+  template <class T>
+  T attribute_of(const std::string& object, const std::string& name) const;
 
   /// A table of one column has one dimension. With `rows_per_chunk`, each chunk has a checksum.
   template <class T>
@@ -62,7 +65,7 @@ class Hdf5File {
                                                   std::span<const std::string> tables,
                                                   std::size_t rows, const Attributes& attributes);
 
-  std::vector<std::string> table_names() const;
+  std::vector<std::string> table_names(const std::string& group = "/") const;
   bool has(const std::string& name) const;
   /// Rows and columns.
   std::array<std::size_t, 2> shape(const std::string& name) const;

@@ -24,6 +24,8 @@ struct InputFiles {
 
   /// read_text() calls it. A file that is read in parts gives a checksum for its bytes.
   static void note(const std::filesystem::path& path, std::string_view bytes);
+  /// As if read_text() had read it, however large it is. Throws InputError if it cannot be read.
+  static void note_whole(const std::filesystem::path& path);
 };
 
 }  // namespace starsem::io

@@ -25,6 +25,7 @@ struct OutputFolder {
   Path surface() const { return root / "surface.h5"; }
   Path fields() const { return root / "fields.h5"; }
   Path asdf() const { return root / "seismograms.h5"; }
+  Path inventory() const { return root / "stations.xml"; }
   Path timeline() const { return root / "trace.json"; }
   Path task_graph() const { return root / "step.dot"; }
   Path suite() const { return root / "suite.json"; }

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 const std::set<Path>& single_results() {
   static const std::set<Path> names = [] {
     const OutputFolder in;
-    std::set all{in.summary(),  in.resolved_case(), in.asdf(),
+    std::set all{in.summary(),  in.resolved_case(), in.asdf(), in.inventory(),
                  in.timeline(), in.task_graph(),    in.suite()};
     for (const Path& file : {in.kernels(), in.noise(), in.volume(), in.surface(), in.fields()})
       all.insert({file, index_of(file)});
@@ -29,7 +29,8 @@ const std::set<Path>& single_results() {
 
 /// NET.STA, if the file has the name of a seismogram.
 std::optional<std::string> station_of(const Path& file) {
-  const Path trace = file.extension() == ".sac" ? file.stem() : file.filename();
+  const Path trace =
+      file.extension() == ".sac" || file.extension() == ".mseed" ? file.stem() : file.filename();
   const std::string channel = trace.stem().extension();
   const std::string station = trace.stem().stem();
   const bool is_seismogram =
@@ -84,6 +85,7 @@ ResultList recognised_results(const OutputFolder& folder) {
   std::erase_if(results, [&](const auto& result) {
     const Path file = folder.root / result.first;
     if (const auto station = station_of(file)) return !stations.contains(*station);
+    if (file == folder.inventory()) return true;
     return file.extension() == ".h5" && file != folder.asdf() && !fs::exists(index_of(file));
   });
   return results;

@@ -38,4 +38,12 @@ mesh::Point project(const Whereabouts& where, int utm_zone) {
   return x + mesh::Point{5e5, utm_zone < 0 ? 1e7 : 0, 0};
 }
 
+std::array<double, 2> degrees_in(int utm_zone, const mesh::Point& x) {
+  std::array<double, 2> degrees{};
+  GeographicLib::TransverseMercator::UTM().Reverse(6.0 * std::abs(utm_zone) - 183, x.x - 5e5,
+                                                   x.y - (utm_zone < 0 ? 1e7 : 0), degrees[0],
+                                                   degrees[1]);
+  return degrees;
+}
+
 }  // namespace starsem::io

@@ -26,5 +26,7 @@ std::vector<ListedStation> read_station_file(const Path& path);
 
 /// x and y on WGS84, in a zone that is negative in the south; in zone 0, they are metres already.
 mesh::Point project(const Whereabouts& where, int utm_zone);
+/// Its inverse, in a zone that is not 0: the latitude and the longitude.
+std::array<double, 2> degrees_in(int utm_zone, const mesh::Point& x);
 
 }  // namespace starsem::io

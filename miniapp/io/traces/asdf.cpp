@@ -1,20 +1,13 @@
 #include "miniapp/io/traces/asdf.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "miniapp/io/parallel/shared_tables.hpp"
+#include "miniapp/io/traces/dates.hpp"
 
 namespace starsem::io {
-namespace {
-
-std::string date_text(double date) {
-  return fmt::format("{:%Y-%m-%dT%H:%M:%S}",
-                     fmt::gmtime(static_cast<std::time_t>(std::floor(date))));
-}
-
-}  // namespace
 
 AsdfFile::AsdfFile(const runtime::World& world, Path path, AsdfLayout layout)
     : world_(world),
@@ -35,16 +28,20 @@ std::string AsdfFile::table_of(std::size_t station, std::size_t trace) const {
 }
 
 std::vector<std::size_t> AsdfFile::create(const std::stop_token& stop) const {
-  const auto& [date, axis, stations, traces] = layout_;
+  const auto& [date, axis, stations, traces, inventories, event] = layout_;
   const Hdf5File::Attributes attributes{
-      {"starttime",
-       std::int64_t{std::llround(1000 * date) * 1'000'000 + std::llround(1e9 * axis.start)}},
+      {"starttime", std::int64_t{std::llround(1e6 * date) * 1000 + std::llround(1e9 * axis.start)}},
       {"sampling_rate", 1 / axis.dt}};
   std::filesystem::create_directories(path_.parent_path());
   Hdf5File file(path_, Hdf5File::Mode::create);
   file.set_text_attribute("file_format", "ASDF");
   file.set_text_attribute("file_format_version", "1.0.3");
   for (const char* group : {"Waveforms", "AuxiliaryData", "Provenance"}) file.create_group(group);
+  const auto add_document = [&](const std::string& name, std::string_view text) {
+    file.create_table<char>(name, text.size(), 1);
+    file.write_rows<char>(name, 0, text);
+  };
+  if (!event.empty()) add_document("QuakeML", event);
   std::vector<std::size_t> offsets;
   std::vector<std::string> names(traces.size());
   for (std::size_t s = 0; s < stations.size() && !names.empty() && !stop.stop_requested(); ++s) {
@@ -52,6 +49,8 @@ std::vector<std::size_t> AsdfFile::create(const std::stop_token& stop) const {
     std::ranges::copy(
         file.create_group_of_series("Waveforms/" + stations[s], names, axis.steps, attributes),
         std::back_inserter(offsets));
+    if (!inventories.empty())
+      add_document("Waveforms/" + stations[s] + "/StationXML", inventories[s]);
   }
   file.flush();
   return offsets;

@@ -19,6 +19,9 @@ struct AsdfLayout {
   TimeAxis axis;
   std::vector<std::string> stations;  ///< as NET.STA
   std::vector<Trace> traces;
+  /// Empty, or a StationXML document for each station, and one of QuakeML.
+  std::vector<std::string> inventories{};
+  std::string event{};
 };
 
 /// For thousands of stations the structure takes longer than the values. It needs none of them, so

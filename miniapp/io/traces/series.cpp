@@ -12,7 +12,14 @@
 
 namespace starsem::io {
 
-std::vector<TimedValue> read_series(const Path& path) {
+namespace {
+
+bool is_no_number(std::string_view word) {
+  const std::string name = lower_case(word.substr(word.find_first_of("+-") == 0 ? 1 : 0));
+  return name == "nan" || name == "inf" || name == "infinity";
+}
+
+std::vector<TimedValue> read_lines(const Path& path, bool takes_nan) {
   std::vector<TimedValue> series;
   for (TextFile file(path, max_list_bytes); file.next();) {
     file.require_words(2, "a time and a value");
@@ -23,28 +30,69 @@ std::vector<TimedValue> read_series(const Path& path) {
           "with '#'");
     if (!series.empty() && *time <= series.back().time)
       file.refuse("this time is not after the one before; sort the lines, or print more digits");
-    series.push_back({*time, file.number(1)});
+    series.push_back({*time, takes_nan && is_no_number(file.words()[1]) ? NAN : file.number(1)});
   }
   if (series.empty()) throw InputError(path.string() + ": has no samples");
   return series;
 }
 
+bool is_on(const std::vector<TimedValue>& series, const TimeAxis& axis) {
+  std::int64_t n = 0;
+  return std::ssize(series) == axis.steps &&
+         std::ranges::all_of(series, [&](const TimedValue& own) {
+           return std::abs(own.time - axis.at(n++)) <= 0.1 * axis.dt;
+         });
+}
+
+std::vector<double> values_of(const std::vector<TimedValue>& series) {
+  std::vector<double> values(series.size());
+  std::ranges::transform(series, values.begin(), &TimedValue::value);
+  return values;
+}
+
+}  // namespace
+
+std::vector<TimedValue> read_series(const Path& path) {
+  return read_lines(path, /*takes_nan=*/false);
+}
+
 std::vector<double> read_series_on(const Path& path, const TimeAxis& axis) {
   const std::vector<TimedValue> series = read_series(path);
-  std::vector<double> values;
+  if (is_on(series, axis)) return values_of(series);
+  throw InputError(fmt::format(
+      "{}: has {} samples from {:.9g} s to {:.9g} s, but the run has {} from {:.9g} s to "
+      "{:.9g} s, evenly spaced; resample it, or set time.dt and time.steps to match, and "
+      "time.start unless the case has [noise]",
+      path.string(), series.size(), series.front().time, series.back().time, axis.steps, axis.start,
+      axis.at(axis.steps - 1)));
+}
+
+std::pair<TimeAxis, std::vector<double>> read_even_series(const Path& path,
+                                                          const TimeAxis& likely) {
+  const std::vector<TimedValue> series = read_lines(path, /*takes_nan=*/true);
+  if (is_on(series, likely)) return {likely, values_of(series)};
+  if (series.size() == 1) return {{series[0].time, likely.dt, 1}, values_of(series)};
+  std::vector<double> intervals;
+  for (std::size_t n = 1; n < series.size(); ++n)
+    intervals.push_back(series[n].time - series[n - 1].time);
+  const auto middle = intervals.begin() + (std::ssize(intervals) - 1) / 2;
+  std::ranges::nth_element(intervals, middle);
+  double count = 0;
+  for (const double interval : intervals) count += std::round(interval / *middle);
+  const auto refusal = [&] {
+    return InputError(path.string() +
+                      ": its times are not evenly spaced; resample it, or print more digits");
+  };
+  if (!(count < 100.0 * static_cast<double>(series.size()))) throw refusal();
+  const TimeAxis axis{series[0].time, (series.back().time - series[0].time) / count,
+                      1 + std::llround(count)};
+  std::vector<double> values(axis.steps, NAN);
   for (const auto& [time, value] : series) {
-    const double expected = axis.at(std::ssize(values));
-    if (std::ssize(series) != axis.steps || std::abs(time - expected) > 0.1 * axis.dt) {
-      throw InputError(fmt::format(
-          "{}: has {} samples from {:.9g} s to {:.9g} s, but the run has {} from {:.9g} s to "
-          "{:.9g} s, evenly spaced; resample it, or set time.dt and time.steps to match, and "
-          "time.start unless the case has [noise]",
-          path.string(), series.size(), series.front().time, series.back().time, axis.steps,
-          axis.start, axis.at(axis.steps - 1)));
-    }
-    values.push_back(value);
+    const std::int64_t n = std::llround((time - axis.start) / axis.dt);
+    if (std::abs(time - axis.at(n)) > 0.1 * axis.dt) throw refusal();
+    values[n] = value;
   }
-  return values;
+  return {axis, values};
 }
 
 SeriesWriter::SeriesWriter(const TimeAxis& axis, int digits) : digits_(digits) {

@@ -15,6 +15,11 @@ std::vector<TimedValue> read_series(const Path& path);
 /// Throws InputError unless the file has a sample for each step, within a tenth of dt.
 std::vector<double> read_series_on(const Path& path, const TimeAxis& axis);
 
+/// For observed traces, whose values may be NaN or infinite, and whose missing lines become NaN.
+/// The times are the `likely` ones if they are within a tenth of a step of those. Throws InputError
+/// unless they are evenly spaced.
+std::pair<TimeAxis, std::vector<double>> read_even_series(const Path& path, const TimeAxis& likely);
+
 /// Writes series that have the same times, and so many digits. Several threads may call it.
 class SeriesWriter {
  public:

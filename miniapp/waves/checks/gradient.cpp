@@ -4,6 +4,7 @@
 #include "mesh/generators/globe.hpp"
 #include "miniapp/waves/adjoint/noise.hpp"
 #include "miniapp/waves/checks/fixtures.hpp"
+#include "miniapp/waves/misfit/observation.hpp"
 #include "miniapp/waves/model/globe.hpp"
 
 namespace starsem::verification {
@@ -247,7 +248,8 @@ Findings traveltime(const runtime::Engine& engine) {
   const Scene<double> body(engine, problem);
   const auto misfit_in = [&](const waves::Window& window) {
     for (waves::Trace& trace : data) trace.windows = {window};
-    return waves::traveltime_misfit(data, body.survey, rock.vp());
+    return waves::misfit_of(waves::Measure::traveltime, waves::observations_of(data), body.survey,
+                            rock.vp());
   };
   const waves::Misfit misfit = misfit_in({0.3, 2.1, 0.2});
   const double value = total_misfit(body.survey, misfit(waves::run_forward(body.over(axis)), axis));

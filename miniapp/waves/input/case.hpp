@@ -18,7 +18,7 @@ enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure
 inline const std::vector<std::string_view> field_names{"displacement", "velocity", "acceleration",
                                                        "pressure", "strain"};
 
-enum class Format : std::uint8_t { ascii, sac, asdf };
+enum class Format : std::uint8_t { ascii, sac, asdf, miniseed };
 
 struct OutputSettings {
   std::set<Field> fields;
@@ -33,17 +33,10 @@ struct SnapshotSettings {
   std::set<Field> fields;
 };
 
-/// A window of the misfit, and the traces that it is for.
-struct WindowRule {
-  waves::Window window;
-  std::optional<std::size_t> receiver;  ///< by default all
-  std::set<int> components;
-  std::string place;  ///< for messages
-};
-
 struct Case {
   mesh::Box box;      ///< if the mesh is one
   double radius = 0;  ///< if it is a globe
+  int utm_zone = 0;   ///< if its x and y are projected
   waves::Problem problem;
   /// Each 1/Q of the materials, or the largest of a grid, with a material that has it.
   std::map<double, std::string> losses;
@@ -51,7 +44,7 @@ struct Case {
   double resolved_frequency = 0, fastest_speed = 0;
   std::vector<waves::Spectrum> spectra;  ///< of the sources
   TimeSettings time;
-  std::vector<WindowRule> windows;
+  waves::Processing processing;
   OutputSettings output;
   SnapshotSettings snapshots;
   std::vector<std::string> warnings;

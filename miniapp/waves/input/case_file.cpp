@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "miniapp/io/traces/miniseed.hpp"
 #include "miniapp/io/traces/sac.hpp"
 #include "miniapp/waves/input/sections.hpp"
 
@@ -27,16 +28,24 @@ void read_output(const Entry& entry, Reading& input) {
   const Entry formats = section.get("formats", toml::array{"ascii"});
   if (formats.list().empty()) formats.refuse("name a format, or leave the key out");
   for (const Entry& format : formats.list())
-    input.output.formats.insert(static_cast<Format>(format.choice({"ascii", "sac", "asdf"})));
+    input.output.formats.insert(
+        static_cast<Format>(format.choice({"ascii", "sac", "asdf", "miniseed"})));
   for (const auto& [name, position, axes] : input.problem.receivers) {
     if (input.output.formats.contains(Format::asdf) && std::ranges::count(name, '.') > 1)
       formats.refuse(fmt::format("ASDF has no dot within a station's name; rename {}", name));
-    if (!input.output.formats.contains(Format::sac) ||
-        std::max(name.find('.'), name.size() - name.find('.') - 1) <= max_sac_name)
-      continue;
-    formats.refuse(fmt::format(
-        "SAC has room for {} letters of a network and of a station, and {} has more; shorten it",
-        max_sac_name, name));
+    const auto require_room = [&, &station = name](Format format, std::string_view title,
+                                                   std::size_t network, std::size_t letters) {
+      const std::size_t dot = station.find('.');
+      if (!input.output.formats.contains(format) ||
+          (dot <= network && station.size() - dot - 1 <= letters))
+        return;
+      formats.refuse(
+          fmt::format("{} has room for {} letters of a network and {} of a station, and {} has "
+                      "more; shorten it",
+                      title, network, letters, station));
+    };
+    require_room(Format::sac, "SAC", max_sac_name, max_sac_name);
+    require_room(Format::miniseed, "miniSEED", max_seed_network, max_seed_station);
   }
 }
 
@@ -69,7 +78,7 @@ bool needs_likely_step(const Section& root) {
 
 /// All that comes after the medium.
 void read_experiment(const Section& root, Reading& input) {
-  const Section time(root["time"], {"steps", "duration", "dt", "start", "scheme"});
+  const Section time(root["time"], {"steps", "duration", "dt", "start", "scheme", "origin_time"});
   read_length(time, input.time);
   read_step(time, input.time);
   input.problem.scheme =
@@ -90,6 +99,9 @@ void read_experiment(const Section& root, Reading& input) {
   for (const waves::Source& source : input.problem.sources)
     input.spectra.push_back(waves::spectrum_of(source.wavelet));
   read_attenuation(root, input);
+  read_origin_time(time, input);
+  input.processing.date = input.time.date;
+  if (const std::optional<Entry> data = root.find("data")) read_data(*data, input);
   if (const std::optional<Entry> windows = root.find("window")) read_windows(*windows, input);
   read_output(root.get("output", toml::table{}), input);
   if (const std::optional<Entry> snapshots = root.find("snapshots"))
@@ -99,9 +111,9 @@ void read_experiment(const Section& root, Reading& input) {
 }  // namespace
 
 Case read_case(Document document, const runtime::World* world) {
-  const Section root(document.root(),
-                     {"format", "mesh", "globe", "noise", "material", "attenuation", "ocean",
-                      "boundary", "time", "source", "receiver", "window", "output", "snapshots"});
+  const Section root(document.root(), {"format", "mesh", "globe", "noise", "material",
+                                       "attenuation", "ocean", "boundary", "time", "source",
+                                       "receiver", "data", "window", "output", "snapshots"});
   Reading input;
   const InputFiles::Watch watch(input.files);
   const Readers& readers = input.readers = {world};

@@ -31,7 +31,6 @@ struct Reading : Case {
   /// Of the parts of files that this rank alone has checked. The ranks' add up.
   std::uint32_t own_digest = 0;
 
-  int utm_zone = 0;
   double likely_step = 0;     ///< see find_likely_step()
   double earliest_start = 0;  ///< that a source needs
 
@@ -63,8 +62,11 @@ void read_listed_sources(const Section& section, Reading& input);
 void check_specfem_case(const Section& root, const Reading& input);
 void read_receivers(const Entry& list, Reading& input);
 void read_noise(const Entry& entry, Reading& input);
-/// X or E, Y or N, Z, or P, as in waves::Trace.
-int read_component(const Entry& entry, bool may_be_pressure);
+/// The section's `origin_time`, if it has one.
+void read_origin_time(const Section& section, Reading& input);
+void read_data(const Entry& entry, Reading& input);
+/// X or E, Y or N, or Z; and for data also P, R or T.
+int read_component(const Entry& entry, bool is_of_data);
 void read_windows(const Entry& list, Reading& input);
 
 }  // namespace starsem::io

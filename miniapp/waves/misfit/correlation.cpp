@@ -18,6 +18,18 @@ std::vector<double> inverse_fourier(const Transform& transform) {
   return series;
 }
 
+std::vector<double> with_gain(std::vector<double> series,
+                              const std::function<std::complex<double>(double)>& gain) {
+  const std::size_t size = series.size();
+  Transform transform = fourier(std::move(series));
+  // The inverse to a real series reads only this half.
+  for (std::size_t k = 0; 2 * k <= transform.size(); ++k)
+    transform[k] *= gain(static_cast<double>(k) / static_cast<double>(transform.size()));
+  series = inverse_fourier(transform);
+  series.resize(size);
+  return series;
+}
+
 std::vector<double> correlation(const std::vector<double>& a, const std::vector<double>& b) {
   Transform product = fourier(a);
   const Transform other = fourier(b);

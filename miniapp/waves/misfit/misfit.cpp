@@ -1,41 +1,17 @@
 #include "miniapp/waves/misfit/misfit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <sstream>
 
 #include "miniapp/waves/survey/hydrophone.hpp"
+#include "starsem/error.hpp"
 
 namespace starsem::waves {
-namespace {
-
 using Series = std::vector<double>;
-
-/// A waveform misfit sums w (s − d)²/2 over time, and a linear one w d s. The adjoint source is the
-/// derivative by s.
-Misfit misfit_against(std::vector<Trace> data, bool is_linear) {
-  return [is_linear, data = std::move(data)](const std::vector<Seismogram>& synthetic,
-                                             const TimeAxis& axis) {
-    Measurement result{Series(synthetic.size()), {}};
-    for (const auto& [receiver, component, values, windows] : data) {
-      const Series own = component_of(synthetic[receiver], component);
-      Series source(values.size());
-      for (const Series& weights : weights_of(windows, axis)) {
-        double misfit = 0;
-        for (std::size_t n = 0; n < values.size(); ++n) {
-          const double slope = is_linear ? values[n] : own[n] - values[n];
-          source[n] += weights[n] * slope;
-          misfit += axis.dt * weights[n] * slope * (is_linear ? own[n] : slope / 2);
-        }
-        result.misfits[receiver] += misfit;
-      }
-      result.adjoint_sources.push_back({receiver, component, std::move(source)});
-    }
-    return result;
-  };
-}
-
-}  // namespace
 
 Series component_of(const Seismogram& seismogram, int component) {
   Series values(seismogram.size());
@@ -43,6 +19,39 @@ Series component_of(const Seismogram& seismogram, int component) {
     return component == pressure_component ? sample.pressure : sample.displacement[component];
   });
   return values;
+}
+
+double half_cosine(double x) {
+  return x >= 1 ? 1 : (1 - std::cos(std::numbers::pi * std::max(x, 0.0))) / 2;
+}
+
+void require_within(const std::vector<WindowRule>& rules, const TimeAxis& axis) {
+  const double end = axis.at(axis.steps - 1);
+  for (const WindowRule& rule : rules) {
+    if (std::min(rule.window.last, end) - std::max(rule.window.first, axis.start) >= 2 * axis.dt)
+      continue;
+    throw InputError(
+        fmt::format("{}: holds next to nothing of the run, which goes from {:.6g} to {:.6g} s; "
+                    "change its range",
+                    rule.place, axis.start, end));
+  }
+}
+
+void refuse_idle_windows(const std::vector<WindowRule>& rules) {
+  throw InputError(rules.at(0).place +
+                   ": no window is for a trace that was found; check receiver and components");
+}
+
+std::vector<Window> windows_for(const std::vector<WindowRule>& rules, std::size_t receiver,
+                                int component) {
+  std::vector<Window> windows;
+  for (const auto& [window, own, components, place] : rules) {
+    const bool is_horizontal =
+        component > pressure_component && components.contains(0) && components.contains(1);
+    if (own.value_or(receiver) == receiver && (is_horizontal || components.contains(component)))
+      windows.push_back(window);
+  }
+  return windows;
 }
 
 std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxis& axis) {
@@ -53,8 +62,7 @@ std::vector<Series> weights_of(const std::vector<Window>& windows, const TimeAxi
     const double ramp = taper * (last - first);
     for (std::int64_t n = 0; n < axis.steps; ++n) {
       const double inside = std::min(axis.at(n) - first, last - axis.at(n));
-      if (inside >= 0)
-        weights[n] = inside >= ramp ? 1 : (1 - std::cos(std::numbers::pi * inside / ramp)) / 2;
+      if (inside >= 0) weights[n] = inside >= ramp ? 1 : half_cosine(inside / ramp);
     }
   }
   return all;
@@ -69,12 +77,14 @@ double total_misfit(const Survey& survey, const Measurement& measurement) {
   return std::accumulate(all.begin(), all.end(), 0.0);
 }
 
-Misfit waveform_misfit(std::vector<Trace> observed) {
-  return misfit_against(std::move(observed), /*is_linear=*/false);
-}
-
-Misfit linear_misfit(std::vector<Trace> adjoint_sources) {
-  return misfit_against(std::move(adjoint_sources), /*is_linear=*/true);
+std::vector<std::string> lines_of_all(const runtime::World& world, const std::string& own) {
+  std::vector<std::string> lines;
+  for (const std::string& text : world.gather(own)) {
+    std::istringstream stream(text);
+    for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  }
+  std::ranges::sort(lines);
+  return lines;
 }
 
 /// A displacement's transpose is a force. The pressure is −κ θ − (c′: I/3) : ε, with θ filtered by

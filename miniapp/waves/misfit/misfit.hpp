@@ -7,9 +7,6 @@
 
 namespace starsem::waves {
 
-/// Follows the three components of the displacement.
-inline constexpr int pressure_component = 3;
-
 /// One component at one receiver, in forward time, with a value per step.
 struct Trace {
   std::size_t receiver;  ///< position in Survey::receivers
@@ -19,6 +16,17 @@ struct Trace {
 };
 
 std::vector<double> component_of(const Seismogram& seismogram, int component);
+
+/// Rises from 0 to 1 as x does.
+double half_cosine(double x);
+
+/// Throws InputError for a window that holds next to nothing of the run.
+void require_within(const std::vector<WindowRule>& rules, const TimeAxis& axis);
+/// Throws InputError, for rules that leave no trace.
+[[noreturn]] void refuse_idle_windows(const std::vector<WindowRule>& rules);
+/// Those of one component of one of the shot's receivers.
+std::vector<Window> windows_for(const std::vector<WindowRule>& rules, std::size_t receiver,
+                                int component);
 
 /// One series for each window, or without any, one of ones.
 std::vector<std::vector<double>> weights_of(const std::vector<Window>& windows,
@@ -36,7 +44,7 @@ enum class Flaw : std::uint8_t {
 
 struct Omission {
   std::size_t receiver;  ///< position in Survey::receivers
-  int component;
+  std::string channel;
   std::optional<Window> window;
   Flaw flaw;
 };
@@ -45,7 +53,11 @@ struct Measurement {
   std::vector<double> misfits;  ///< of each of this rank's receivers
   std::vector<Trace> adjoint_sources;
   std::vector<Omission> omissions{};
+  std::size_t windows = 0;  ///< that there were to measure
 };
+
+/// The lines of all ranks, sorted. All ranks call it.
+std::vector<std::string> lines_of_all(const runtime::World& world, const std::string& own);
 
 /// Adds up the receivers in the shot's order, so the ranks make no difference. All ranks call
 /// it.
@@ -58,11 +70,6 @@ Misfit waveform_misfit(std::vector<Trace> observed);
 
 /// Ψ = Δt Σ f · s, whose adjoint sources are the given f.
 Misfit linear_misfit(std::vector<Trace> adjoint_sources);
-
-/// Ψ = ½ Σ ΔT², with ΔT how much later s is than the observed trace, by cross-correlation. A window
-/// that has no such delay is among the measurement's omissions. No wave is faster than
-/// `fastest_speed`, or not by much.
-Misfit traveltime_misfit(std::vector<Trace> observed, const Survey& survey, double fastest_speed);
 
 /// The largest stride, of at most `wanted`, up to which the kernels do not alias. All ranks call
 /// it.

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
-#include "miniapp/io/files/text_file.hpp"
+#include "mesh/generators/globe.hpp"
+#include "miniapp/io/tables/survey_files.hpp"
+#include "miniapp/io/traces/miniseed.hpp"
 #include "miniapp/io/traces/sac.hpp"
 #include "miniapp/io/traces/series.hpp"
 #include "miniapp/waves/input/checks.hpp"
@@ -27,35 +28,21 @@ std::string channel_of(Field field, int component, const OutputSettings& setting
           axes[std::array{0, 1, 2, 2, 2, 1}[component]]};
 }
 
-SacHeader sac_header(const Case& input, const waves::Receiver& station,
-                     const std::string& channel) {
-  const mesh::Point event = input.radius > 0 ? input.problem.sources[0].position : mesh::Point{};
-  return {station.name, channel, input.time.date, input.radius, station.position, event};
+bool has_map(const Case& input) { return input.radius > 0 || input.utm_zone != 0; }
+
+GeographicPlace place_of(const Case& input, const mesh::Point& x) {
+  const auto [latitude, longitude] =
+      input.radius > 0 ? mesh::degrees_of(x) : degrees_in(input.utm_zone, x);
+  if (input.radius > 0) return {latitude, longitude, 0, input.radius - mesh::length(x)};
+  return {latitude, longitude, x.z, 0};
 }
 
-/// Hidden files, such as those that macOS leaves in archives, are no traces.
-std::set<Path> files_in(const Path& folder, std::string_view extension) {
-  std::error_code error;
-  const std::filesystem::directory_iterator entries(folder, error);
-  if (error) throw InputError(folder.string() + ": cannot be read as a folder: " + error.message());
-  std::set<Path> files;
-  for (const Path& path : entries) {
-    if (lower_case(path.extension().string()) == extension &&
-        !path.filename().string().starts_with('.')) {
-      files.insert(path);
-    }
-  }
-  return files;
+mesh::Point event_of(const waves::Shot& shot) {
+  return shot.sources.empty() ? mesh::Point{} : shot.sources[0].position;
 }
 
-int component_of(const Path& path) {
-  const std::size_t found =
-      std::string_view("xyzpen").find(lower_case(path.stem().string()).back());
-  if (found == std::string_view::npos) {
-    throw InputError(path.string() + ": the channel must end in X or E, Y or N, Z, or P");
-  }
-  return static_cast<int>(found % 4);
-}
+/// In the order of Field.
+constexpr std::array<std::string_view, 5> units{"m", "m/s", "m/s**2", "Pa", "m/m"};
 
 }  // namespace
 
@@ -85,13 +72,38 @@ SeismogramFiles::SeismogramFiles(const OutputFolder& folder, const Case& input,
                          channel_of(field, c, input.output, axis.dt)});
     }
   }
+  if (input.output.formats.contains(Format::miniseed) && thinned_.dt < least_seed_interval) {
+    throw InputError(fmt::format(
+        "{}: output.formats: miniSEED's clock is too coarse for samples {:g} s apart; use asdf",
+        input.problem.origin, thinned_.dt));
+  }
   if (!input.output.formats.contains(Format::asdf)) return;
   AsdfLayout layout{input.time.date, thinned_, {}, {}};
   for (const waves::Receiver& station : survey.shot.receivers)
     layout.stations.push_back(station.name);
   for (const auto& [field, channel, name] : traces_)
     layout.traces.push_back({name, std::string(field_names[static_cast<int>(field)])});
+  if (has_map(input) && survey.domain.engine.world().is_root()) {
+    for (const PlacedStation& station : placed_stations())
+      layout.inventories.push_back(inventory_of({&station, 1}));
+    layout.event = quake_xml(place_of(input, event_of(survey.shot)), input.time.date);
+  }
   asdf_.emplace(survey.domain.engine.world(), draft_of(folder.staging().asdf()), std::move(layout));
+}
+
+std::vector<PlacedStation> SeismogramFiles::placed_stations() const {
+  std::vector<PlacedStation> stations;
+  for (const waves::Receiver& receiver : survey_.shot.receivers)
+    stations.push_back({receiver.name, place_of(input_, receiver.position)});
+  return stations;
+}
+
+std::string SeismogramFiles::inventory_of(std::span<const PlacedStation> stations) const {
+  std::set<std::string> channels;
+  for (const auto& [field, channel, name] : traces_) {
+    if (field != Field::strain) channels.insert(name);
+  }
+  return station_xml(stations, {channels.begin(), channels.end()}, thinned_.dt, input_.time.date);
 }
 
 void SeismogramFiles::for_each_trace(
@@ -118,10 +130,16 @@ void SeismogramFiles::write(const OutputFolder& staged,
                             Precision precision) {
   const bool has_text = input_.output.formats.contains(Format::ascii);
   const bool has_sac = input_.output.formats.contains(Format::sac);
+  const bool has_miniseed = input_.output.formats.contains(Format::miniseed);
+  const mesh::Point event = event_of(survey_.shot);
   const runtime::World& world = survey_.domain.engine.world();
-  world.on_root([&] { std::filesystem::create_directories(staged.seismograms()); });
+  world.on_root([&] {
+    std::filesystem::create_directories(staged.seismograms());
+    if (has_miniseed && has_map(input_))
+      write_text(staged.inventory(), inventory_of(placed_stations()));
+  });
   world.together([&] {
-    if (!has_text && !has_sac) return;
+    if (!has_text && !has_sac && !has_miniseed) return;
     const SeriesWriter write_series(thinned_, precision == Precision::fp32 ? 9 : 17);
     for_each_trace(seismograms, [&](std::size_t r, std::size_t t, std::span<const double> values) {
       const waves::Receiver& station = survey_.receiver(r);
@@ -130,8 +148,16 @@ void SeismogramFiles::write(const OutputFolder& staged,
           staged.seismograms() /
           fmt::format("{}.{}{}", station.name, name, trace_extensions[static_cast<int>(field)]);
       if (has_text) write_series(path, values);
-      if (has_sac)
-        write_sac(path.string() + ".sac", sac_header(input_, station, name), thinned_, values);
+      if (has_miniseed) {
+        write_miniseed(path.string() + ".mseed", station.name, name, input_.time.date, thinned_,
+                       values);
+      }
+      if (!has_sac) return;
+      SacHeader header{station.name,     name,  input_.time.date, units[static_cast<int>(field)],
+                       station.position, event, std::nullopt};
+      if (has_map(input_))
+        header.places = {place_of(input_, station.position), place_of(input_, event)};
+      write_sac(path.string() + ".sac", header, thinned_, values);
     });
   });
   if (!asdf_) return;
@@ -141,91 +167,6 @@ void SeismogramFiles::write(const OutputFolder& staged,
     });
   };
   asdf_->finish(produce, staged.asdf());
-}
-
-TraceFolder find_traces(const Path& folder, std::string_view extension,
-                        const std::vector<waves::Receiver>& receivers) {
-  std::map<std::string, std::size_t> receiver_of_name;
-  for (std::size_t r = 0; r < receivers.size(); ++r) receiver_of_name[receivers[r].name] = r;
-
-  TraceFolder found;
-  std::map<std::pair<std::size_t, int>, Path> taken;
-  for (const Path& path : files_in(folder, extension)) {
-    const auto receiver = receiver_of_name.find(path.stem().stem());
-    if (receiver == receiver_of_name.end()) {
-      found.strangers.push_back(path.filename());
-      continue;
-    }
-    const TraceFile& file = found.files.emplace_back(path, receiver->second, component_of(path));
-    const auto [first, is_new] = taken.try_emplace({file.receiver, file.component}, path);
-    if (!is_new) {
-      throw InputError(fmt::format("{} and {} are the same component; remove one",
-                                   first->second.string(), path.filename().string()));
-    }
-  }
-  if (found.files.empty()) {
-    throw InputError(fmt::format("{}: has no file for any receiver; name them as in {}.HX{}{}",
-                                 folder.string(), receivers.empty() ? "NET.STA" : receivers[0].name,
-                                 extension == ".semp" ? 'P' : 'Z', extension));
-  }
-  return found;
-}
-
-bool has_traces(const Path& folder, std::string_view extension) {
-  return !files_in(folder, extension).empty();
-}
-
-void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
-                    const TimeAxis& axis) {
-  if (rules.empty()) return;
-  for (const auto& [window, receiver, components, place] : rules) {
-    if (std::min(window.last, axis.at(axis.steps - 1)) - std::max(window.first, axis.start) <
-        2 * axis.dt) {
-      throw InputError(
-          fmt::format("{}: holds next to nothing of the run, which goes from {:.6g} to {:.6g} s; "
-                      "change its range",
-                      place, axis.start, axis.at(axis.steps - 1)));
-    }
-    for (TraceFile& file : folder.files) {
-      if (receiver.value_or(file.receiver) == file.receiver && components.contains(file.component))
-        file.windows.push_back(window);
-    }
-  }
-  std::erase_if(folder.files, [](const TraceFile& file) { return file.windows.empty(); });
-  if (folder.files.empty())
-    throw InputError(rules[0].place +
-                     ": no window is for a trace that was found; check receiver and components");
-}
-
-/// The ranks share the reading, and add up its checksums.
-void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::World& world) {
-  std::uint32_t sum = 0;
-  world.together([&] {
-    for (std::size_t f = world.rank(); f < folder.files.size(); f += world.size()) {
-      const TraceFile& file = folder.files[f];
-      InputFiles one{.digest = static_cast<std::uint32_t>(4 * file.receiver + file.component)};
-      const InputFiles::Watch watch(one);
-      if (!file.path.empty()) read_text(file.path, max_list_bytes);
-      sum += one.digest;
-    }
-  });
-  inputs.digest += static_cast<std::uint32_t>(std::llround(world.sum(sum)));
-  for (const TraceFile& file : folder.files) inputs.paths.insert(file.path);
-  inputs.paths.erase(Path());
-}
-
-std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Survey& survey,
-                                      const TimeAxis& axis) {
-  std::vector<waves::Trace> traces;
-  for (const TraceFile& file : folder.files) {
-    const auto site = std::ranges::find(survey.receivers, file.receiver, &waves::Site::index);
-    if (site == survey.receivers.end()) continue;
-    traces.push_back(
-        {static_cast<std::size_t>(site - survey.receivers.begin()), file.component,
-         file.path.empty() ? std::vector<double>(axis.steps) : read_series_on(file.path, axis),
-         file.windows});
-  }
-  return traces;
 }
 
 }  // namespace starsem::io

@@ -3,8 +3,9 @@
 
 #include "miniapp/io/folder/output_folder.hpp"
 #include "miniapp/io/traces/asdf.hpp"
+#include "miniapp/io/traces/metadata.hpp"
 #include "miniapp/waves/input/case.hpp"
-#include "miniapp/waves/misfit/misfit.hpp"
+#include "miniapp/waves/survey/seismogram.hpp"
 
 namespace starsem::io {
 
@@ -30,6 +31,10 @@ class SeismogramFiles {
     std::string name;  ///< such as HXZ
   };
 
+  /// Those of all stations. The mesh must have a map.
+  std::vector<PlacedStation> placed_stations() const;
+  std::string inventory_of(std::span<const PlacedStation> stations) const;
+
   /// Calls use(receiver, trace, values) for each trace of each seismogram, on all cores.
   void for_each_trace(
       const std::vector<waves::Seismogram>& seismograms,
@@ -41,34 +46,5 @@ class SeismogramFiles {
   std::vector<Trace> traces_;
   std::optional<AsdfFile> asdf_;
 };
-
-struct TraceFile {
-  Path path;             ///< empty for a trace of zeros
-  std::size_t receiver;  ///< position in the problem's list
-  int component;
-  std::vector<waves::Window> windows{};
-};
-
-struct TraceFolder {
-  std::vector<TraceFile> files;
-  std::vector<std::string> strangers;  ///< names of files for stations that the case lacks
-};
-
-/// The files NET.STA.CHA + `extension`. Throws InputError if none belongs to a receiver.
-TraceFolder find_traces(const Path& folder, std::string_view extension,
-                        const std::vector<waves::Receiver>& receivers);
-
-bool has_traces(const Path& folder, std::string_view extension);
-
-/// If there are any rules, only the traces that get a window are kept.
-void assign_windows(TraceFolder& folder, const std::vector<WindowRule>& rules,
-                    const TimeAxis& axis);
-
-/// Adds the files, and which trace each is for, to those that a run reads. All ranks call it.
-void add_traces(InputFiles& inputs, const TraceFolder& folder, const runtime::World& world);
-
-/// Reads those that belong to this rank's receivers.
-std::vector<waves::Trace> read_traces(const TraceFolder& folder, const waves::Survey& survey,
-                                      const TimeAxis& axis);
 
 }  // namespace starsem::io

@@ -4,17 +4,11 @@
 #include "miniapp/waves/adjoint/noise.hpp"
 #include "miniapp/waves/output/seismograms.hpp"
 #include "miniapp/waves/output/snapshot_files.hpp"
+#include "miniapp/waves/run/objective.hpp"
 #include "miniapp/waves/run/simulation.hpp"
 #include "miniapp/workloads/workload.hpp"
 
 namespace starsem::waves {
-
-/// What the kernels are for.
-struct Objective {
-  Misfit misfit;
-  std::vector<Trace> data{};                    ///< those that this rank has read for it
-  Channels channels = codelets::channels::all;  ///< of the seismograms, that the misfit looks at
-};
 
 /// Adds a warning to the case if it has nothing to keep in that storage.
 void note_idle_storage(io::Case& input, Storage storage);

@@ -9,6 +9,7 @@ obspy = pytest.importorskip("obspy")
 pyasdf = pytest.importorskip("pyasdf")
 xdmf = pytest.importorskip("vtkmodules.vtkIOXdmf2")
 adapter = pytest.importorskip("vtkmodules.numpy_interface.dataset_adapter")
+validate_stationxml = pytest.importorskip("obspy.io.stationxml.core").validate_stationxml
 
 
 def grid_in(path, time=None):
@@ -137,3 +138,57 @@ def test_kernels_open_in_vtk(starsem, case):
     assert grid.GetBounds() == (0, 4000, 0, 4000, 0, 3000)
     assert np.asarray(grid.PointData["vs"]) == pytest.approx(3500)
     assert np.abs(np.asarray(grid.PointData["beta"])).max() > 0
+
+
+BINARY = '--set=output.formats=["ascii", "sac", "asdf", "miniseed"]'
+
+
+def test_obspy_finds_the_times_units_and_places_in_every_format(starsem, globe):
+    origin = obspy.UTCDateTime("2011-03-11T05:46:24.120345")
+    words = [f"--set=time={{steps=600, dt=2.97, origin_time={origin}}}"]
+    words += ["--set=receiver[0].latitude=-12.5", "--set=receiver[0].depth=300"]
+    starsem("run", globe, BINARY, *words, '--set=output.fields=["displacement", "velocity"]')
+    output = starsem.folder / "output"
+    with pyasdf.ASDFDataSet(str(output / "seismograms.h5"), mode="r", mpi=False) as asdf:
+        for field, unit in (("displacement", "m"), ("velocity", "m/s")):
+            name = f"{output}/seismograms/XX.A.LXE.sem{field[0]}"
+            times, values = np.loadtxt(name).T
+            (sac,), (miniseed,) = obspy.read(name + ".sac"), obspy.read(name + ".mseed")
+            for trace in (sac, miniseed, *asdf.waveforms["XX.A"][field].select(component="E")):
+                assert trace.id == "XX.A..LXE"
+                assert np.abs(trace.times(reftime=origin) - times).max() < 2e-4
+                assert np.abs(trace.data - values).max() < 1e-6 * np.abs(values).max()
+            assert abs(miniseed.stats.starttime - (origin + times[0])) < 2e-6
+            header = sac.stats.sac
+            assert header.kuser0 == unit
+            got = [header[key] for key in ("stla", "stlo", "stdp", "evla", "evlo", "evdp")]
+            assert got == pytest.approx([-12.5, 20, 300, 0, 0, 600])
+        inventories = [asdf.waveforms["XX.A"].StationXML, obspy.read_inventory(output / "*.xml")]
+        (event,) = asdf.events[0].origins
+    assert (event.time, event.latitude, event.longitude) == (origin, 0, 0)
+    assert event.depth == pytest.approx(600e3)
+    assert validate_stationxml(str(output / "stations.xml"))[0]
+    for inventory in inventories:
+        place = inventory.get_channel_metadata("XX.A..LXE")
+        got = [place[key] for key in ("latitude", "longitude", "local_depth", "azimuth", "dip")]
+        assert got == pytest.approx([-12.5, 20, 300, 90, 0])
+
+
+@pytest.mark.parametrize("form", ["sac", "asdf", "miniseed"])
+def test_a_runs_own_files_fit_it(starsem, case, form):
+    """They start before 1970, and are decimated."""
+    longer = ["--cpus", 1, "--set=time.steps=160", "--set=window=[{range=[-0.3, 0.8]}]"]
+    output = f'--set=output={{formats=["{form}"], decimation=2}}'
+    starsem("run", case, *longer, output, "--output", "data")
+    observed = "data/seismograms.h5" if form == "asdf" else "data/seismograms"
+    misfits = []
+    for change in ([], ["--set=material[0].vs=3400"]):
+        starsem("adjoint", case, *longer, *change, "--observed", observed, "--overwrite")
+        misfits.append(starsem.summary()["misfit"])
+    assert misfits[0] < 1e-5 * misfits[1]
+
+
+def test_a_name_that_miniseed_has_no_room_for_is_refused(starsem, case):
+    assert "miniSEED has room" in starsem.refuses(
+        "run", case, BINARY, "--set=receiver[0].name=ABC.D"
+    )

@@ -91,7 +91,7 @@ void read_noise(const Entry& entry, Reading& input) {
   if (reference == problem.receivers.end())
     section["reference"].refuse("the case has no receiver " + section["reference"].text());
   mesh::Point force{};
-  force[read_component(section.get("component", "Z"), /*may_be_pressure=*/false)] = 1;
+  force[read_component(section.get("component", "Z"), /*is_of_data=*/false)] = 1;
   problem.sources = {{reference->position,
                       mesh::in_space(reference->axes, force),
                       {},

@@ -1,5 +1,3 @@
-// The receivers, and the windows on their traces.
-
 #include "miniapp/waves/input/survey/points.hpp"
 
 namespace starsem::io {
@@ -31,40 +29,6 @@ void read_receivers(const Entry& list, Reading& input) {
   if (receivers.empty()) {
     input.warnings.push_back(input.problem.origin +
                              ": there is no [[receiver]], so there will be no seismograms.");
-  }
-}
-
-int read_component(const Entry& entry, bool may_be_pressure) {
-  Words names{"X", "Y", "Z", "E", "N"};
-  if (may_be_pressure) names.emplace_back("P");
-  return std::array{0, 1, 2, 0, 1, 3}[entry.choice(names)];
-}
-
-void read_windows(const Entry& list, Reading& input) {
-  std::map<std::string, std::size_t> receivers;
-  for (const waves::Receiver& receiver : input.problem.receivers)
-    receivers.emplace(receiver.name, receivers.size());
-  for (const Entry& entry : list.list()) {
-    const Section section(entry, {"range", "taper", "receiver", "components"});
-    const std::vector<Entry> range = section["range"].list(2);
-    WindowRule rule{{range[0].number(), range[1].number(), section.get("taper", 0.1).number()},
-                    {},
-                    {},
-                    entry.place()};
-    if (rule.window.first >= rule.window.last)
-      section["range"].refuse("put the earlier time first");
-    if (rule.window.taper < 0 || rule.window.taper > 0.5)
-      section["taper"].refuse("must be from 0 to 0.5");
-    if (const std::optional<Entry> name = section.find("receiver")) {
-      if (!receivers.contains(name->text()))
-        name->refuse("the case has no receiver " + name->text());
-      rule.receiver = receivers[name->text()];
-    }
-    for (const Entry& component :
-         section.get("components", toml::array{"X", "Y", "Z", "P"}).list()) {
-      rule.components.insert(read_component(component, /*may_be_pressure=*/true));
-    }
-    input.windows.push_back(rule);
   }
 }
 

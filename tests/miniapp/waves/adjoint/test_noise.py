@@ -114,12 +114,14 @@ def test_the_examples_rayleigh_wave_is_stronger_away_from_the_storm(starsem):
     assert lags[np.abs(values).argmax()] == pytest.approx(6000 / (0.9194 * 3000), abs=0.3)
 
 
-def test_data_on_other_lags_are_refused_with_advice_that_works(starsem, noisy):
+def test_data_on_other_lags_are_resampled(starsem, noisy):
     lags = "--set=time={steps=41, dt=0.012}"
     starsem("noise", noisy, lags, PULSE, "--correlations-only", "--output", "data")
     observed = ["--observed", "data/seismograms"]
-    assert "time.start unless the case has [noise]" in starsem.refuses("noise", noisy, *observed)
-    starsem("noise", noisy, lags, PULSE, *observed)
+    other = ["noise", noisy, "--set=time={steps=49, dt=0.01}", PULSE]
+    starsem(*other, "--output", "silence")
+    starsem(*other, *observed)
+    assert starsem.summary()["misfit"] < 1e-3 * starsem.summary("silence")["misfit"]
 
 
 @pytest.mark.parametrize(
