@@ -4,6 +4,8 @@
 #include <numbers>
 #include <set>
 
+#include "mesh/generators/levels.hpp"
+
 namespace starsem::mesh {
 
 double Box::plane(int axis, GlobalId index) const {
@@ -13,21 +15,9 @@ double Box::plane(int axis, GlobalId index) const {
 }
 
 Box with_levels(Box box, const std::vector<double>& levels) {
-  const auto count = static_cast<double>(box.elements[2]);
-  const double height = box.size.z / count;
-  std::set<double> kept{box.plane(2, 0), box.plane(2, box.elements[2])};
-  for (const double z : levels) {
-    const auto above = kept.upper_bound(z);
-    if (above == kept.begin() || above == kept.end()) continue;
-    if (std::min(*above - z, z - *std::prev(above)) > level_tolerance * height) kept.insert(z);
-  }
-  std::vector<double> planes{*kept.begin()};
-  for (const double top : kept) {
-    const double bottom = planes.back();
-    const double layers = std::ceil((top - bottom) / box.size.z * count - level_tolerance);
-    for (int layer = 1; layer <= layers; ++layer)
-      planes.push_back(std::lerp(bottom, top, layer / layers));
-  }
+  const double height = box.size.z / static_cast<double>(box.elements[2]);
+  std::vector<double> planes = planes_through(box.plane(2, 0), box.plane(2, box.elements[2]),
+                                              levels, [&](double /*z*/) { return height; });
   bool is_even = std::ssize(planes) == box.elements[2] + 1;
   for (GlobalId k = 0; is_even && k <= box.elements[2]; ++k)
     is_even = std::abs(planes[k] - box.plane(2, k)) <= 1e-6 * height;
