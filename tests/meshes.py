@@ -132,3 +132,49 @@ def write_tomography(path, medium):
 def write_elevations(path, height):
     grid = itertools.product(range(0, 4001, 1000), repeat=2)
     write_table(path, [(x, y, height(x, y)) for x, y in grid], counted=False)
+
+
+MESH_PAR_FILE = """# The small case
+LATITUDE_MIN = 0.d0
+LATITUDE_MAX = 4000.d0
+LONGITUDE_MIN = 0.d0
+LONGITUDE_MAX = 4000.d0
+DEPTH_BLOCK_KM = 0.d0
+UTM_PROJECTION_ZONE = 31
+SUPPRESS_UTM_PROJECTION = .true.
+INTERFACES_FILE = interfaces.dat
+CAVITY_FILE = cavity.dat
+NEX_XI = 4
+NEX_ETA = 4
+NPROC_XI = 2
+NPROC_ETA = 2
+USE_REGULAR_MESH = .true.
+NDOUBLINGS = 1
+NZ_DOUBLING_1 = 2
+NZ_DOUBLING_2 = 0
+LOCAL_PATH = ./DATABASES_MPI
+THICKNESS_OF_X_PML = 1000.d0
+THICKNESS_OF_Y_PML = 1000.d0
+THICKNESS_OF_Z_PML = 1000.d0
+NMATERIALS = 2
+1 2700 6000 3500 9999. 9999. 0 2
+2 2000 5000 2500 9999. 40. 0 2
+NREGIONS = 1
+1 4 1 -1 1 3 1
+"""
+
+
+def mesher_case(folder):
+    """As specfem_case, with the internal mesher's files. Returns their folder."""
+    files = folder / "DATA/meshfem3D_files"
+    files.mkdir(parents=True)
+    for name, text in {
+        "../Par_file": PAR_FILE,
+        "../CMTSOLUTION": CMTSOLUTION,
+        "../STATIONS": "A XX 2300.0 2600.0 0.0 0.0\n",
+        "Mesh_Par_file": MESH_PAR_FILE,
+        "interfaces.dat": "1\n.true. 2 2 0.d0 0.d0 4000.d0 4000.d0\ntop.dat\n3\n",
+        "top.dat": "3000\n" * 4,
+    }.items():
+        (files / name).write_text(text)
+    return files

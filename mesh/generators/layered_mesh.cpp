@@ -14,8 +14,6 @@
 namespace starsem::mesh {
 namespace {
 
-constexpr std::array entity_of_face{12, 14, 10, 16, 4, 22};
-
 void append_ids(std::vector<GlobalId>& all, const LayerGrid& grid, const GridRange& places) {
   grid.for_each_row(places, [&](const GridIndex& /*first*/, IdRange ids) {
     for (GlobalId id = ids.first; id < ids.end; ++id) all.push_back(id);

@@ -15,7 +15,6 @@ namespace starsem::mesh {
 namespace {
 
 constexpr int most_at_a_vertex = 1000;
-constexpr std::array<int, 6> entity_of_face{12, 14, 10, 16, 4, 22};
 
 /// A bit for each corner of an entity.
 constexpr unsigned corners_of(int entity) {

@@ -52,7 +52,8 @@ void apply_override(toml::table& document, const std::string& setting) {
     } else if (is_last) {
       // Some keys stand in for each other, so that setting one drops the other.
       const std::string& key = path[depth].key();
-      for (const auto& [a, b] : {std::pair{"steps", "duration"}, std::pair{"force", "moment"}}) {
+      for (const auto& [a, b] : {std::pair{"steps", "duration"}, std::pair{"force", "moment"},
+                                 std::pair{"elements", "frequency"}}) {
         if (key == a || key == b) table->erase(key == a ? b : a);
       }
       table->insert_or_assign(key, value);

@@ -3,6 +3,7 @@
 
 #include "miniapp/case/specfem/directory.hpp"
 #include "miniapp/case/specfem/tables.hpp"
+#include "miniapp/io/meshes/mesher_files.hpp"
 
 namespace starsem::io {
 namespace {
@@ -48,6 +49,11 @@ toml::table translate_material(const TextFile& file, const Path& tomography_fold
   return material;
 }
 
+TextFile open_materials(const Path& mesh_folder) {
+  if (has_mesher_files(mesh_folder)) return mesher_materials(mesh_folder);
+  return {mesh_folder / "nummaterial_velocity_file", max_list_bytes, ","};
+}
+
 }  // namespace
 
 toml::table translate_attenuation(const ParFile& given) {
@@ -74,8 +80,7 @@ toml::array translate_materials(const Path& mesh_folder, const Path& tomography_
                                 bool attenuates) {
   toml::array materials;
   std::map<std::int64_t, toml::table> of_number;
-  for (TextFile file(mesh_folder / "nummaterial_velocity_file", max_list_bytes, ",");
-       file.next();) {
+  for (TextFile file = open_materials(mesh_folder); file.next();) {
     const toml::table material = translate_material(file, tomography_folder, attenuates);
     const auto [first, is_new] =
         of_number.emplace(file.integer(1, -max_label, max_label), material);

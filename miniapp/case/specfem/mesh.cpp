@@ -1,4 +1,5 @@
 #include "miniapp/case/specfem/tables.hpp"
+#include "miniapp/io/meshes/mesher_files.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -8,17 +9,19 @@ std::string mesh_folder(const Path& folder) {
   for (const char* name : {"MESH", "MESH-default"}) {
     if (std::filesystem::exists(folder / name / "mesh_file")) return name;
   }
-  throw InputError(
-      folder.string() +
-      ": has no MESH/mesh_file or MESH-default/mesh_file. StarSEM does not have the "
-      "internal mesher (meshfem3D_files); set SAVE_MESH_AS_CUBIT there, which writes a text mesh");
+  for (const char* name : {"DATA/meshfem3D_files", "meshfem3D_files"}) {
+    if (has_mesher_files(folder / name)) return name;
+  }
+  throw InputError(folder.string() +
+                   ": has no mesh; give it MESH/mesh_file or MESH-default/mesh_file, or the "
+                   "internal mesher's DATA/meshfem3D_files/Mesh_Par_file");
 }
 
 }  // namespace
 
 toml::table translate_mesh(const ParFile& given, const Path& folder) {
   const std::string path = mesh_folder(folder);
-  if (given.number("NGNOD", "27") != 27) {
+  if (given.number("NGNOD", "27") != 27 && !has_mesher_files(folder / path)) {
     const Path file = folder / path / "mesh_file";
     TextFile cells(file, head_of(file), ",");
     if (cells.next() && cells.next() && cells.words().size() == 28) {

@@ -5,19 +5,10 @@
 #include <algorithm>
 
 #include "miniapp/io/files/spelling.hpp"
-#include "miniapp/io/tables/par_file_keys.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
 namespace {
-
-/// Fortran reads the first word of a value.
-std::optional<bool> switch_in(std::string_view value) {
-  std::string word = lower_case(value.substr(0, value.find_first_of(" \t,")));
-  std::erase(word, '.');
-  if (word != "true" && word != "t" && word != "false" && word != "f") return std::nullopt;
-  return word[0] == 't';
-}
 
 bool are_same_values(std::string_view a, std::string_view b) {
   return a == b || (switch_in(a) && switch_in(a) == switch_in(b)) ||
@@ -32,16 +23,18 @@ std::string present_name(std::string_view key) {
   return lower_case(key);
 }
 
-std::optional<Treatment> treatment_of(const std::string& name) {
-  for (const ParFileKeys& keys : par_file_keys) {
+std::optional<Treatment> treatment_of(const std::string& name,
+                                      const std::vector<ParFileKeys>& known) {
+  for (const ParFileKeys& keys : known) {
     if (std::ranges::count(keys.names, name, lower_case) > 0) return keys.treatment;
   }
   return std::nullopt;
 }
 
-std::optional<std::string_view> key_like(std::string_view word) {
+std::optional<std::string_view> key_like(std::string_view word,
+                                         const std::vector<ParFileKeys>& lists) {
   std::vector<std::string_view> known;
-  for (const ParFileKeys& keys : par_file_keys)
+  for (const ParFileKeys& keys : lists)
     known.insert(known.end(), keys.names.begin(), keys.names.end());
   for (const auto& [former, present] : renamed_par_file_keys) known.push_back(former);
   return misspelt_as(word, known);
@@ -49,25 +42,32 @@ std::optional<std::string_view> key_like(std::string_view word) {
 
 }  // namespace
 
-ParFile::ParFile(const Path& path) : name_(path.string()) {
+std::optional<bool> switch_in(std::string_view value) {
+  std::string word = lower_case(value.substr(0, value.find_first_of(" \t,")));
+  std::erase(word, '.');
+  if (word != "true" && word != "t" && word != "false" && word != "f") return std::nullopt;
+  return word[0] == 't';
+}
+
+ParFile::ParFile(const Path& path, const std::vector<ParFileKeys>& known) : name_(path.string()) {
   for (TextFile file(path, max_list_bytes); file.next();) {
     if (file.line().find('=') != std::string_view::npos) {
-      add(file);
-    } else if (key_like(file.words()[0])) {  // SPECFEM3D skips any other text.
+      add(file, known);
+    } else if (key_like(file.words()[0], known)) {  // SPECFEM3D skips any other text.
       file.refuse("expected KEY = value; start a comment with '#'");
     }
   }
 }
 
-void ParFile::add(const TextFile& file) {
+void ParFile::add(const TextFile& file, const std::vector<ParFileKeys>& known) {
   const std::size_t sign = file.line().find('=');
   const std::string_view key = trimmed(file.line().substr(0, sign));
   const std::string_view value = trimmed(file.line().substr(sign + 1));
   const std::string name = present_name(key);
-  const std::optional<Treatment> treatment = treatment_of(name);
+  const std::optional<Treatment> treatment = treatment_of(name, known);
   if (key.empty() || treatment == Treatment::harmless) return;
   if (!treatment) {
-    if (const auto meant = key_like(key))
+    if (const auto meant = key_like(key, known))
       file.refuse(fmt::format("{}: unknown key; did you mean '{}'?", excerpt(key), *meant));
     if (value.empty() || switch_in(value) == false || leading_number(value) == 0) return;
     file.refuse(fmt::format(

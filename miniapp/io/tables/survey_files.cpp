@@ -46,4 +46,11 @@ std::array<double, 2> degrees_in(int utm_zone, const mesh::Point& x) {
   return degrees;
 }
 
+mesh::Point unproject(const mesh::Point& position, int utm_zone, const mesh::Bounds& near) {
+  const double east = std::clamp(position.x, -1e7, 1e7);  // Far beyond, it overflows.
+  const auto [latitude, longitude] = degrees_in(utm_zone, {east, position.y, 0});
+  const double middle = (near.low.x + near.high.x) / 2;
+  return {middle + std::remainder(longitude - middle, 360), latitude, position.z};
+}
+
 }  // namespace starsem::io

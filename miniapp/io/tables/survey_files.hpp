@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "mesh/geometry/element.hpp"
+#include "mesh/geometry/mesh.hpp"
 #include "miniapp/io/files/files.hpp"
 
 namespace starsem::io {
@@ -28,5 +28,7 @@ std::vector<ListedStation> read_station_file(const Path& path);
 mesh::Point project(const Whereabouts& where, int utm_zone);
 /// Its inverse, in a zone that is not 0: the latitude and the longitude.
 std::array<double, 2> degrees_in(int utm_zone, const mesh::Point& x);
+/// The same as a point of a grid: the longitude, within 180° of the grid's, the latitude, and z.
+mesh::Point unproject(const mesh::Point& position, int utm_zone, const mesh::Bounds& near);
 
 }  // namespace starsem::io

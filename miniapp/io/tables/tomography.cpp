@@ -1,10 +1,10 @@
 #include "miniapp/io/tables/tomography.hpp"
 
-#include <GeographicLib/TransverseMercator.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "miniapp/io/tables/survey_files.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -85,15 +85,7 @@ Tomography::Values Tomography::limited(Values values) const {
 }
 
 Point Tomography::in_plan(const Point& position, int utm_zone) const {
-  if (!is_in_degrees || utm_zone == 0) return position;
-  const double easting = std::clamp(position.x - 5e5, -1e7, 1e7);  // Far beyond, it overflows.
-  double latitude = 0;
-  double longitude = 0;
-  GeographicLib::TransverseMercator::UTM().Reverse(6.0 * std::abs(utm_zone) - 183, easting,
-                                                   position.y - (utm_zone < 0 ? 1e7 : 0), latitude,
-                                                   longitude);
-  const double middle = (grid.bounds.low.x + grid.bounds.high.x) / 2;
-  return {middle + std::remainder(longitude - middle, 360), latitude, position.z};
+  return is_in_degrees && utm_zone != 0 ? unproject(position, utm_zone, grid.bounds) : position;
 }
 
 Tomography read_tomography(const Path& path) {

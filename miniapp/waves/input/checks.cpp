@@ -13,8 +13,10 @@ namespace starsem::io {
 namespace {
 
 /// A mesh whose longest edge is shorter by a factor.
-std::string finer_mesh(const mesh::Box& box, double factor) {
-  if (box.size.x == 0) return fmt::format("a mesh that is {:.3g} times as fine", factor);
+std::string finer_mesh(const Case& input, double factor) {
+  const mesh::Box& box = input.box;
+  if (mesh::GridRange{{}, box.elements}.size() != input.problem.mesh->element_count())
+    return fmt::format("a mesh that is {:.3g} times as fine", factor);
   double longest = 0;
   for (int a = 0; a < 3; ++a)
     longest = std::max(longest, box.size[a] / static_cast<double>(box.elements[a]));
@@ -52,7 +54,7 @@ void require_resolved(const Case& input) {
   for (std::size_t s = 0; s < input.spectra.size(); ++s) {
     require_resolved(input.spectra[s], input.problem.origin + ": " + input.problem.sources[s].name,
                      input.resolved_frequency,
-                     [&](double factor) { return finer_mesh(input.box, factor); });
+                     [&](double factor) { return finer_mesh(input, factor); });
   }
 }
 

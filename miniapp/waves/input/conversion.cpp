@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "miniapp/io/meshes/mesher_files.hpp"
 #include "miniapp/waves/input/medium/material.hpp"
 #include "starsem/error.hpp"
 
@@ -21,6 +22,8 @@ SourceKind source_of(const Path& path) {
 std::string convert(const Path& from, const Path& to) {
   if (is_hdf5(from))
     throw InputError(from.string() + ": is HDF5 already; a case can name it as it is");
+  if (has_mesher_files(from))
+    throw InputError(from.string() + ": needs no converting; each rank makes only its own share");
   const SourceKind source = source_of(from);
   if (source == SourceKind::tomography)
     return fmt::format("{} has the grid of {} points.\n", to.string(), convert_grid(from, to));

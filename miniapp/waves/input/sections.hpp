@@ -1,6 +1,7 @@
 // Readers for the parts of a case file, in the order in which they are called.
 #pragma once
 
+#include "mesh/generators/layered_mesh.hpp"
 #include "miniapp/case/survey.hpp"
 #include "miniapp/io/meshes/mesh_files.hpp"
 #include "miniapp/io/parallel/readers.hpp"
@@ -19,8 +20,9 @@ inline constexpr double water_density = 1020;
 /// A case that is being read, and what one part of it tells the later ones.
 struct Reading : Case {
   Path folder;                                         ///< where paths start
-  std::shared_ptr<mesh::ReadMesh> listed;              ///< if the mesh is not a box
-  std::function<CornerHeights()> find_heights;         ///< likewise
+  std::shared_ptr<mesh::ReadMesh> listed;              ///< if the mesh is not a plain box
+  std::shared_ptr<mesh::LayeredMesh> layered;          ///< the same one, if it is generated
+  std::function<CornerHeights()> find_heights;         ///< if the mesh is not a box
   mesh::BoxMesh::Warp relief;                          ///< if it is one that is not flat
   std::optional<std::array<Path, 2>> specfem_folders;  ///< of the mesh, and of tomography files
   std::vector<std::string> boundary_names;
@@ -34,6 +36,9 @@ struct Reading : Case {
   double likely_step = 0;     ///< see find_likely_step()
   double earliest_start = 0;  ///< that a source needs
 
+  /// Whether the case describes the mesh as one, which may coarsen.
+  bool is_box() const { return box.size.x > 0; }
+
   /// Those that this rank checks, which need not be those of its blocks.
   mesh::IdRange own_elements() const { return readers.share_of(problem.mesh->element_count()); }
 
@@ -45,9 +50,6 @@ struct Reading : Case {
 /// With the tables `boundary` and `ocean`.
 void read_mesh(const Section& root, Reading& input);
 void read_globe(const Section& root, const Section& mesh, Reading& input);
-/// The z at which a box needs faces: its interfaces and levels, and where its materials change.
-std::vector<double> read_levels(const Section& root, const Section& mesh);
-void read_relief(const Section& mesh, Reading& input);
 
 /// The readers communicate in these two, and throw together.
 void read_materials(const Section& root, Reading& input);

@@ -2,10 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "mesh/generators/levels.hpp"
+#include "miniapp/io/meshes/mesher_files.hpp"
 #include "miniapp/waves/boundaries/registry.hpp"
 #include "miniapp/waves/boundaries/standard.hpp"
-#include "miniapp/waves/input/sections.hpp"
+#include "miniapp/waves/input/medium/layers.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -90,11 +93,28 @@ void require_joined(const MeshFile& file) {
       "mesh.cracks = true");
 }
 
+/// Each rank looks at a share of its elements one by one.
+MeshFile generate(mesh::LayeredBox plan, const Section& section, Reading& input) {
+  const auto mesh = std::make_shared<mesh::LayeredMesh>(std::move(plan));
+  const mesh::IdRange own = input.readers.share_of(mesh->element_count());
+  if (std::cmp_greater(own.size(), mesh::max_listed_elements)) {
+    section.refuse(
+        fmt::format("has {} elements, and the limit is {} for each rank; take more ranks",
+                    mesh->element_count(), mesh::max_listed_elements));
+  }
+  mesh->require_upright(own);
+  input.problem.mesh = input.listed = input.layered = mesh;
+  const CornerHeights heights = [mesh](mesh::GlobalId id) { return mesh->heights_over(id); };
+  return {mesh, [] { return std::string(); }, [heights] { return heights; }};
+}
+
 void read_listed_mesh(const Section& root, const Section& section, const Section& boundary,
                       Reading& input) {
   const Path path = input.path_at(section, "path");
   const bool is_gmsh = section["type"].text() == "gmsh";
-  const MeshFile file = open_mesh(path, is_gmsh ? SourceKind::gmsh : SourceKind::specfem);
+  const MeshFile file = !is_gmsh && has_mesher_files(path)
+                            ? generate(read_mesher_files(path), section, input)
+                            : open_mesh(path, is_gmsh ? SourceKind::gmsh : SourceKind::specfem);
   if (!is_gmsh) {
     section.get("tomography", "DATA/tomo_files");
     input.specfem_folders = {is_hdf5(path) ? path.parent_path() : path,
@@ -114,11 +134,33 @@ void read_listed_mesh(const Section& root, const Section& section, const Section
     require_joined(file);
 }
 
+void read_box_mesh(const Section& root, const Section& section, const Section& boundary,
+                   Reading& input) {
+  if (section.find("frequency")) size_for_frequency(root, section, input);
+  mesh::Box& box = input.box = read_box(section);
+  const std::vector<mesh::GlobalId> coarsenings = read_layers(root, section, box);
+  box.periodic = read_periodic_axes(boundary.get("periodic", toml::array{}));
+  read_conditions(root, boundary, {mesh::box_faces.begin(), mesh::box_faces.end()}, input);
+  read_relief(section, input);
+  if (coarsenings.empty()) {
+    input.problem.mesh = std::make_shared<mesh::BoxMesh>(box, input.relief);
+    return;
+  }
+  if (std::ranges::count(box.periodic, true) > 0)
+    section["coarsen_below"].refuse("a box that coarsens cannot be periodic");
+  if (box.elements[0] * box.elements[1] > mesh::max_relief_columns) {
+    section["coarsen_below"].refuse(
+        fmt::format("the limit is {} columns of elements", mesh::max_relief_columns));
+  }
+  generate({input.problem.origin, box, input.relief, coarsenings}, section, input);
+}
+
 }  // namespace
 
 void read_mesh(const Section& root, Reading& input) {
-  const Words box_keys{"type",     "degree",     "utm_zone",   "origin", "size",
-                       "elements", "topography", "interfaces", "levels"};
+  const Words box_keys{"type",   "degree",   "utm_zone",      "origin",
+                       "size",   "elements", "topography",    "interfaces",
+                       "levels", "layers",   "coarsen_below", "frequency"};
   const Words gmsh_keys{"type", "degree", "utm_zone", "path", "cracks"};
   const Words specfem_keys{"type", "degree", "utm_zone", "path", "cracks", "tomography"};
   const Words globe_keys{"type", "degree", "elements"};
@@ -139,12 +181,7 @@ void read_mesh(const Section& root, Reading& input) {
   for (const auto& [key, condition] : waves::boundary_types()) conditions.push_back(key);
   const Section boundary(root.get("boundary", toml::table{}), conditions);
   if (type != 0) return read_listed_mesh(root, section, boundary, input);
-
-  input.box = mesh::with_levels(read_box(section), read_levels(root, section));
-  input.box.periodic = read_periodic_axes(boundary.get("periodic", toml::array{}));
-  read_conditions(root, boundary, {mesh::box_faces.begin(), mesh::box_faces.end()}, input);
-  read_relief(section, input);
-  input.problem.mesh = std::make_shared<mesh::BoxMesh>(input.box, input.relief);
+  read_box_mesh(root, section, boundary, input);
 }
 
 }  // namespace starsem::io

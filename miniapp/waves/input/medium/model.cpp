@@ -19,8 +19,8 @@ using mesh::GlobalId;
 /// How many elements stand for a large mesh, in checks that come before it is built.
 constexpr GlobalId sample_size = 100'000;
 
-/// What takes a material: an element of a listed mesh, or a whole layer of a box, as if it were
-/// flat. Each rank finds the materials of some.
+/// What takes a material: an element, or a whole layer of a plain box. A box counts as flat.
+/// Each rank finds the materials of some.
 struct Cells {
   explicit Cells(const Reading& input)
       : of(input),
@@ -31,8 +31,9 @@ struct Cells {
 
   /// The z of its centre, and then the span that no limit of a material may fall in.
   std::array<double, 3> heights(GlobalId cell) const {
-    if (!of.listed) {
-      const double centre = (of.box.plane(2, cell) + of.box.plane(2, cell + 1)) / 2;
+    if (of.is_box()) {
+      const GlobalId layer = of.layered ? of.layered->layer_of(cell) : cell;
+      const double centre = (of.box.plane(2, layer) + of.box.plane(2, layer + 1)) / 2;
       return {centre, centre, centre};
     }
     const auto [low, high] = mesh::Bounds::of(of.listed->corners(cell));
@@ -81,7 +82,7 @@ struct Cells {
     std::vector<GlobalId> cells(region ? 0 : own.size());
     std::iota(cells.begin(), cells.end(), own.first);
     if (!region) return cells;
-    if (!of.listed) region->refuse("a box has no regions; use z_range");
+    if (of.is_box()) region->refuse("a box has no regions; use z_range");
     if (regions.empty())
       region->refuse("the mesh has no regions; name its volumes with Physical Volume");
     if (lacks(region)) return cells;
@@ -132,36 +133,37 @@ void require_no_need_of(const std::vector<Section>& sections, int index, const C
   if (is_background(section) &&
       std::none_of(sections.begin() + index + 1, sections.end(), is_background))
     return;
-  if (cells.lacks(section.find("region"))) {
+  if (cells.lacks(section.find("region")) || (input.layered && section.find("region"))) {
     const auto is_whole_region = [](const Section& any) {
       return any.find("region") && !any.find("z_range");
     };
     if (std::ranges::all_of(sections, is_whole_region)) return;
-    section["region"].refuse("no element of materials_file has that number; correct it");
+    section["region"].refuse("no element of the mesh has that number; correct it");
   }
   const auto [low, high] = read_z_range(section);
   const auto [bottom, top] =
-      input.listed ? std::array{input.listed->bounds().low.z, input.listed->bounds().high.z}
-                   : std::array{input.box.plane(2, 0), input.box.plane(2, input.box.elements[2])};
+      !input.is_box()
+          ? std::array{input.listed->bounds().low.z, input.listed->bounds().high.z}
+          : std::array{input.box.plane(2, 0), input.box.plane(2, input.box.elements[2])};
   if (high <= bottom || low >= top) {
     section.refuse(fmt::format(
         "applies to no element: its z_range is outside the {}, whose z goes up from {} to {} m. "
         "Correct it, or leave it out",
-        input.listed ? "mesh" : "flat box", bottom, top));
+        input.is_box() ? "flat box" : "mesh", bottom, top));
   }
   section.refuse(
       fmt::format("applies to no element: later materials cover it, or {}. Put it after them, {}or "
                   "leave it out",
-                  input.listed ? "its z_range misses its region"
-                               : "it is no thicker than a thousandth of an element",
-                  input.listed ? "" : "raise mesh.elements, "));
+                  input.is_box() ? "it is no thicker than a thousandth of an element"
+                                 : "its z_range misses its region",
+                  input.is_box() ? "raise mesh.elements, " : ""));
 }
 
 void require_covered(const Cells& cells, const Entry& list) {
   const GlobalId bare =
       cells.own.first + (std::ranges::find(cells.material, -1) - cells.material.begin());
   if (bare == cells.own.end) return;
-  if (!cells.of.listed) {
+  if (cells.of.is_box()) {
     list.refuse(
         fmt::format("none applies to the elements centred at z = {}; widen a z_range, or put first "
                     "a material without one",
@@ -171,10 +173,13 @@ void require_covered(const Cells& cells, const Entry& list) {
   std::string region;
   for (const std::string& name : cells.regions)
     region = mesh.members_of(name, {bare, bare + 1}).empty() ? region : name;
-  throw InputError(fmt::format(
-      "{} has no material; add one{} to {}", mesh.describe(bare),
-      region.empty() ? "" : " for '" + region + "'",
-      cells.of.specfem_folders ? "nummaterial_velocity_file" : cells.of.problem.origin));
+  if (cells.of.layered && region.empty())
+    throw InputError(mesh.describe(bare) + " is in no region; let the regions cover the mesh");
+  throw InputError(fmt::format("{} has no material; add one{} to {}", mesh.describe(bare),
+                               region.empty() ? "" : " for '" + region + "'",
+                               cells.of.specfem_folders && !cells.of.layered
+                                   ? "nummaterial_velocity_file"
+                                   : cells.of.problem.origin));
 }
 
 void require_solid_under_ocean(const waves::Problem& problem, const std::set<int>& under_ocean,

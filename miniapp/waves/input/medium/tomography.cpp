@@ -24,7 +24,7 @@ Point corner_place(int corner) {
 using Surface = std::function<double(const Element&, const Point&)>;
 
 Surface surface_of(const Reading& input) {
-  if (!input.listed) {
+  if (input.is_box()) {
     return [relief = input.relief, top = input.box.origin.z + input.box.size.z](
                const Element& /*element*/, const Point& x) {
       return relief ? relief({x.x, x.y, top}).z : top;

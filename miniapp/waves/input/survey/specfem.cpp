@@ -43,7 +43,7 @@ void require_sea_surface(const Reading& input) {
   const auto unnamed =
       static_cast<int>(std::ranges::find(input.boundary_names, mesh::Surfaces::unnamed) -
                        input.boundary_names.begin());
-  if (!input.problem.faces_of("walls").contains(unnamed)) return;
+  if (input.layered || !input.problem.faces_of("walls").contains(unnamed)) return;
   const mesh::IdRange own = input.own_elements();
   for (mesh::GlobalId id = own.first; id < own.end; ++id) {
     const mesh::Element element = input.listed->element(id);

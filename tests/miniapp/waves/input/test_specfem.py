@@ -153,9 +153,9 @@ def test_a_fault_is_named_with_its_place(starsem, folder, name, old, new, messag
     assert message in starsem.refuses("check", folder)
 
 
-def test_faults_and_the_internal_mesher_are_refused_by_name(starsem, folder):
+def test_a_missing_mesh_and_faults_are_refused_by_name(starsem, folder):
     (folder / "MESH/mesh_file").unlink()
-    assert "internal mesher" in starsem.refuses("check", folder)
+    assert "has no mesh" in starsem.refuses("check", folder)
     (folder / "DATA/Par_file_faults").touch()
     assert "has no faults" in starsem.refuses("check", folder)
 
