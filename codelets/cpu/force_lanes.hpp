@@ -36,6 +36,10 @@ class ForceLoop {
       return *reinterpret_cast<const Batch*>(record(b).data);
     };
     BatchField<Real> field(n_ - 1, components, HasDirectTerm<Operation>);
+    BatchField<Real> unfiltered =
+        Filters<Operation>
+            ? BatchField<Real>(n_ - 1, components, /*keeps_values=*/false, /*slot=*/1)
+            : field;
     Lookahead& ahead = field.ahead;
     [[maybe_unused]] const auto packs = point_packs();
     for (std::size_t b = 0; b * lanes < op_.elements.size(); ++b) {
@@ -49,9 +53,10 @@ class ForceLoop {
           ahead.bytes() - std::min(ahead.bytes(), lines * field.bytes_per_line);
       next_nodes_ = batch.view<LocalId>(batch.next_nodes);
 
-      gather(batch.rows(), Own::field(op_).data, field.values);
+      gather(batch.rows(), Own::field(op_).data, unfiltered.values);
+      if constexpr (Filters<Operation>) filter(batch, b * lanes, unfiltered, field);
       if constexpr (InPlanes<Operation>) {
-        by_points(batch, b * lanes, field, packs, rest);
+        by_points(batch, b * lanes, field, unfiltered, packs, rest);
       } else {
         by_elements(batch, field, rest);
       }
@@ -176,32 +181,61 @@ class ForceLoop {
     if (batch.mapping == Mapping::trilinear) ahead.add(op_.elements.shape.slice(first, count));
   }
 
+  AdjacentPoints<T> pack_at(const Batch& batch, std::size_t element, int point) const {
+    return {{element, point, points_}, std::min(lanes, points_ - point), batch.is_uniform};
+  }
+
+  /// It leaves the derivatives of the unknown itself in `unfiltered`.
+  void filter(const Batch& batch, std::size_t first, BatchField<Real>& unfiltered,
+              BatchField<Real>& field) const {
+    Value values[lanes];
+    for (int point = 0; point < points_; point += lanes) {
+      unfiltered.to_points(unfiltered.values, point, reinterpret_cast<Real*>(values));
+#pragma GCC unroll 1
+      for (int e = 0; e < batch.count; ++e)
+        store_packs<T>(values[e], Own::filtered(op_, pack_at(batch, first + e, point), values[e]));
+      field.from_points(reinterpret_cast<const Real*>(values), point, field.values);
+    }
+    unfiltered.differentiate();
+  }
+
   /// A law in planes gets adjacent points in the lanes. Their weights differ, so it is given 1.
   void by_points(const Batch& batch, std::size_t first, BatchField<Real>& field,
-                 const PointPacks<T>& packs, std::size_t rest) {
+                 const BatchField<Real>& unfiltered, const PointPacks<T>& packs, std::size_t rest) {
     const Real* affine = batch.view<Real>(batch.shape).data;
     const std::size_t share = share_of(rest, (points_ + lanes - 1) / lanes * batch.count);
     field.differentiate();
     FieldAtPoints<Value, lanes> own;
     Metric<T> metrics[lanes];
+    [[maybe_unused]] T digests[lanes];
     for (int e = 0; batch.mapping == Mapping::affine && e < batch.count; ++e) {
       for (int i = 0; i < 2 * metric_planes; ++i)
         reinterpret_cast<T*>(&metrics[e])[i] = broadcast<T>(affine[i * lanes + e]);
     }
     for (int point = 0; point < points_; point += lanes) {
-      AdjacentPoints<T> at{
-          {first, point, points_}, std::min(lanes, points_ - point), batch.is_uniform};
+      AdjacentPoints<T> at = pack_at(batch, first, point);
       if (batch.mapping != Mapping::affine)
         packs.find_metrics(op_.elements, batch.mapping == Mapping::curved, at, batch.count,
                            metrics);
+      if constexpr (Filters<Operation>) {
+        own.load(unfiltered, point);
+        for (int e = 0; e < batch.count; ++e)
+          digests[e] = Own::digest(metrics[e], own.derivatives(e));
+      }
       own.load(field, point);
       for (int e = 0; e < batch.count; ++e, ++at.first.element) {
         asm("" : "+r"(at.first.element));  // Or else each array gets a counter, on the stack.
         field.ahead.fetch(share);
         prefetch_nodes();
+        const auto value = [&] {
+          if constexpr (Filters<Operation>) {
+            return digests[e];
+          } else {
+            return HasDirectTerm<Operation> ? own.values[e] : Value{};
+          }
+        };
         const auto [flux, direct] =
-            Own::forcing(op_, at, metrics[e], own.derivatives(e),
-                         HasDirectTerm<Operation> ? own.values[e] : Value{}, Real{1});
+            Own::forcing(op_, at, metrics[e], own.derivatives(e), value(), Real{1});
         const T weight = packs.weight(point);
         store_packs<T>(own.xi[e], weight * flux.xi);
         store_packs<T>(own.eta[e], weight * flux.eta);
@@ -221,8 +255,10 @@ class ForceLoop {
 
 template <class Operation>
 void force_in_lanes(const Operation& op, const Launch& launch) {
-  with_packs<decltype(op.dt)>(
-      [&]<class T>(const T& /*zero*/) { ForceLoop<Operation, T>(op).run(launch); });
+  in_its_form(op, [&]<class Form>(const Form& form) {
+    with_packs<decltype(op.dt)>(
+        [&]<class T>(const T& /*zero*/) { ForceLoop<Form, T>(form).run(launch); });
+  });
 }
 
 /// With Mapping::curved as the `Least`, a law without a state reads all its metrics from memory.

@@ -51,11 +51,17 @@ class ElementPoint {
   /// The derivatives along ξ, η and ζ of the values field[node].
   template <class Field>
   STARSEM_INLINE auto derivatives(const Field& field) const {
-    Directions<std::decay_t<decltype(field[0])>> d{};
+    return derivatives_by_points([&](int offset) { return field[node_[offset]]; });
+  }
+
+  /// The same, where value(offset) is that at the point so many after this one.
+  template <class Value>
+  STARSEM_INLINE auto derivatives_by_points(const Value& value) const {
+    Directions<decltype(value(0))> d{};
     for (int l = 0; l < n_; ++l) {
-      d.xi += basis_.derivative[i_][l] * field[node_along_xi(l)];
-      d.eta += basis_.derivative[j_][l] * field[node_along_eta(l)];
-      d.zeta += basis_.derivative[k_][l] * field[node_along_zeta(l)];
+      d.xi += basis_.derivative[i_][l] * value(l - i_);
+      d.eta += basis_.derivative[j_][l] * value((l - j_) * n_);
+      d.zeta += basis_.derivative[k_][l] * value((l - k_) * n_ * n_);
     }
     return d;
   }

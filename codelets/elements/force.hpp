@@ -20,8 +20,25 @@ namespace starsem::codelets {
 ///   has_direct_term      if not, it reads no `value`, and its direct term is zero;
 ///   for_each_array(op, visit), which calls visit(array, planes, is_material) for each that it
 ///                        uses, where `is_material` if it is read by point.material() alone.
+/// Such a law may also *filter* its unknown, in straight elements. It then has `filters`, and
+///   filtered(op, point, value)    which advances its state, and whose derivatives forcing() gets;
+///   digest(metric, derivatives)   one number from those of the unknown, in place of `value`.
 template <class Operation>
 struct Law;
+
+/// Some of a force's calls may have a law of their own. This then has `Type`, which derives from
+/// the operation, and holds(op). Both share what was prepared for the operation.
+template <class Operation>
+struct OtherForm {};
+
+/// Calls run(op), with the operation in the form that holds.
+template <class Operation, class Run>
+void in_its_form(const Operation& op, const Run& run) {
+  if constexpr (requires { typename OtherForm<Operation>::Type; }) {
+    if (OtherForm<Operation>::holds(op)) return run(typename OtherForm<Operation>::Type{op});
+  }
+  run(op);
+}
 
 template <class Operation>
 concept HasLaw = requires { typename Law<Operation>::Value; };
@@ -42,6 +59,9 @@ concept InPlanes = requires { Law<Operation>::has_direct_term; };
 template <class Operation>
 concept HasDirectTerm = Law<Operation>::has_direct_term;
 
+template <class Operation>
+concept Filters = Law<Operation>::filters;
+
 template <class Value>
 struct Forcing {
   Directions<Value> flux;
@@ -53,7 +73,16 @@ template <class Operation, class Own = Law<Operation>>
 STARSEM_INLINE Forcing<typename Own::Value> forcing_at(const Operation& op, std::size_t index) {
   const ElementPoint point(op.elements, index);
   const auto weight = -op.dt * point.weight();
-  if constexpr (InPlanes<Operation>) {
+  if constexpr (Filters<Operation>) {
+    const PointInRun at = point.in_run();
+    const auto filtered = point.derivatives_by_points([&](int offset) {
+      return Own::filtered(
+          op, UnwrittenPoint<decltype(op.dt)>{{{at.element, at.point + offset, at.points}}},
+          Own::field(op)[op.elements.node_of_point[index + offset]]);
+    });
+    return Own::forcing(op, OnePoint<decltype(op.dt)>{at}, point.geometry(), filtered,
+                        Own::digest(point.geometry(), point.derivatives(Own::field(op))), weight);
+  } else if constexpr (InPlanes<Operation>) {
     return Own::forcing(op, OnePoint<decltype(op.dt)>{point.in_run()}, point.geometry(),
                         point.derivatives(Own::field(op)),
                         Own::field(op)[op.elements.node_of_point[index]], weight);
@@ -64,9 +93,19 @@ STARSEM_INLINE Forcing<typename Own::Value> forcing_at(const Operation& op, std:
   }
 }
 
-/// One point at a time.
-template <class Target, HasLaw Operation>
-void reference(const Operation& op, const Launch& launch) {
+/// A point's force reads the filter's state at others, so that is advanced apart.
+template <class Target, class Operation>
+void advance_filter(const Operation& op, const Launch& launch) {
+  Target::for_each(launch, op.elements.node_of_point.size,
+                   [op] STARSEM_HOST_DEVICE(std::size_t index) {
+                     const OnePoint<decltype(op.dt)> at{ElementPoint(op.elements, index).in_run()};
+                     Law<Operation>::filtered(
+                         op, at, Law<Operation>::field(op)[op.elements.node_of_point[index]]);
+                   });
+}
+
+template <class Target, class Operation>
+void force_by_points(const Operation& op, const Launch& launch) {
   using Value = typename Law<Operation>::Value;
   Target::for_each(launch, op.elements.node_of_point.size,
                    [op] STARSEM_HOST_DEVICE(std::size_t index) {
@@ -78,6 +117,13 @@ void reference(const Operation& op, const Launch& launch) {
                      if (HasDirectTerm<Operation>)
                        add(op.elements.node_of_point[index], forcing.direct);
                    });
+  if constexpr (Filters<Operation>) advance_filter<Target>(op, launch);
+}
+
+/// One point at a time.
+template <class Target, HasLaw Operation>
+void reference(const Operation& op, const Launch& launch) {
+  in_its_form(op, [&](const auto& form) { force_by_points<Target>(form, launch); });
   if constexpr (MayAdvance<Operation>) reference<Target>(op.advance, launch);
 }
 

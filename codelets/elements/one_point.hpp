@@ -40,4 +40,11 @@ struct OnePoint {
   }
 };
 
+/// The same, but that it drops what is stored.
+template <class Real>
+struct UnwrittenPoint : OnePoint<Real> {
+  template <class... Arguments>
+  STARSEM_INLINE void store(const Arguments&... /*arguments*/) const {}
+};
+
 }  // namespace starsem::codelets

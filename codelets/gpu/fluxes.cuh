@@ -52,6 +52,17 @@ struct KeptAtPoint<Operation> {
   using Type = typename Law<Operation>::Value;
 };
 
+template <class Operation>
+__device__ __forceinline__ void prefetch_planes(const Operation& op, const Slot& slot, int points) {
+  const auto ask = [&](auto array, int planes, bool is_material) {
+    const std::size_t items = planes * plane_size(points);
+    if (!array.empty() && !(is_material && slot.is_uniform()))
+      prefetch(array.slice(slot.element * items, items));
+  };
+  ask(op.elements.curved, metric_planes, /*is_material=*/false);
+  Law<Operation>::for_each_array(op, ask);
+}
+
 /// Each thread takes its own column.
 template <class Operation, int N, Geometry Known, class Case = AnyCase>
 class FluxesByColumns {
@@ -129,7 +140,7 @@ class FluxesByPoints {
     const int e = block.own() / (N * N);
     if (block.in_plane() == 0) {
       batch().slots[e] = slot;
-      if (e < ahead) prefetch_planes(op, slot);
+      if (e < ahead) prefetch_planes(op, slot, points);
     }
     constexpr int reals = sizeof(Hexahedron<Real>) / sizeof(Real);
     for (int i = block.in_plane(); i < reals; i += N * N)
@@ -144,10 +155,8 @@ class FluxesByPoints {
     __syncthreads();
 #pragma unroll 1
     for (int round = 0; round < N; ++round) {
-      const int index = block.own() + round * threads;
-      const int e = threads == points ? round : index / points;
-      const int point = threads == points ? block.own() : index % points;
-      if (point == 0 && e + ahead < elements) prefetch_planes(op, batch().slots[e + ahead]);
+      const auto [e, point] = block.tiling().point_in_round(block.own(), round);
+      if (point == 0 && e + ahead < elements) prefetch_planes(op, batch().slots[e + ahead], points);
       const Slot slot = batch().slots[e];
       if (slot.is_real) compute_point(op, block, slot, e, point);
     }
@@ -175,16 +184,6 @@ class FluxesByPoints {
     return own;
   }
 
-  __device__ static void prefetch_planes(const Operation& op, const Slot& slot) {
-    const auto ask = [&](auto array, int planes, bool is_material) {
-      const std::size_t items = planes * plane_size(points);
-      if (!array.empty() && !(is_material && slot.is_uniform()))
-        prefetch(array.slice(slot.element * items, items));
-    };
-    ask(op.elements.curved, metric_planes, /*is_material=*/false);
-    Own::for_each_array(op, ask);
-  }
-
   __device__ __forceinline__ static void compute_point(const Operation& op, const Block& block,
                                                        const Slot& slot, int e, int point) {
     const Basis<Real>& basis = op.elements.basis;
@@ -210,10 +209,5 @@ class FluxesByPoints {
     if (HasDirectTerm<Operation>) block.put(value_sheet, k, forcing.direct, column);
   }
 };
-
-template <class Operation, int N, Geometry Known>
-using Fluxes =
-    std::conditional_t<InPlanes<Operation> && N != any_size, FluxesByPoints<Operation, N>,
-                       FluxesByColumns<Operation, N, Known>>;
 
 }  // namespace starsem::codelets

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codelets/gpu/advance.cuh"
-#include "codelets/gpu/fluxes.cuh"
+#include "codelets/gpu/filtered_fluxes.cuh"
 #include "codelets/gpu/sink.cuh"
 
 namespace starsem::codelets {

@@ -82,17 +82,26 @@ void launch_kernel(const ForceKernel<Operation>& kernel, const Operation& op,
   }
 }
 
-/// The first of the `Cases` that holds gives the kernel. Each has holds(op, notes), and `Middle`,
-/// whose batches must be those of the kernel that it replaces.
+template <class Case, class Operation>
+bool take_case(ForceKernel<Operation>& kernel, const Operation& op, SlotNotes notes) {
+  if constexpr (std::is_same_v<typename Case::Operation, Operation>) {
+    if (Case::holds(op, notes)) {
+      kernel = kernel.template with<typename Case::Middle>(op.elements.basis.degree);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// The first of the `Cases` that holds gives the kernel. Each has its `Operation`, holds(op,
+/// notes), and `Middle`, whose batches must be those of the kernel that it replaces.
 template <class Operation, class Compiled, class... Cases>
 void launch_force(const Operation& op, const Launch& launch) {
-  using Kernel = ForceKernel<Operation>;
-  Kernel kernel = Kernel::template of<Compiled>(op);
-  static_cast<void>(
-      ((Cases::holds(op, SlotNotes{launch.notes}) &&
-        (kernel = Kernel::template with<typename Cases::Middle>(op.elements.basis.degree), true)) ||
-       ...));
-  launch_kernel(kernel, op, launch);
+  in_its_form(op, [&]<class Form>(const Form& form) {
+    auto kernel = ForceKernel<Form>::template of<Compiled>(form);
+    static_cast<void>((take_case<Cases>(kernel, form, SlotNotes{launch.notes}) || ...));
+    launch_kernel(kernel, form, launch);
+  });
 }
 
 /// `ordered` is deterministic, since no two additions of one launch go to the same node.

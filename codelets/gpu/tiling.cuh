@@ -21,6 +21,14 @@ struct Tiling {
   STARSEM_HOST_DEVICE constexpr int plane() const { return n * n; }
   STARSEM_HOST_DEVICE constexpr int points() const { return n * n * n; }
   STARSEM_HOST_DEVICE constexpr int threads() const { return elements * plane(); }
+  /// In n rounds, the threads can also take the batch's points in their order.
+  struct PointInBatch {
+    int element, point;
+  };
+  STARSEM_HOST_DEVICE constexpr PointInBatch point_in_round(int thread, int round) const {
+    if (threads() == points()) return {round, thread};
+    return {(thread + round * threads()) / points(), (thread + round * threads()) % points()};
+  }
   /// Of the sheet that is read along ξ.
   STARSEM_HOST_DEVICE constexpr int xi_row() const { return is_padded ? n | 1 : n; }
   STARSEM_HOST_DEVICE constexpr int xi_level() const { return elements * n * xi_row(); }

@@ -27,12 +27,13 @@ __device__ __forceinline__ Operation as_usual(Operation op) {
   return op;
 }
 
-/// Three solids in halves, which have too few bytes to hide the law's branches.
-template <MemoryStep Step>
-struct PairedHalves {
-  using Operation = ForceViscoelastic<float, Half>;
-  using Middle = WithRegisters<FluxesByPoints<Operation, 5, PairedHalves>,
-                               Step == MemoryStep::light ? 72 : 96>;
+/// Three solids in one kind of step. They have too few bytes to hide the law's branches.
+template <class Form, MemoryStep Step>
+struct ThreeSolids {
+  using Operation = Form;
+  using Middle = std::conditional_t<
+      Filters<Form>, FilteredFluxes<Form, 5, ThreeSolids>,
+      WithRegisters<FluxesByPoints<Form, 5, ThreeSolids>, Step == MemoryStep::light ? 72 : 96>>;
 
   static bool holds(const Operation& op, SlotNotes /*notes*/) {
     return is_usual(op) && op.packed.orthotropic.empty() && op.relaxation.solids == 3 &&
@@ -46,6 +47,11 @@ struct PairedHalves {
     return op;
   }
 };
+
+template <class Form>
+using LightStep = ThreeSolids<Form, MemoryStep::light>;
+template <class Form>
+using FullStep = ThreeSolids<Form, MemoryStep::full>;
 
 /// No loss, and axes of symmetry along x, y and z. Uniform elements read too little to go by
 /// points.
@@ -69,10 +75,12 @@ struct Orthotropic {
 };
 
 const Registration registration([](Registry& registry) {
-  add_force<ForceViscoelastic<float>, UsualDegrees, Orthotropic<true>, Orthotropic<false>>(
+  using InFloats = ForceViscoelastic<float>;
+  using InHalves = ForceViscoelastic<float, Half>;
+  add_force<InFloats, UsualDegrees, Orthotropic<true>, Orthotropic<false>, LightStep<InFloats>,
+            FullStep<InFloats>, LightStep<ForceShearLoss<float>>, FullStep<ForceShearLoss<float>>>(
       registry);
-  add_force<ForceViscoelastic<float, Half>, Degrees<4>, PairedHalves<MemoryStep::light>,
-            PairedHalves<MemoryStep::full>>(registry);
+  add_force<InHalves, Degrees<4>, LightStep<InHalves>, FullStep<InHalves>>(registry);
   add_force<ForceCurvedSolid<float>, Degrees<4, 5, 6>>(registry);
   add_force<ForceCurvedSolid<float, Half>, Degrees<4>>(registry);
   add_force<ForceCurvedFluid<float>, Degrees<4, 5, 6>>(registry);

@@ -1,8 +1,7 @@
 // A step of a point's memory variables. force_viscoelastic.hpp explains the three kinds.
 #pragma once
 
-#include "codelets/elements/strain.hpp"
-#include "starsem/operations/force_viscoelastic.hpp"
+#include "codelets/waves/force/memory_planes.hpp"
 
 namespace starsem::codelets {
 
@@ -40,6 +39,7 @@ struct Factor {
   STARSEM_INLINE Factor operator*(const Factor& f) const {
     return {bulk * f.bulk, shear * f.shear};
   }
+  STARSEM_INLINE Vec3<T> operator*(const Vec3<T>& u) const { return shear * u; }
   STARSEM_INLINE SplitStrain<T> operator*(const SplitStrain<T>& e) const {
     return {{{bulk * e.plane[0].first, shear * e.plane[0].second},
              {shear * e.plane[1].first, shear * e.plane[1].second},
@@ -115,12 +115,11 @@ STARSEM_INLINE void for_each_solid(int count, const Visit& visit) {
   }
 }
 
-/// One point, or one in each SIMD lane. Each kind of step returns the felt strain.
-template <class Real, class Stored, class Point, class T>
+/// One point, or one in each SIMD lane. Each kind of step returns the felt strain. In pairs, a
+/// displacement may take the strain's place.
+template <class Real, class Stored, class Point, class T, class Strain = SplitStrain<T>>
 class Stepper {
  public:
-  using Strain = SplitStrain<T>;
-
   STARSEM_INLINE Stepper(const ForceViscoelastic<Real, Stored>& op, const Point& at)
       : op_(op), at_(at) {
     const Pair<T> loss = at.material(op.loss, 0, 1);
@@ -143,6 +142,19 @@ class Stepper {
     return felt;
   }
 
+  STARSEM_INLINE Strain paired(const Strain& e) {
+    return op_.packed.step == MemoryStep::light ? light(e)
+           : op_.relaxation.solids == 3         ? full<2>(e)
+                                                : full<0>(e);
+  }
+
+  /// After a step.
+  STARSEM_INLINE void save(const Strain& felt) const {
+    if constexpr (is_half<Stored>) at_.store(op_.saved_range, range_);
+    store({op_.saved_strain, {}}, 0, 1, felt);
+  }
+
+ private:
   STARSEM_INLINE Strain light(const Strain& e) {
     const Strain sum = load(op_.packed.sum, 0, 1);
     keep_range(e);
@@ -190,13 +202,6 @@ class Stepper {
     return felt;
   }
 
-  /// After a step.
-  STARSEM_INLINE void save(const Strain& felt) const {
-    if constexpr (is_half<Stored>) at_.store(op_.saved_range, range_);
-    store({op_.saved_strain, {}}, 0, 1, felt);
-  }
-
- private:
   STARSEM_INLINE void follow_range(const Strain& e) {
     if constexpr (is_half<Stored>) {
       const T size = range_for<Real>(e);
@@ -222,37 +227,17 @@ class Stepper {
     }
   }
 
-  STARSEM_INLINE View<Real> xx_of(const MemoryPlanes<Real, Stored>& planes, int l) const {
-    return planes.xx.slice(l * op_.packed.sum.xx.size, op_.packed.sum.xx.size);
-  }
-
   /// Of solid l out of `count`.
   STARSEM_INLINE Strain load(const MemoryPlanes<Real, Stored>& planes, int l, int count) const {
-    const bool has_trace = is_half<Stored> || planes.xx.empty();
-    const int n = has_trace ? strain_planes : strain_planes - 1;
-    Strain s{};  // nvcc 13 crashes on a conditional within these braces
-    if (has_trace) {
-      s.plane[0] = at_.load(planes.pairs, n * l, n * count);
-    } else {
-      s.plane[0].second = at_.load(xx_of(planes, l));
-    }
-    s.plane[1] = at_.load(planes.pairs, n * l + n - 2, n * count);
-    s.plane[2] = at_.load(planes.pairs, n * l + n - 1, n * count);
+    Strain s{};
+    load_solid(s, at_, solid_in(planes, op_.packed.sum.xx.size, l, count));
     return is_half<Stored> ? both<T>(old_range_) * s : s;
   }
 
   STARSEM_INLINE void store(const MemoryPlanes<Real, Stored>& planes, int l, int count,
                             const Strain& value) const {
-    const bool has_trace = is_half<Stored> || planes.xx.empty();
-    const int n = has_trace ? strain_planes : strain_planes - 1;
-    const Strain s = is_half<Stored> ? both<T>(quotient(1.0F, range_)) * value : value;
-    if (has_trace) {
-      at_.store(planes.pairs, n * l, n * count, s.plane[0]);
-    } else {
-      at_.store(xx_of(planes, l), s.plane[0].second);
-    }
-    at_.store(planes.pairs, n * l + n - 2, n * count, s.plane[1]);
-    at_.store(planes.pairs, n * l + n - 1, n * count, s.plane[2]);
+    store_solid(is_half<Stored> ? both<T>(quotient(1.0F, range_)) * value : value, at_,
+                solid_in(planes, op_.packed.sum.xx.size, l, count));
   }
 
   const ForceViscoelastic<Real, Stored>& op_;
@@ -268,33 +253,10 @@ template <class Real, class Stored, class Point, class T>
 STARSEM_INLINE SplitStrain<T> felt_strain(const ForceViscoelastic<Real, Stored>& op,
                                           const Point& at, const SplitStrain<T>& strain) {
   memory::Stepper<Real, Stored, Point, T> stepper(op, at);
-  const MemoryStep step = op.packed.step;
-  const SplitStrain<T> felt = step == MemoryStep::light   ? stepper.light(strain)
-                              : step == MemoryStep::plain ? stepper.plain(strain)
-                              : op.relaxation.solids == 3 ? stepper.template full<2>(strain)
-                                                          : stepper.template full<0>(strain);
+  const SplitStrain<T> felt =
+      op.packed.step == MemoryStep::plain ? stepper.plain(strain) : stepper.paired(strain);
   if (!op.saved_strain.empty()) stepper.save(felt);
   return felt;
-}
-
-/// As Law::for_each_array, for those of the memory variables that the step uses.
-template <class Real, class Stored, class Visit>
-STARSEM_INLINE void for_each_memory_array(const ForceViscoelastic<Real, Stored>& op,
-                                          const Visit& visit) {
-  const PackedArrays<Real, Stored>& packed = op.packed;
-  const std::size_t xx_size = is_half<Stored> ? 0 : packed.sum.xx.size;
-  const int planes = xx_size > 0 ? strain_planes - 1 : strain_planes;
-  if constexpr (is_half<Stored>) visit(op.range, 1, false);
-  if (packed.step == MemoryStep::plain) {
-    visit(op.memory, planes * op.relaxation.solids, false);
-    return;
-  }
-  visit(packed.sum.pairs, planes, false);
-  if (xx_size > 0) visit(packed.sum.xx, 1, false);
-  if (packed.step == MemoryStep::light) return;
-  visit(packed.rest.pairs, planes * (op.relaxation.solids - 1), false);
-  for (int l = 0; xx_size > 0 && l < op.relaxation.solids - 1; ++l)
-    visit(packed.rest.xx.slice(l * xx_size, xx_size), 1, false);
 }
 
 }  // namespace starsem::codelets

@@ -60,6 +60,7 @@ struct Call {
   int solids;
   MemoryStep step;
   bool has_bulk_loss = true, is_orthotropic = false, is_oblique = false, saves = false;
+  bool holds_displacements = false;
 };
 
 template <class Stored, class Real>
@@ -97,9 +98,10 @@ ForceViscoelastic<Real, Stored> draw_call(Trial<Real>& trial, const Call& call) 
   if (!is_paired || solids == 0) return op;
 
   const bool has_trace = call.has_bulk_loss || is_half<Stored>;
+  op.packed.holds_displacements = call.holds_displacements && !has_trace;
+  const std::size_t pairs = has_trace ? 3 : op.packed.holds_displacements ? 1 : 2;
   const auto planes = [&](std::size_t count) -> MemoryPlanes<Real, Stored> {
-    return {trial.modified(count * (has_trace ? 3 : 2) * points),
-            trial.modified(has_trace ? 0 : count * points)};
+    return {trial.modified(count * pairs * points), trial.modified(has_trace ? 0 : count * points)};
   };
   op.packed.step = call.step;
   op.packed.pairing = pairing_of(relaxation);
@@ -123,9 +125,24 @@ void run_viscoelastic(Trial<Real>& trial, const Complete& complete) {
     trial.run(complete(draw_call<Stored>(trial, call)));
 }
 
+template <class Stored, class Real>
+void run_with_displacements(Trial<Real>& trial) {
+  using enum MemoryStep;
+  if (!trial.packs() || trial.plane_items() > 100'000) return;
+  for (const auto& [solids, step] : {std::pair{3, light}, {3, full}, {4, full}}) {
+    const auto op = draw_call<Stored>(trial, {.solids = solids,
+                                              .step = step,
+                                              .has_bulk_loss = false,
+                                              .saves = solids == 4,
+                                              .holds_displacements = true});
+    if (op.elements.curved.empty()) trial.run(op);
+  }
+}
+
 const TrialRegistration lossy("force_viscoelastic",
                               []<class Real, class Stored = Real>(Trial<Real>& trial) {
                                 run_viscoelastic<Stored>(trial, std::identity{});
+                                if (!is_half<Stored>) run_with_displacements<Stored>(trial);
                               });
 
 const TrialRegistration fluid("force_curved_fluid", []<class Real>(Trial<Real>& trial) {

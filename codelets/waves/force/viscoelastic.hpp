@@ -2,7 +2,7 @@
 
 #include "codelets/elements/force.hpp"
 #include "codelets/elements/one_point.hpp"
-#include "codelets/waves/force/memory_variables.hpp"
+#include "codelets/waves/force/shear_loss.hpp"
 
 namespace starsem::codelets {
 

@@ -71,6 +71,10 @@ struct PackedArrays {
   MemoryPlanes<Real, Stored> sum{}, rest{};  ///< S and z
   /// These take the place of `anisotropy`. The second is empty if it would be all zeros.
   View<const Pair<Stored>> orthotropic{}, oblique{};
+  /// Only in force_viscoelastic, where each element is straight and isotropic, and has one Q_μ and
+  /// no Q_κ. The memory variables then follow the displacement and not the strain: x in `xx`, and y
+  /// and z in one plane of pairs. The felt deviator is that of the felt displacement.
+  bool holds_displacements = false;
 };
 
 /// The internal force of a solid with attenuation, anisotropy or both: impulse −= Δt K u, where

@@ -105,7 +105,7 @@ std::optional<ReplayPlan> plan_replay(Count steps, Count bytes, const ReplayCost
   std::optional<ReplayPlan> best;
   for (Count length = 1; length <= longest; ++length) {
     const Count checkpoints = first_where(0, most_checkpoints(length) + 1, [&](Count count) {
-      return work_of({steps, length, count}) <= 1.05 * least_work;
+      return work_of({steps, length, count}) <= 1.01 * least_work;
     });
     const ReplayPlan plan{steps, length, checkpoints};
     if (checkpoints <= most_checkpoints(length) &&

@@ -29,7 +29,7 @@ struct ReplayPlan {
   }
 };
 
-/// The smallest plan within 5% of the least work that `bytes` allow, if they allow any.
+/// The smallest plan within 1% of the least work that `bytes` allow, if they allow any.
 std::optional<ReplayPlan> plan_replay(std::int64_t steps, std::int64_t bytes,
                                       const ReplayCosts& costs);
 

@@ -1,6 +1,8 @@
 #include "miniapp/waves/rheologies/memory_variables.hpp"
 
 #include "codelets/waves/force/memory_variables.hpp"
+#include "mesh/host/parallel.hpp"
+#include "miniapp/waves/rheologies/deviator_map.hpp"
 
 namespace starsem::waves {
 namespace {
@@ -26,7 +28,7 @@ void change_form(std::span<double> values, std::span<const double> share,
 template <class Real, class Stored>
 MemoryVariables<Real, Stored>::MemoryVariables(Wavefield<Real>& field, const Group& group,
                                                const Field<Pair<Stored>>& loss, bool may_pack,
-                                               bool has_bulk_loss)
+                                               LossKind kind)
     : domain_(field.domain),
       group_(group),
       loss_(loss),
@@ -36,7 +38,12 @@ MemoryVariables<Real, Stored>::MemoryVariables(Wavefield<Real>& field, const Gro
                       : domain_.region.attenuation.template relaxation<Real>(dt_)),
       is_paired_(may_pack && relaxation_.solids > 0 &&
                  domain_.region.attenuation.allows_pairs(dt_)),
-      has_trace_(!is_paired_ || has_bulk_loss || is_half<Stored>),
+      pair_planes_(!is_paired_ || is_half<Stored> || kind == LossKind::any ? strain_planes
+                   : kind == LossKind::shear                               ? 2
+                                                                           : 1),
+      form_(pair_planes_ == 1 ? Form::displacements_in_pairs
+            : is_paired_      ? Form::in_pairs
+                              : Form::plain),
       pairing_(is_paired_ ? codelets::pairing_of(relaxation_) : Pairing<Real>{}),
       rest_(declare(field.fields, "memory", relaxation_.solids - (is_paired_ ? 1 : 0))),
       sum_(declare(field.fields, "memory_sum", is_paired_ ? 1 : 0)),
@@ -60,8 +67,8 @@ template <class Real, class Stored>
 auto MemoryVariables<Real, Stored>::declare(FieldSet& fields, const std::string& name,
                                             int solids) const -> Planes {
   const auto list = [&](int count) { return domain_.list(group_, planes(count).size); };
-  return {fields.declare<Pair<Stored>>(name, Role::state, list(solids * (has_trace_ ? 3 : 2))),
-          fields.declare<Real>(name + "_xx", Role::state, list(has_trace_ ? 0 : solids))};
+  return {fields.declare<Pair<Stored>>(name, Role::state, list(solids * pair_planes_)),
+          fields.declare<Real>(name + "_xx", Role::state, list(has_trace() ? 0 : solids))};
 }
 
 template <class Real, class Stored>
@@ -73,6 +80,7 @@ void MemoryVariables<Real, Stored>::hand_to(ForceViscoelastic<Real, Stored>& for
     const bool is_odd = (step.parity() == 1) != step.is_again;
     force.packed.step = is_odd ? MemoryStep::full : MemoryStep::light;
     force.packed.pairing = pairing_;
+    force.packed.holds_displacements = form_ == Form::displacements_in_pairs;
     force.packed.sum = {task.modify(sum_.pairs), task.modify(sum_.xx)};
     force.packed.rest = {task.modify(rest_.pairs), task.modify(rest_.xx)};
   } else {
@@ -93,8 +101,8 @@ void MemoryVariables<Real, Stored>::for_each_number(int first, int solids, View<
   for (std::size_t e = 0; e < group_.size; ++e) {
     for (int l = 0; l < solids; ++l) {
       const std::size_t start = (e * relaxation_.solids + first + l) * strain_planes * plane;
-      for (std::size_t i = 0; i < strain_planes * plane; ++i) {
-        if (i < plane && !has_trace_) {
+      for (std::size_t i = 0; i < std::min(strain_planes, pair_planes_ + 1) * plane; ++i) {
+        if (i < plane && !has_trace()) {
           visit(xx[(l * group_.size + e) * plane + i], 2 * (start + i) + 1);
           continue;
         }
@@ -111,7 +119,7 @@ std::vector<double> MemoryVariables<Real, Stored>::download() const {
   const auto take = [&](const Planes& own, int first, int end) {
     if (first == end) return;
     auto pairs = own.pairs.download();
-    auto xx = has_trace_ ? std::vector<Real>{} : own.xx.download();
+    auto xx = has_trace() ? std::vector<Real>{} : own.xx.download();
     for_each_number(first, end - first, view_of(pairs), view_of(xx),
                     [&](auto number, std::size_t i) { table[i] = static_cast<Real>(number); });
   };
@@ -132,19 +140,19 @@ void MemoryVariables<Real, Stored>::upload(std::span<const double> table) const 
                       number = Number(static_cast<Real>(table[i]));
                     });
     own.pairs.upload(pairs);
-    if (!has_trace_) own.xx.upload(xx);
+    if (!has_trace()) own.xx.upload(xx);
   };
   const int rest = relaxation_.solids - (is_paired_ ? 1 : 0);
   give(rest_, 0, rest);
   give(sum_, rest, relaxation_.solids);
 }
 
-/// Gives the elements that were saved in the other form this one. After an odd number of steps in
-/// pairs, a decay is pending.
+/// Gives some elements this group's kind of step, in place of the other. After an odd number of
+/// steps in pairs, a decay is pending.
 template <class Real, class Stored>
-void MemoryVariables<Real, Stored>::convert(std::span<double> table,
-                                            std::span<const std::size_t> elements,
-                                            bool is_odd) const {
+void MemoryVariables<Real, Stored>::change_pairing(std::span<double> table,
+                                                   std::span<const std::size_t> elements,
+                                                   bool is_odd) const {
   const Relaxation<double> exact = domain_.region.attenuation.template relaxation<double>(dt_);
   const Pairing<double> pairing = codelets::pairing_of(exact);
   const std::vector<Pair<Stored>> loss = loss_.download();
@@ -174,6 +182,29 @@ void MemoryVariables<Real, Stored>::convert(std::span<double> table,
   }
 }
 
+/// Gives the elements that were saved in another form this one.
+template <class Real, class Stored>
+void MemoryVariables<Real, Stored>::convert(std::span<double> table, std::span<const Form> saved,
+                                            bool is_odd) const {
+  const std::size_t each = table.size() / saved.size();
+  mesh::for_each_in_parallel(
+      saved.size(),
+      [&](std::size_t e) {
+        const mesh::Element& element = domain_.blocks[group_.block].elements[group_.first + e];
+        if (saved[e] == form_) return;
+        if (saved[e] == Form::displacements_in_pairs)
+          displacements_to_deviators(domain_.basis, element, table.subspan(e * each, each));
+        if (form_ == Form::displacements_in_pairs)
+          deviators_to_displacements(domain_.basis, element, table.subspan(e * each, each));
+      },
+      /*least_worth_a_thread=*/8);
+  std::vector<std::size_t> others;
+  for (std::size_t e = 0; e < saved.size(); ++e) {
+    if ((saved[e] != Form::plain) != is_paired_) others.push_back(e);
+  }
+  if (!others.empty()) change_pairing(table, others, is_odd);
+}
+
 /// A checkpoint has the numbers as they are, so that they come back to the bit, and says for each
 /// element which form that is. One of version 1 does not, and has every solid's s.
 template <class Real, class Stored>
@@ -189,18 +220,17 @@ void MemoryVariables<Real, Stored>::exchange_with(runtime::Archive& archive,
                        .is_single = true,
                        .is_optional = true};
   for (std::size_t e = 0; e < group_.size; ++e)
-    forms.pieces[id_of(e)] = {archive.is_saving() && is_paired_ ? 1.0 : 0.0};
+    forms.pieces[id_of(e)] = {archive.is_saving() ? static_cast<double>(form_) : 0.0};
   archive.exchange(forms);
 
   std::vector<double> table = download();
   runtime::exchange(archive, prefix + "memory", planes(strain_planes * relaxation_.solids), table,
                     sizeof(Stored) < sizeof(double));
   if (archive.is_saving()) return;
-  std::vector<std::size_t> others;
-  for (std::size_t e = 0; e < group_.size; ++e) {
-    if ((forms.pieces[id_of(e)][0] != 0) != is_paired_) others.push_back(e);
-  }
-  if (!others.empty()) convert(table, others, steps_done % 2 == 1);
+  std::vector<Form> saved(group_.size);
+  for (std::size_t e = 0; e < group_.size; ++e)
+    saved[e] = static_cast<Form>(forms.pieces[id_of(e)][0]);
+  convert(table, saved, steps_done % 2 == 1);
   upload(table);
 }
 

@@ -36,7 +36,7 @@ class Viscoelastic : public Material<Real> {
   void set_model(const Material<Real>::ForEachElement& for_each_element) override {
     const Host host{moduli_.fill(),  loss_.fill(),  anisotropy_.fill(), orthotropic_.fill(),
                     oblique_.fill(), units_.fill(), gravity_.fill()};
-    has_bulk_loss_ = is_oblique_ = false;
+    has_bulk_loss_ = has_varying_loss_ = is_oblique_ = false;
     for_each_element([&](std::size_t e, std::span<const Medium> media) { store(host, e, media); });
     ForceViscoelastic<Real, Stored> on_host{};
     on_host.elements = cells.on_host();
@@ -50,7 +50,7 @@ class Viscoelastic : public Material<Real> {
   }
 
   void add_force(Wavefield<Real>& field) const override {
-    const MemoryVariables<Real, Stored> memory(field, cells.group, loss_, packs_, has_bulk_loss_);
+    const MemoryVariables<Real, Stored> memory(field, cells.group, loss_, packs_, loss_kind());
     if (!is_oblique_) field.spared_bytes += static_cast<double>(oblique_.bytes());
     const auto& solid = field.solids[cells.group.block];
     const auto force = [&solid, this, memory, dt = field.dt](Task& task, const Step& step) {
@@ -86,6 +86,12 @@ class Viscoelastic : public Material<Real> {
     } else {
       return arguments;
     }
+  }
+
+  LossKind loss_kind() const {
+    if (has_bulk_loss_) return LossKind::any;
+    const bool is_plain = !cells.group.is_curved && !rheology_.is_anisotropic;
+    return is_plain && !has_varying_loss_ ? LossKind::uniform_shear : LossKind::shear;
   }
 
   Extent planes(int count, bool is_needed = true) const {
@@ -132,6 +138,7 @@ class Viscoelastic : public Material<Real> {
       host.moduli[at.index(0, 1)] = pair(moduli.kappa / unit.kappa, moduli.mu / unit.mu);
       if (rheology_.attenuates) host.loss[at.index(0, 1)] = pair(medium.loss.kappa, medium.loss.mu);
       if (medium.loss.kappa != 0 && !has_bulk_loss_) has_bulk_loss_ = true;
+      if (medium.loss.mu != media[0].loss.mu && !has_varying_loss_) has_varying_loss_ = true;
       if (region.gravity)
         store_planes(host.gravity, at, gravity_terms(region, element.position(r), medium.density));
       if (!rheology_.is_anisotropic || !medium.anisotropy) return;
@@ -150,8 +157,8 @@ class Viscoelastic : public Material<Real> {
   bool packs_ = std::ranges::all_of(domain_.engine.workers, [this](const runtime::Worker& worker) {
     return force_.variant(worker.device).takes_packed;
   });
-  /// Anywhere in the group.
-  std::atomic<bool> has_bulk_loss_ = true, is_oblique_ = true;
+  /// In any element of the group.
+  std::atomic<bool> has_bulk_loss_ = true, has_varying_loss_ = true, is_oblique_ = true;
   Planes& moduli_ = cells.template declare<Pair<Stored>>("moduli", planes(1));
   Planes& loss_ = cells.template declare<Pair<Stored>>("loss", planes(1, rheology_.attenuates));
   Planes& anisotropy_ = cells.template declare<Pair<Stored>>(

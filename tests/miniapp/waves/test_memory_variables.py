@@ -14,6 +14,11 @@ BULK = "--set=material[0].q_kappa=45"
 SHALE = "density=2700, vpv=5400, vph=6000, vsv=3000, vsh=3500, eta=0.9, q_mu=20"
 
 
+def paired_form(options):
+    """With Q_mu alone, the memory variables are displacements."""
+    return 1 if options else 2
+
+
 @pytest.fixture
 def plain(starsem):
     """A plug-in's variant that takes no packed arrays, and is right in so small a mesh."""
@@ -41,12 +46,13 @@ def stop_after(starsem, steps, *words):
     [
         [],
         [BULK],
+        ["--set=attenuation.solids=1"],
         [BULK, "--set=attenuation.solids=1"],
         ["--set=attenuation={solids=5, band=[0.002, 8]}"],
         [f"--set=material=[{{{SHALE}}}]"],
         [f"--set=material=[{{{SHALE}, axis=[1, 2, 3]}}]"],
     ],
-    ids=["shear", "both", "one solid", "five solids", "upright", "tilted"],
+    ids=["shear", "both", "one solid in shear", "one solid", "five solids", "upright", "tilted"],
 )
 def test_packed_arrays_change_only_the_rounding(starsem, case, device, plain, options):
     starsem("run", case, *LOSSY, *options, *device, "--output", "packed")
@@ -66,7 +72,7 @@ def test_a_run_resumes_to_the_same_bits_within_a_pair_and_after_it(
 ):
     run = ["run", case, *LOSSY, *options, *device, "--deterministic", "--blocks", 2]
     starsem(*run, "--output", "whole")
-    assert stop_after(starsem, steps, *run) == {1}
+    assert stop_after(starsem, steps, *run) == {paired_form(options)}
     starsem(*run, "--resume")
     assert starsem.traces() == starsem.traces("whole")
 
@@ -82,7 +88,7 @@ def test_a_run_resumes_in_the_other_form(
     run = ["run", case, *LOSSY, *options, "--gpus", 0]
     first, second = ([], plain) if is_paired_first else (plain, [])
     starsem(*run, "--output", "whole")
-    assert stop_after(starsem, steps, *run, *first) == {is_paired_first}
+    assert stop_after(starsem, steps, *run, *first) == {is_paired_first * paired_form(options)}
     starsem(*run, *second, "--blocks", 3, "--resume")
     assert starsem.difference("output", "whole") < tolerance
 
