@@ -43,11 +43,21 @@ STARSEM_INLINE PlainMotion<Real, Value> motion_of(const UpdatePlain<Real, Value>
           op.dt};
 }
 
-/// A *bare* update is one of `newmark` that saves nothing.
+/// The most that an update does. A GPU has a loop for each, since the lighter can load more nodes
+/// at once.
+enum class UpdateLoad : std::uint8_t {
+  bare,    ///< it moves the nodes under `newmark`
+  saving,  ///< and saves their values or velocities
+  any,
+};
+
 template <class Real, class Value>
-STARSEM_INLINE bool is_bare(const UpdatePlain<Real, Value>& op) {
-  return op.past.previous.empty() && !op.value.empty() && op.saved_momentum.empty() &&
-         op.saved_value.empty() && op.saved_velocity.empty() && op.saved_acceleration.empty();
+STARSEM_INLINE UpdateLoad load_of(const UpdatePlain<Real, Value>& op) {
+  if (op.value.empty() || !op.past.previous.empty() || !op.saved_momentum.empty() ||
+      !op.saved_acceleration.empty())
+    return UpdateLoad::any;
+  return op.saved_value.empty() && op.saved_velocity.empty() ? UpdateLoad::bare
+                                                             : UpdateLoad::saving;
 }
 
 /// What an update reads of a node, which a loop may do for several before it writes any.
@@ -57,7 +67,7 @@ struct PlainNode {
   Real inverse_mass;
 };
 
-template <bool IsBare, class Real, class Value>
+template <UpdateLoad Most = UpdateLoad::any, class Real, class Value>
 STARSEM_INLINE PlainNode<Real, Value> load_plain(const UpdatePlain<Real, Value>& op,
                                                  std::size_t node) {
   PlainNode<Real, Value> own{};
@@ -69,28 +79,29 @@ STARSEM_INLINE PlainNode<Real, Value> load_plain(const UpdatePlain<Real, Value>&
     own.momentum = read_once(op.impulse[node]);
     own.inverse_mass = read_once(op.inverse_mass[node]);
   }
-  if (IsBare || !op.value.empty()) own.value = op.value[node];
-  if (!IsBare && !op.past.previous.empty()) {
+  if (Most != UpdateLoad::any || !op.value.empty()) own.value = op.value[node];
+  if (Most == UpdateLoad::any && !op.past.previous.empty()) {
     own.previous = read_once(op.past.previous[node]);
     own.oldest = read_once(op.past.oldest[node]);
   }
   return own;
 }
 
-template <bool IsBare, class Real, class Value>
+template <UpdateLoad Most = UpdateLoad::any, class Real, class Value>
 STARSEM_INLINE void store_plain(const UpdatePlain<Real, Value>& op, std::size_t node,
                                 const PlainNode<Real, Value>& own) {
   const PlainMotion<Real, Value> motion{
-      IsBare || op.past.previous.empty()
+      Most != UpdateLoad::any || op.past.previous.empty()
           ? own.momentum
           : extrapolated<Real>(own.momentum, own.previous, own.oldest),
       own.inverse_mass, op.dt};
-  if (IsBare || !op.value.empty()) op.value[node] = motion.moved(own.value);
-  if (IsBare) return;
-  if (!op.saved_acceleration.empty())
-    op.saved_acceleration[node] = motion.acceleration(op.saved_acceleration[node]);
+  if (Most != UpdateLoad::any || !op.value.empty()) op.value[node] = motion.moved(own.value);
+  if (Most == UpdateLoad::bare) return;
   if (!op.saved_velocity.empty()) write_once(op.saved_velocity[node], motion.velocity());
   if (!op.saved_value.empty()) write_once(op.saved_value[node], own.value);
+  if (Most == UpdateLoad::saving) return;
+  if (!op.saved_acceleration.empty())
+    op.saved_acceleration[node] = motion.acceleration(op.saved_acceleration[node]);
   if (!op.saved_momentum.empty()) write_once(op.saved_momentum[node], own.momentum);
 }
 
@@ -100,7 +111,7 @@ void reference(const UpdatePlain<Real, Value>& op, const Launch& launch) {
   Target::for_each(launch, count, [op] STARSEM_HOST_DEVICE(std::size_t i) {
     const std::size_t node =
         op.tiles.empty() ? i : op.tiles[i / tile_nodes] * tile_nodes + i % tile_nodes;
-    if (node < op.impulse.size) store_plain<false>(op, node, load_plain<false>(op, node));
+    if (node < op.impulse.size) store_plain(op, node, load_plain(op, node));
   });
 }
 
@@ -110,8 +121,7 @@ void reference(const Advance<Real, Value>& advance, const Launch& launch) {
   Target::for_each(launch, advance.group_of_tile.size * tile_nodes,
                    [advance] STARSEM_HOST_DEVICE(std::size_t node) {
                      if (advance.takes(node / tile_nodes))
-                       store_plain<false>(advance.update, node,
-                                          load_plain<false>(advance.update, node));
+                       store_plain(advance.update, node, load_plain(advance.update, node));
                    });
 }
 

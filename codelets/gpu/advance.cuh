@@ -53,7 +53,7 @@ struct Progress {
 };
 
 /// Each thread loads `AtOnce` nodes before it stores any. A tile below zero is left out.
-template <int AtOnce, bool IsBare, class Real, class Value>
+template <int AtOnce, UpdateLoad Most, class Real, class Value>
 __device__ void advance_tiles(const UpdatePlain<Real, Value>& op, const LocalId* tiles, int count) {
   const int threads = static_cast<int>(blockDim.x);
 #pragma unroll 1
@@ -66,12 +66,12 @@ __device__ void advance_tiles(const UpdatePlain<Real, Value>& op, const LocalId*
       const int i = first + r * threads;
       __builtin_assume(i >= 0);
       node[r] = i < count * tile_nodes ? tiles[i / tile_nodes] * tile_nodes + i % tile_nodes : -1;
-      loaded[r] = node[r] >= 0 ? load_plain<IsBare>(op, static_cast<unsigned>(node[r]))
+      loaded[r] = node[r] >= 0 ? load_plain<Most>(op, static_cast<unsigned>(node[r]))
                                : PlainNode<Real, Value>{};
     }
 #pragma unroll
     for (int r = 0; r < AtOnce; ++r) {
-      if (node[r] >= 0) store_plain<IsBare>(op, static_cast<unsigned>(node[r]), loaded[r]);
+      if (node[r] >= 0) store_plain<Most>(op, static_cast<unsigned>(node[r]), loaded[r]);
     }
   }
 }
@@ -95,10 +95,13 @@ __device__ void advance_stop(const Advance<Real, Value>& advance, const Progress
     for (unsigned i = threadIdx.x; first == 0 && i < batches.size; i += blockDim.x)
       progress.await(batches[i]);
     __syncthreads();
-    if (is_bare(advance.update)) {
-      advance_tiles<at_once, true>(advance.update, tiles, count);
+    const UpdateLoad load = load_of(advance.update);
+    if (load == UpdateLoad::bare) {
+      advance_tiles<at_once, UpdateLoad::bare>(advance.update, tiles, count);
+    } else if (load == UpdateLoad::saving) {
+      advance_tiles<at_once, UpdateLoad::saving>(advance.update, tiles, count);
     } else {
-      advance_tiles<at_once / 2, false>(advance.update, tiles, count);
+      advance_tiles<at_once / 2, UpdateLoad::any>(advance.update, tiles, count);
     }
     __syncthreads();
   }

@@ -13,8 +13,10 @@ class FilteredFluxes {
   using Own = Law<Operation>;
   using Real = decltype(Operation::dt);
   using Value = typename Own::Value;
-  /// It has the batches of the operation's other form, whose slots it takes.
-  using Block = Columns<Real, Value, N, N == any_size ? 2 : 3>;
+  /// It takes the slots of the operation's other form, whose batches must leave room for a third
+  /// sheet. Where that changes nothing, it does without.
+  using Block =
+      Columns<Real, Value, N, N == any_size || (N <= 5 && registers_of<Real> == 1) ? 2 : 3>;
   static constexpr int registers =
       N == any_size ? 128 : (N <= 5 ? 96 : 32 + 13 * N) * registers_of<Real>;
 

@@ -56,8 +56,8 @@ template <class Operation>
 __device__ __forceinline__ void prefetch_planes(const Operation& op, const Slot& slot, int points) {
   const auto ask = [&](auto array, int planes, bool is_material) {
     const std::size_t items = planes * plane_size(points);
-    if (!array.empty() && !(is_material && slot.is_uniform()))
-      prefetch(array.slice(slot.element * items, items));
+    const std::size_t used = is_material && slot.is_uniform() ? 16 / sizeof array[0] : items;
+    if (!array.empty()) prefetch(array.slice(slot.element * items, used));
   };
   ask(op.elements.curved, metric_planes, /*is_material=*/false);
   Law<Operation>::for_each_array(op, ask);

@@ -31,9 +31,11 @@ __device__ __forceinline__ Operation as_usual(Operation op) {
 template <class Form, MemoryStep Step>
 struct ThreeSolids {
   using Operation = Form;
-  using Middle = std::conditional_t<
-      Filters<Form>, FilteredFluxes<Form, 5, ThreeSolids>,
-      WithRegisters<FluxesByPoints<Form, 5, ThreeSolids>, Step == MemoryStep::light ? 72 : 96>>;
+  static constexpr bool is_light = Step == MemoryStep::light;
+  using Middle =
+      std::conditional_t<Filters<Form>,
+                         WithRegisters<FilteredFluxes<Form, 5, ThreeSolids>, is_light ? 96 : 128>,
+                         WithRegisters<FluxesByPoints<Form, 5, ThreeSolids>, is_light ? 72 : 96>>;
 
   static bool holds(const Operation& op, SlotNotes /*notes*/) {
     return is_usual(op) && op.packed.orthotropic.empty() && op.relaxation.solids == 3 &&

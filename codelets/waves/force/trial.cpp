@@ -1,5 +1,6 @@
 #include "codelets/registry/trial.hpp"
 
+#include "codelets/elements/plain_nodes.hpp"
 #include "codelets/waves/force/memory_variables.hpp"
 #include "starsem/operations/force_acoustic.hpp"
 #include "starsem/operations/force_curved_fluid.hpp"
@@ -10,13 +11,12 @@ namespace starsem::codelets::forces {
 namespace {
 
 /// Runs the force that draw() gives. On a small mesh, where it does not blur the timing, it then
-/// has it update two tiles in three: once barely, and once under stormer3 with all that can be
-/// saved.
+/// has it update two tiles in three: once for each UpdateLoad.
 template <class Real, class Draw>
 void run_and_advance(Trial<Real>& trial, const Draw& draw) {
   trial.run(draw());
   if (!trial.advances() || trial.points() > 100'000) return;
-  for (const bool is_bare : {true, false}) {
+  for (const UpdateLoad load : {UpdateLoad::bare, UpdateLoad::saving, UpdateLoad::any}) {
     auto op = draw();
     auto& update = op.advance.update;
     update.impulse = op.impulse;
@@ -28,11 +28,14 @@ void run_and_advance(Trial<Real>& trial, const Draw& draw) {
     } else {
       op.displacement = update.value;
     }
-    if (!is_bare) {
+    if (load != UpdateLoad::bare) {
+      update.saved_value = trial.modified(trial.nodes());
+      update.saved_velocity = trial.modified(trial.nodes());
+    }
+    if (load == UpdateLoad::any) {
       update.past = {trial.input(trial.nodes()), trial.input(trial.nodes())};
-      for (auto* saved : {&update.saved_momentum, &update.saved_value, &update.saved_velocity,
-                          &update.saved_acceleration})
-        *saved = trial.modified(trial.nodes());
+      update.saved_momentum = trial.modified(trial.nodes());
+      update.saved_acceleration = trial.modified(trial.nodes());
     }
     op.advance.group = 1;
     op.advance.group_of_tile = trial.table(

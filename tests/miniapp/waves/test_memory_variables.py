@@ -1,5 +1,6 @@
 """Steps in pairs, and packed arrays, give what plain ones do."""
 
+import itertools
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import subprocess
 import h5py
 import numpy as np
 import pytest
+from meshes import write_table
 from stopping import checkpoint_numbers
 
 LOSSY = ["--set=material[0].q_mu=20", "--set=time.steps=160"]
@@ -58,6 +60,18 @@ def test_packed_arrays_change_only_the_rounding(starsem, case, device, plain, op
     starsem("run", case, *LOSSY, *options, *device, "--output", "packed")
     starsem("run", case, *LOSSY, *options, *device, *plain)
     assert starsem.difference("packed", "output") < 1e-5
+
+
+def test_a_q_that_varies_within_elements_keeps_the_strains_memory(starsem, case, plain):
+    corners = itertools.product([0, 3000], [0, 4000], [0, 4000])
+    rows = [(x, y, z, 6000, 3500, 2700, 30 + z / 15, 15 + z / 30) for z, y, x in corners]
+    head = [[0, 0, 0, 4000, 4000, 3000], [4000, 4000, 3000], [2, 2, 2], [0, 9000] * 3]
+    write_table(starsem.folder / "g", [*head, *rows], counted=False)
+    run = ["run", case, LOSSY[1], '--set=material=[{grid="g", q_kappa=9999}]']
+    starsem(*run, *plain, "--output", "plain")
+    assert stop_after(starsem, 3, *run) == {1}
+    starsem(*run, "--resume")
+    assert starsem.difference("plain", "output") < 1e-5
 
 
 def test_a_solid_that_forgets_within_a_step_is_not_paired(starsem, case):
