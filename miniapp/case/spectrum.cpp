@@ -13,12 +13,14 @@ double peak_of(const std::vector<double>& values) {
   return std::abs(std::ranges::max(values, {}, [](double x) { return std::abs(x); }));
 }
 
-/// As many even steps as a file has samples, over the same time; or up to a formula's centre.
+/// As many even steps as a file has samples, over the same time; or up to a formula's centre, or
+/// over the first period of one that has none.
 TimeAxis own_axis(const Wavelet& wavelet) {
   const bool is_file = wavelet.type == Wavelet::Type::file;
   const std::int64_t steps = is_file ? std::ssize(wavelet.samples) : 1001;
-  const double end = is_file ? wavelet.delay + wavelet.samples.back().time : wavelet.delay;
   const double start = onset(wavelet);
+  double end = is_file ? wavelet.delay + wavelet.samples.back().time : wavelet.delay;
+  if (end == start && wavelet.frequency > 0) end += 1 / wavelet.frequency;
   return {start, (end - start) / static_cast<double>(std::max<std::int64_t>(1, steps - 1)), steps};
 }
 
@@ -54,9 +56,10 @@ Spectrum measured(std::vector<double> values, double dt) {
 }  // namespace
 
 Spectrum spectrum_of(const Wavelet& wavelet) {
-  if (wavelet.type == Wavelet::Type::ricker) {
-    const double f = wavelet.frequency;
-    return {0.634 * f, 1.043 * f, 2.5 * f, 4 * f, false};
+  if (const double f = wavelet.frequency; f > 0) {
+    if (wavelet.type == Wavelet::Type::ricker) return {0.634 * f, 1.043 * f, 2.5 * f, 4 * f, false};
+    if (wavelet.type == Wavelet::Type::sine) return {f, f, f, 2 * f, false};
+    return {0.0789 * f, 0.442 * f, 5.7 * f, 100 * f, true};
   }
   if (wavelet.type != Wavelet::Type::file) {
     const double f = 1 / wavelet.half_duration;
@@ -84,6 +87,11 @@ bool would_alias(const Wavelet& wavelet, double dt) {
   return 2 * dt * spectrum_of(wavelet).high > 1;
 }
 
+std::array<double, 4> cubic_weights(double x) {
+  return {-(x - 1) * (x - 2) * (x - 3) / 6, x * (x - 2) * (x - 3) / 2, -x * (x - 1) * (x - 3) / 2,
+          x * (x - 1) * (x - 2) / 6};
+}
+
 /// Finer samples are shared out among the four nearest steps, by the weights of cubic
 /// interpolation. That keeps their sum, and their first three moments in time.
 std::vector<double> amplitudes_of(const Wavelet& wavelet, const TimeAxis& axis) {
@@ -99,9 +107,8 @@ std::vector<double> amplitudes_of(const Wavelet& wavelet, const TimeAxis& axis) 
     const std::int64_t first = std::max<std::int64_t>(0, n - 1);
     double x = static_cast<double>(n - first) + 0.5 / parts;
     for (const double value : sample(widened, {axis.at(n) + fine / 2, fine, std::lround(parts)})) {
-      const std::array weights{-(x - 1) * (x - 2) * (x - 3), 3 * x * (x - 2) * (x - 3),
-                               -3 * x * (x - 1) * (x - 3), x * (x - 1) * (x - 2)};
-      for (int k = 0; k < 4; ++k) amplitudes[first + k] += value * weights[k] / (6 * parts);
+      const std::array weights = cubic_weights(x);
+      for (int k = 0; k < 4; ++k) amplitudes[first + k] += value * weights[k] / parts;
       x += 1 / parts;
     }
   }

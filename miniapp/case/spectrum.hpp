@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "miniapp/case/wavelet.hpp"
 
 namespace starsem {
@@ -22,6 +24,9 @@ bool has_begun(const Wavelet& wavelet, double time);
 
 /// Whether its values at steps of dt would miss some of it.
 bool would_alias(const Wavelet& wavelet, double dt);
+
+/// Of samples at 0, 1, 2 and 3, for the value of the cubic through them at x.
+std::array<double, 4> cubic_weights(double x);
 
 /// Its values at the steps; or if those would alias, a series that has its low frequencies.
 std::vector<double> amplitudes_of(const Wavelet& wavelet, const TimeAxis& axis);

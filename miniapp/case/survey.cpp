@@ -12,16 +12,17 @@ namespace starsem::io {
 
 Wavelet read_wavelet(const Entry& entry, const Path& folder, SeriesFiles& files) {
   const Section any(entry, {"type", "delay", "frequency", "half_duration", "path"});
-  const int type = any["type"].choice({"ricker", "step", "gaussian", "file"});
-  const std::string_view parameter =
-      Words{"frequency", "half_duration", "half_duration", "path"}[type];
+  const int type =
+      any["type"].choice({"ricker", "step", "gaussian", "file", "sine", "brune", "smooth_brune"});
+  const std::string_view parameter = Words{"frequency", "half_duration", "half_duration", "path",
+                                           "frequency", "frequency",     "frequency"}[type];
   const Section section(entry, {"type", "delay", parameter});
 
   Wavelet wavelet{.type = static_cast<Wavelet::Type>(type),
                   .delay = section.get("delay", 0.0).number()};
   if (wavelet.type == Wavelet::Type::file) {
     wavelet.samples = files.read(path_at(folder, section, "path"));
-  } else if (wavelet.type == Wavelet::Type::ricker) {
+  } else if (parameter == "frequency") {
     wavelet.frequency = section[parameter].positive();
   } else {
     wavelet.half_duration = section[parameter].positive();

@@ -8,9 +8,6 @@
 namespace starsem {
 namespace {
 
-/// Makes the Gaussian resemble a triangle of the same half-duration.
-constexpr double triangle_fit = 1.628;
-
 /// By the cubic through the four nearest samples; zero before the first, and the last thereafter.
 double interpolate(const Samples& samples, double t, double rounding) {
   const std::span<const double> times = samples.times();
@@ -31,9 +28,31 @@ double interpolate(const Samples& samples, double t, double rounding) {
   return sum;
 }
 
+/// It swells over the fewest whole periods that last 200 s.
+double sine(double frequency, double t) {
+  const double periods = std::ceil(200 * frequency);
+  const double swell =
+      std::sin(std::numbers::pi / 2 * std::clamp(frequency * t / periods, 0.0, 1.0));
+  return swell * swell * std::sin(2 * std::numbers::pi * frequency * t);
+}
+
+/// ω x e⁻ˣ, with x = ωt. The smooth one starts as x², and joins that at x = 2.31.
+double brune(double frequency, double t, bool is_smooth) {
+  constexpr double join = 2.31;
+  const double omega = 2 * std::numbers::pi * frequency;
+  const double x = std::max(0.0, omega * t);
+  const double rest = 1 - x / join;
+  const double pulse = omega * x * std::exp(-x);
+  if (!is_smooth || rest <= 0) return pulse;
+  return pulse * x / 2 * (rest * rest * rest + (2 + 2 * rest + 5 * rest * rest) / join);
+}
+
 double value_at(const Wavelet& wavelet, double t, double dt) {
   if (wavelet.type == Wavelet::Type::file) return interpolate(wavelet.samples, t, 1e-3 * dt);
   if (wavelet.type == Wavelet::Type::ricker) return ricker(wavelet.frequency, t);
+  if (wavelet.type == Wavelet::Type::sine) return sine(wavelet.frequency, t);
+  if (wavelet.frequency > 0)
+    return brune(wavelet.frequency, t, wavelet.type == Wavelet::Type::smooth_brune);
   const double rate = triangle_fit / wavelet.half_duration;
   if (wavelet.type == Wavelet::Type::step) return 0.5 * std::erfc(-rate * t);
   return rate * std::numbers::inv_sqrtpi * std::exp(-rate * rate * t * t);
@@ -95,6 +114,7 @@ std::vector<double> sample(const Wavelet& wavelet, const TimeAxis& axis) {
 double onset(const Wavelet& wavelet) {
   if (wavelet.type == Wavelet::Type::file) return wavelet.delay + wavelet.samples.front().time;
   if (wavelet.type == Wavelet::Type::ricker) return wavelet.delay - 1.2 / wavelet.frequency;
+  if (wavelet.frequency > 0) return wavelet.delay;
   return wavelet.delay - (wavelet.type == Wavelet::Type::step ? 2 : 3) * wavelet.half_duration;
 }
 

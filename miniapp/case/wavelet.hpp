@@ -34,13 +34,16 @@ class Samples {
   std::size_t skipped_ = 0;  ///< values before those that are held
 };
 
+/// Makes a Gaussian resemble a triangle of the same half-duration.
+inline constexpr double triangle_fit = 1.628;
+
 /// The time function of a source.
 struct Wavelet {
-  enum class Type : std::uint8_t { ricker, step, gaussian, file };
+  enum class Type : std::uint8_t { ricker, step, gaussian, file, sine, brune, smooth_brune };
 
   Type type = Type::ricker;
   double delay = 0;
-  double frequency = 0;      ///< of a ricker
+  double frequency = 0;      ///< of a ricker or a sine, or the corner of Brune's pulses
   double half_duration = 0;  ///< of a step or a gaussian
   Samples samples{};         ///< of a file
 };

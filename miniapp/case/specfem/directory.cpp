@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "miniapp/case/specfem/tables.hpp"
+#include "miniapp/case/time.hpp"
 #include "miniapp/io/tables/par_file_keys.hpp"
 #include "starsem/error.hpp"
 
@@ -30,10 +31,11 @@ void judge_switches(const ParFile& given, std::vector<std::string>& warnings) {
 }
 
 void refuse_what_is_lacking(const ParFile& given, const Path& folder) {
-  if (lower_case(given.text("MODEL", "default")) != "default")
-    given.refuse("MODEL", "only 'default' is supported: the materials of the mesh");
-  if (given.number("NOISE_TOMOGRAPHY", "0") != 0)
-    given.refuse("NOISE_TOMOGRAPHY", "StarSEM does not have this; set it to 0");
+  if (given.is_on("COUPLE_WITH_INJECTION_TECHNIQUE") &&
+      given.number("INJECTION_TECHNIQUE_TYPE") != 3) {
+    given.refuse("INJECTION_TECHNIQUE_TYPE",
+                 "StarSEM has no coupling with DSM or AxiSEM; use 3, which is a plane wave");
+  }
   const double type = given.number("SIMULATION_TYPE", "1");
   if (type != 1 && type != 3)
     given.refuse("SIMULATION_TYPE", "StarSEM has no adjoint run without kernels; use 1 or 3");
@@ -44,28 +46,69 @@ void refuse_what_is_lacking(const ParFile& given, const Path& folder) {
   }
   if (given.number("NUMBER_OF_SIMULTANEOUS_RUNS", "1") != 1)
     given.refuse("NUMBER_OF_SIMULTANEOUS_RUNS", "run each case by itself");
-  if ((given.is_on("MOVIE_SURFACE") || given.is_on("MOVIE_VOLUME") ||
-       given.is_on("CREATE_SHAKEMAP")) &&
-      given.number("HDUR_MOVIE", "0") != 0) {
-    given.refuse("HDUR_MOVIE",
-                 "StarSEM does not smooth the source; set it to 0, and lengthen the half duration");
-  }
   if (std::filesystem::exists(folder / "DATA/Par_file_faults")) {
     throw InputError((folder / "DATA/Par_file_faults").string() +
                      ": StarSEM has no faults; use point sources, and remove the file");
   }
 }
 
-/// SPECFEM3D takes a whole number of output samples.
+bool is_of_noise(const ParFile& given) {
+  const double part = given.number("NOISE_TOMOGRAPHY", "0");
+  if (part != 0 && part != 1 && part != 2 && part != 3)
+    given.refuse("NOISE_TOMOGRAPHY", "must be 0, 1, 2 or 3");
+  return part != 0;
+}
+
+/// SPECFEM3D takes a whole number of output samples, and as many lags before 0 as after it. Two
+/// steps of Störmer's scheme are about as stable as one of its Runge-Kutta scheme.
 toml::table translate_time(const ParFile& given) {
-  const double every = given.number("NTSTEP_BETWEEN_OUTPUT_SAMPLE", "1");
   for (const char* key : {"NSTEP", "NTSTEP_BETWEEN_OUTPUT_SAMPLE"}) {
     const double count = given.number(key, "1");
-    if (count < 1 || count != std::floor(count))
-      given.refuse(key, "must be a whole number above 0");
+    if (count < 1 || count > max_steps || count != std::floor(count))
+      given.refuse(key, fmt::format("must be a whole number above 0, and at most {}", max_steps));
   }
-  return toml::table{{"dt", given.number("DT")},
-                     {"steps", every * std::ceil(given.number("NSTEP") / every)}};
+  const double every = given.number("NTSTEP_BETWEEN_OUTPUT_SAMPLE", "1");
+  const double steps = given.number("NSTEP");
+  const bool has_lddrk = given.is_on("USE_LDDRK");
+  const double stretch = has_lddrk && given.is_on("INCREASE_CFL_FOR_LDDRK")
+                             ? given.number("RATIO_BY_WHICH_TO_INCREASE_IT")
+                             : 1;
+  toml::table time{
+      {"dt", stretch * given.number("DT")},
+      {"steps", is_of_noise(given) ? 2 * steps - 1 : every * std::ceil(steps / every)}};
+  if (!has_lddrk) return time;
+  time.insert("scheme", "stormer3");
+  time.insert("substeps", 2);
+  return time;
+}
+
+void add_ocean(const ParFile& given, toml::table& document, std::vector<std::string>& warnings) {
+  if (!given.is_on("APPROXIMATE_OCEAN_LOAD") || given.is_on("STACEY_INSTEAD_OF_FREE_SURFACE") ||
+      given.is_on("PML_INSTEAD_OF_FREE_SURFACE"))
+    return;
+  document.insert("ocean", toml::table{{"level", 0}});
+  if (!given.is_on("TOPOGRAPHY")) return;
+  warnings.push_back(given.place("TOPOGRAPHY") +
+                     ": the ocean's depth is that of the mesh's top, and not that of the file "
+                     "which is compiled into SPECFEM3D.");
+}
+
+/// What makes the waves, and what records them.
+void add_survey(const ParFile& given, const Path& folder, toml::table& document,
+                std::vector<std::string>& warnings) {
+  const char* vertical = given.is_on("USE_SOURCES_RECEIVERS_Z") ? "z" : "depth";
+  document.insert("receiver",
+                  toml::array{toml::table{{"file", "DATA/STATIONS"}, {"vertical", vertical}}});
+  const bool has_movie = given.is_on("MOVIE_SURFACE") || given.is_on("MOVIE_VOLUME");
+  if (is_of_noise(given)) {
+    document.insert("noise", translate_noise(folder, *document["time"].as_table()));
+    if (has_movie) warnings.push_back(given.place("NOISE_TOMOGRAPHY") + ": it has no movies here.");
+    return;
+  }
+  document.insert("source", toml::array{translate_source(given, vertical)});
+  if (given.is_on("COUPLE_WITH_INJECTION_TECHNIQUE"))
+    document.insert("plane_wave", translate_plane_wave(given, folder));
+  if (has_movie) document.insert("snapshots", translate_movies(given, warnings));
 }
 
 }  // namespace
@@ -79,17 +122,15 @@ toml::table translate_par_file(const Path& folder, std::vector<std::string>& war
         fmt::format("{}: the command decides what is run; for kernels, it is 'starsem adjoint {}'.",
                     given.place("SIMULATION_TYPE"), folder.string()));
   }
-  const char* vertical = given.is_on("USE_SOURCES_RECEIVERS_Z") ? "z" : "depth";
-  toml::table document{
-      {"mesh", translate_mesh(given, folder)},
-      {"boundary", translate_boundaries(given)},
-      {"time", translate_time(given)},
-      {"source", toml::array{translate_source(given, vertical)}},
-      {"receiver", toml::array{toml::table{{"file", "DATA/STATIONS"}, {"vertical", vertical}}}},
-      {"output", translate_output(given)}};
+  toml::table document{{"mesh", translate_mesh(given, folder)},
+                       {"boundary", translate_boundaries(given)},
+                       {"time", translate_time(given)},
+                       {"output", translate_output(given)}};
+  if (const auto materials = translate_model(given, folder, *document["mesh"].as_table()))
+    document.insert("material", *materials);
   if (given.is_on("ATTENUATION")) document.insert("attenuation", translate_attenuation(given));
-  if (given.is_on("MOVIE_SURFACE") || given.is_on("MOVIE_VOLUME"))
-    document.insert("snapshots", translate_movies(given, warnings));
+  add_ocean(given, document, warnings);
+  add_survey(given, folder, document, warnings);
   return document;
 }
 

@@ -13,6 +13,6 @@ toml::table translate_par_file(const Path& folder, std::vector<std::string>& war
 
 /// The [[material]] entries for a mesh's nummaterial_velocity_file.
 toml::array translate_materials(const Path& mesh_folder, const Path& tomography_folder,
-                                bool attenuates);
+                                bool attenuates, bool is_anisotropic = false);
 
 }  // namespace starsem::io

@@ -18,8 +18,23 @@ void enter_losses(const TextFile& file, toml::table& material) {
   }
 }
 
-toml::table translate_material(const TextFile& file, const Path& tomography_folder,
-                               bool attenuates) {
+/// SPECFEM3D's two models, after Chen and Tromp (2007), couple the normal strains to ε_yz. The
+/// second also has moduli that are a tenth larger.
+toml::table perturbed_stiffness(const TextFile& file, std::int64_t model) {
+  const double p_modulus = file.number(2) * file.number(3) * file.number(3);
+  const double growth = model == 2 ? 1.1 : 1;
+  const double a = growth * p_modulus;
+  const double mu = growth * file.number(2) * file.number(4) * file.number(4);
+  toml::table stiffness;
+  for (const char* key : {"c11", "c22", "c33"}) stiffness.insert(key, a);
+  for (const char* key : {"c12", "c13", "c23"}) stiffness.insert(key, a - 2 * mu);
+  for (const char* key : {"c44", "c55", "c66"}) stiffness.insert(key, mu);
+  for (const char* key : {"c14", "c24", "c34"}) stiffness.insert(key, -0.4 * p_modulus);
+  return stiffness;
+}
+
+toml::table translate_material(const TextFile& file, const Path& tomography_folder, bool attenuates,
+                               bool is_anisotropic) {
   constexpr const char* columns =
       "a material's domain, number, density, vp, vs, Q_kappa, Q_mu and anisotropy";
   if (file.words().size() < 5) file.require_words(8, columns);
@@ -43,8 +58,12 @@ toml::table translate_material(const TextFile& file, const Path& tomography_fold
     file.refuse("the density and vp must be above 0, and a solid's vs between 0 and 0.866 vp");
   }
   material.insert("density", file.number(2));
-  material.insert("vp", file.number(3));
-  material.insert("vs", vs);
+  if (is_anisotropic && domain == 2 && file.number(7) > 0) {
+    material.insert("stiffness", perturbed_stiffness(file, file.integer(7, 1, 2)));
+  } else {
+    material.insert("vp", file.number(3));
+    material.insert("vs", vs);
+  }
   if (attenuates && domain == 2) enter_losses(file, material);
   return material;
 }
@@ -77,11 +96,12 @@ toml::table translate_attenuation(const ParFile& given) {
 }
 
 toml::array translate_materials(const Path& mesh_folder, const Path& tomography_folder,
-                                bool attenuates) {
+                                bool attenuates, bool is_anisotropic) {
   toml::array materials;
   std::map<std::int64_t, toml::table> of_number;
   for (TextFile file = open_materials(mesh_folder); file.next();) {
-    const toml::table material = translate_material(file, tomography_folder, attenuates);
+    const toml::table material =
+        translate_material(file, tomography_folder, attenuates, is_anisotropic);
     const auto [first, is_new] =
         of_number.emplace(file.integer(1, -max_label, max_label), material);
     if (is_new) materials.push_back(material);

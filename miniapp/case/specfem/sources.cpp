@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <cmath>
+
 #include "miniapp/case/specfem/tables.hpp"
+#include "miniapp/io/tables/plane_wave_file.hpp"
 
 namespace starsem::io {
 namespace {
@@ -29,7 +33,20 @@ toml::table translate_source(const ParFile& given, const char* vertical) {
                      {"function", function}};
   if (!is_force && convention_of(given) != "use") source.insert("convention", convention_of(given));
   if (given.is_on("USE_TRICK_FOR_BETTER_PRESSURE")) source.insert("pressure_trick", true);
+  const bool has_movie =
+      given.is_on("MOVIE_SURFACE") || given.is_on("MOVIE_VOLUME") || given.is_on("CREATE_SHAKEMAP");
+  if (has_movie && given.number("HDUR_MOVIE", "0") != 0)
+    source.insert("smoothing", std::abs(given.number("HDUR_MOVIE")));
   return source;
+}
+
+/// SPECFEM3D samples the wave at every few steps, and it comes out as many times too large. It
+/// counts them in single precision.
+toml::table translate_plane_wave(const ParFile& given, const Path& folder) {
+  const std::string file = given.text("FKMODEL_FILE", "FKmodel");
+  const auto rate = static_cast<float>(read_plane_wave_file(folder / file).sampling_frequency);
+  const auto dt = static_cast<float>(std::clamp(given.number("DT"), 1e-20, 1e20));
+  return toml::table{{"file", file}, {"scale", std::max(1.0F, std::floor(1 / rate / dt))}};
 }
 
 }  // namespace starsem::io

@@ -50,6 +50,17 @@ void enter_point(Grid& grid, std::vector<bool>& is_taken, const TextFile& file, 
   std::ranges::copy(values, &grid.values[point * values.size()]);
 }
 
+Point Grid::nearest_point(const Point& position) const {
+  Point nearest = position;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (counts[axis] == 1) continue;
+    const double steps = std::round(steps_along(*this, position, axis) + (axis < 2 ? 1e-6 : -1e-6));
+    nearest[axis] = std::lerp(bounds.low[axis], bounds.high[axis],
+                              steps / static_cast<double>(counts[axis] - 1));
+  }
+  return nearest;
+}
+
 std::array<Grid::Corner, 8> Grid::corners_at(const Point& position) const {
   std::array<double, 3> share{};
   std::array<std::size_t, 3> stride{};

@@ -37,6 +37,8 @@ struct Grid {
   /// Of the cell around a position.
   std::array<Corner, 8> corners_at(const mesh::Point& position) const;
   std::array<double, most_values> at(const mesh::Point& position) const;
+  /// Of two that are as near, the one at the lower z, and at the higher x and y.
+  mesh::Point nearest_point(const mesh::Point& position) const;
   /// But for rounding. An axis with one point covers everything.
   bool covers(const mesh::Bounds& region) const;
 };

@@ -17,6 +17,12 @@ const std::vector<ParFileKeys> par_file_keys{
       "SAVE_SEISMOGRAMS_PRESSURE", "SAVE_SEISMOGRAMS_STRAIN", "NTSTEP_BETWEEN_OUTPUT_SAMPLE",
       "ASDF_FORMAT", "MOVIE_SURFACE", "MOVIE_VOLUME", "MOVIE_TYPE", "SAVE_DISPLACEMENT",
       "NTSTEP_BETWEEN_FRAMES"}},
+    // Other models, schemes and sources.
+    {Treatment::honoured,
+     {"ANISOTROPY", "SEP_MODEL_DIRECTORY", "USE_OLSEN_ATTENUATION", "OLSEN_ATTENUATION_RATIO",
+      "APPROXIMATE_OCEAN_LOAD", "TOPOGRAPHY", "USE_LDDRK", "INCREASE_CFL_FOR_LDDRK",
+      "RATIO_BY_WHICH_TO_INCREASE_IT", "COUPLE_WITH_INJECTION_TECHNIQUE",
+      "INJECTION_TECHNIQUE_TYPE", "FKMODEL_FILE"}},
     // Only some values of these can be followed.
     {Treatment::honoured,
      {"MODEL", "NGNOD", "NOISE_TOMOGRAPHY", "NUMBER_OF_SIMULTANEOUS_RUNS", "HDUR_MOVIE",
@@ -27,7 +33,7 @@ const std::vector<ParFileKeys> par_file_keys{
       "UNDO_ATTENUATION_AND_OR_PML", "NT_DUMP_ATTENUATION", "NTSTEP_BETWEEN_OUTPUT_INFO",
       "NTSTEP_BETWEEN_OUTPUT_SEISMOS", "NTSTEP_BETWEEN_READ_ADJSRC", "WRITE_SEISMOGRAMS_BY_MAIN",
       "WRITE_SEISMOGRAMS_BY_MASTER", "PRINT_SOURCE_TIME_FUNCTION", "BROADCAST_SAME_MESH_AND_MODEL",
-      "USE_FAILSAFE_MECHANISM"}},
+      "USE_FAILSAFE_MECHANISM", "LTS_MODE"}},
     // How it keeps its own files.
     {Treatment::harmless,
      {"ADIOS_ENABLED", "ADIOS_FOR_DATABASES", "ADIOS_FOR_MESH", "ADIOS_FOR_FORWARD_ARRAYS",
@@ -38,10 +44,9 @@ const std::vector<ParFileKeys> par_file_keys{
      {"APPROXIMATE_HESS_KL", "SAVE_SEISMOGRAMS_IN_ADJOINT_RUN", "USE_HIGHRES_FOR_MOVIES"}},
     // These act only with something that is refused or not written.
     {Treatment::harmless,
-     {"TOPOGRAPHY", "SEP_MODEL_DIRECTORY", "OLSEN_ATTENUATION_RATIO", "INCREASE_CFL_FOR_LDDRK",
-      "RATIO_BY_WHICH_TO_INCREASE_IT", "PML_INSTEAD_OF_FREE_SURFACE", "f0_FOR_PML", "PML_WIDTH_MIN",
-      "PML_WIDTH_MAX", "ROTATE_PML_ACTIVATE", "ROTATE_PML_ANGLE", "INJECTION_TECHNIQUE_TYPE",
-      "INJECTION_START_TIME", "EXTERNAL_CODE_TYPE", "TRACTION_PATH", "TRAC_PATH", "FKMODEL_FILE"}},
+     {"PML_INSTEAD_OF_FREE_SURFACE", "f0_FOR_PML", "PML_WIDTH_MIN", "PML_WIDTH_MAX",
+      "ROTATE_PML_ACTIVATE", "ROTATE_PML_ANGLE", "INJECTION_START_TIME", "EXTERNAL_CODE_TYPE",
+      "TRACTION_PATH", "TRAC_PATH"}},
     {Treatment::harmless,
      {"ROTATION_OMEGA", "ROTATION_ORIGIN", "USE_GRAVITY_MINMAX", "GRAVITY_MINMAX_TOP",
       "GRAVITY_MINMAX_BOTTOM", "SCATTERING_STRENGTH", "SCATTERING_CORRELATION",
@@ -66,12 +71,6 @@ const std::vector<ParFileKeys> par_file_keys{
      "the other results do not depend on it"},
 
     {Treatment::refused, {"PML_CONDITIONS"}, "use STACEY_ABSORBING_CONDITIONS"},
-    {Treatment::refused, {"USE_LDDRK"}, "for a higher order, use --set time.scheme=stormer3"},
-    {Treatment::refused, {"ANISOTROPY"}, "give the materials in a TOML case"},
-    {Treatment::refused,
-     {"APPROXIMATE_OCEAN_LOAD"},
-     "mesh the water, or use --set ocean.depth=METRES"},
-    {Treatment::refused, {"USE_OLSEN_ATTENUATION"}, "give Q with the materials"},
     {Treatment::refused,
      {"ADD_SCATTERING_PERTURBATIONS", "SCATTERING_PERTURBATIONS"},
      "give the perturbed medium in a tomography file"},
@@ -83,9 +82,9 @@ const std::vector<ParFileKeys> par_file_keys{
      "give each file a [[source]] of a TOML case"},
     {Treatment::refused, {"USE_BINARY_SOURCE_FILE"}, "give a CMTSOLUTION or a FORCESOLUTION"},
     {Treatment::refused,
-     {"LTS_MODE", "GRAVITY", "ROTATION", "USE_SOURCE_ENCODING", "INVERSE_FWI_FULL_PROBLEM",
-      "COUPLE_WITH_INJECTION_TECHNIQUE", "COUPLE_WITH_EXTERNAL_CODE", "COUPLE_WITH_DSM",
-      "MESH_A_CHUNK_OF_THE_EARTH", "RECIPROCITY_AND_KH_INTEGRAL", "IS_WAVEFIELD_DISCONTINUITY"},
+     {"GRAVITY", "ROTATION", "USE_SOURCE_ENCODING", "INVERSE_FWI_FULL_PROBLEM",
+      "COUPLE_WITH_EXTERNAL_CODE", "COUPLE_WITH_DSM", "MESH_A_CHUNK_OF_THE_EARTH",
+      "RECIPROCITY_AND_KH_INTEGRAL", "IS_WAVEFIELD_DISCONTINUITY"},
      "switch it off"},
 };
 

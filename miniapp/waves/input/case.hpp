@@ -26,6 +26,7 @@ struct OutputSettings {
   std::int64_t decimation = 1;
   bool is_geographic = false;  ///< the components are then E and N, not X and Y
   bool is_specfems = false;    ///< a channel is then named by dt, whatever the decimation
+  std::int64_t substeps = 1;   ///< of the run, in each of the case's steps
 };
 
 struct SnapshotSettings {

@@ -76,26 +76,43 @@ bool needs_likely_step(const Section& root) {
          });
 }
 
+/// All that counts in steps keeps its times.
+void divide_steps(const Entry& substeps, Reading& input) {
+  TimeSettings& time = input.time;
+  if (!time.dt || time.steps == 0) substeps.refuse("needs time.dt and time.steps");
+  const std::int64_t parts = input.output.substeps = substeps.integer(1, max_steps / time.steps);
+  time.dt = *time.dt / static_cast<double>(parts);
+  time.dt_place += " over time.substeps";
+  time.steps = 1 + (time.steps - 1) * parts;
+  for (std::int64_t* every :
+       {&input.output.decimation, &input.snapshots.volume_every, &input.snapshots.surface_every})
+    *every *= parts;
+}
+
 /// All that comes after the medium.
 void read_experiment(const Section& root, Reading& input) {
-  const Section time(root["time"], {"steps", "duration", "dt", "start", "scheme", "origin_time"});
+  const Section time(root["time"],
+                     {"steps", "duration", "dt", "start", "scheme", "origin_time", "substeps"});
   read_length(time, input.time);
   read_step(time, input.time);
   input.problem.scheme =
       static_cast<waves::Scheme>(time.get("scheme", "newmark").choice({"newmark", "stormer3"}));
   const std::optional<Entry> noise = root.find("noise");
+  const std::optional<Entry> plane_wave = root.find("plane_wave");
   if (!noise) {
-    read_sources(root["source"], input);
+    if (!plane_wave || root.find("source")) read_sources(root["source"], input);
     read_start(time, input);
   }
   read_receivers(root.get("receiver", toml::array{}), input);
   check_specfem_case(root, input);
   if (noise) {
-    for (const auto& other : {root.find("source"), root.find("snapshots"), time.find("start")}) {
+    for (const auto& other :
+         {root.find("source"), root.find("snapshots"), time.find("start"), plane_wave}) {
       if (other) other->refuse("does not go with [noise]; leave one out");
     }
     read_noise(*noise, input);
   }
+  if (plane_wave) read_plane_wave(*plane_wave, input);
   for (const waves::Source& source : input.problem.sources)
     input.spectra.push_back(waves::spectrum_of(source.wavelet));
   read_attenuation(root, input);
@@ -106,12 +123,13 @@ void read_experiment(const Section& root, Reading& input) {
   read_output(root.get("output", toml::table{}), input);
   if (const std::optional<Entry> snapshots = root.find("snapshots"))
     read_snapshots(*snapshots, input);
+  if (const std::optional<Entry> substeps = time.find("substeps")) divide_steps(*substeps, input);
 }
 
 }  // namespace
 
 Case read_case(Document document, const runtime::World* world) {
-  const Section root(document.root(), {"format", "mesh", "globe", "noise", "material",
+  const Section root(document.root(), {"format", "mesh", "globe", "noise", "plane_wave", "material",
                                        "attenuation", "ocean", "boundary", "time", "source",
                                        "receiver", "data", "window", "output", "snapshots"});
   Reading input;
@@ -136,6 +154,7 @@ Case read_case(Document document, const runtime::World* world) {
 
 std::string resolved_case(const Case& input, const TimeAxis& axis) {
   Document document = parse_document(input.text, input.problem.origin);
+  if (input.output.substeps > 1) return document.text();
   toml::table& time = *document.table["time"].as_table();
   time.erase("duration");
   time.insert_or_assign("dt", axis.dt);

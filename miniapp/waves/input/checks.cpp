@@ -34,6 +34,7 @@ double nyquist_frequency(const Case& input, double dt) {
 
 /// No source's peak can reach a receiver before it; or some time before `end`, if one can.
 double first_arrival(const Case& input, double end) {
+  if (input.problem.plane_wave) return input.problem.sources[0].wavelet.delay;
   double arrival = HUGE_VAL;
   for (const waves::Source& source : input.problem.sources) {
     const double peak = source.wavelet.type == waves::Wavelet::Type::file

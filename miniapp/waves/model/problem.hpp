@@ -11,6 +11,7 @@
 #include "miniapp/case/spectrum.hpp"
 #include "miniapp/waves/model/attenuation.hpp"
 #include "miniapp/waves/model/boundary.hpp"
+#include "miniapp/waves/model/plane_wave.hpp"
 #include "miniapp/waves/model/rheology.hpp"
 
 namespace starsem::waves {
@@ -103,6 +104,8 @@ struct Shot {
   std::vector<Source> sources{};
   std::vector<Receiver> receivers{};
   Noise noise{};
+  /// The one source then has no force, and the wave's pulse as it first reaches the mesh.
+  std::optional<PlaneWave> plane_wave{};
 };
 
 struct Problem : Region, Shot {};

@@ -19,8 +19,8 @@ namespace {
 
 /// The band, and then the last two letters.
 std::string channel_of(Field field, int component, const OutputSettings& settings, double dt) {
-  const char band =
-      band_code(settings.is_specfems ? dt : dt * static_cast<double>(settings.decimation));
+  const char band = band_code(
+      dt * static_cast<double>(settings.is_specfems ? settings.substeps : settings.decimation));
   const std::string_view axes = settings.is_geographic ? "ENZ" : "XYZ";
   if (field == Field::pressure) return {band, 'X', 'P'};
   if (field != Field::strain) return {band, 'X', axes[component]};

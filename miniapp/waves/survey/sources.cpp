@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "codelets/waves/points/sources.hpp"
 #include "miniapp/case/spectrum.hpp"
 #include "miniapp/waves/model/integration.hpp"
+#include "miniapp/waves/survey/injection.hpp"
+#include "miniapp/waves/survey/loads.hpp"
 
 namespace starsem::waves {
 namespace {
@@ -22,13 +23,13 @@ using Maker = std::function<NodalSource(std::size_t)>;
 using Members = std::map<std::pair<std::size_t, Matter>, std::vector<std::size_t>>;
 
 template <class Real, class Own>
-void add_loads(Wavefield<Real>& field, const Own& own, const std::vector<std::size_t>& sources,
+void add_group(Wavefield<Real>& field, const Own& own, const std::vector<std::size_t>& sources,
                std::size_t steps, const Maker& make) {
   const std::size_t count = sources.size();
   const Extent table = field.domain.list(own.block, steps * count);
   auto& amplitudes = field.fields.template declare<Real>("amplitudes", Role::constant, table);
   const View<Real> by_step = amplitudes.fill();
-  std::vector<std::pair<LocalId, codelets::Load<Real>>> on_node;
+  NodalLoads<Real> on_node;
   on_node.reserve(count * field.domain.basis.points_per_element());
   for (std::size_t s = 0; s < count; ++s) {
     const NodalSource source = make(sources[s]);
@@ -41,35 +42,7 @@ void add_loads(Wavefield<Real>& field, const Own& own, const std::vector<std::si
   std::size_t sounding = by_step.size;
   while (sounding > 0 && by_step[sounding - 1] == 0) --sounding;
   const auto silent_from = static_cast<std::int64_t>((sounding + count - 1) / count);
-  std::ranges::stable_sort(on_node, {}, [](const auto& load) { return load.first; });
-
-  auto& loads = field.fields.template declare<codelets::Load<Real>>(
-      "loads", Role::constant, field.domain.list(own.block, on_node.size()));
-  const View<codelets::Load<Real>> in_order = loads.fill();
-  std::vector<LocalId> distinct;
-  std::vector<LocalId> firsts;
-  for (std::size_t l = 0; l < on_node.size(); ++l) {
-    in_order[l] = on_node[l].second;
-    if (l > 0 && on_node[l].first == distinct.back()) continue;
-    distinct.push_back(on_node[l].first);
-    firsts.push_back(static_cast<LocalId>(l));
-  }
-  firsts.push_back(static_cast<LocalId>(on_node.size()));
-  const auto& nodes = field.fields.declare("loaded_nodes", table.place, distinct);
-  const auto& first_load = field.fields.declare("first_load", table.place, firsts);
-  const auto add = field.domain.template codelet<codelets::AddSources<Real>>();
-  field.add_at(distinct, stage::load, Own::matter, own.block,
-               [&, add, count, silent_from](Task& task, const Step& step) {
-                 if (step.number >= silent_from) return;
-                 task.run(add,
-                          {.nodes = task.read(nodes),
-                           .first_load = task.read(first_load),
-                           .loads = task.read(loads),
-                           .amplitudes = task.read(amplitudes).slice(step.number * count, count),
-                           .layout = Own::layout,
-                           .impulse = own.impulse_reals(task),
-                           .dt = own.field.dt});
-               });
+  add_loads(field, own, std::move(on_node), {amplitudes, count, count, silent_from});
 }
 
 template <class Real>
@@ -77,7 +50,7 @@ void add_members(Wavefield<Real>& field, const Members& members, std::size_t ste
                  const Maker& make) {
   field.for_each_unknown([&]<class Own>(const Own& own) {
     if (const auto found = members.find({own.block, Own::matter}); found != members.end())
-      add_loads(field, own, found->second, steps, make);
+      add_group(field, own, found->second, steps, make);
   });
 }
 
@@ -160,6 +133,7 @@ void add_sources(Wavefield<Real>& field, const Survey& survey, const TimeAxis& a
   add_members(field, members, axis.steps, [&](std::size_t s) {
     return nodal_sources(field.domain, {point_source(survey, survey.sources[s], axis)}, axis.dt)[0];
   });
+  if (survey.shot.plane_wave) inject(field, *survey.shot.plane_wave, axis);
 }
 
 template double normalise(const Body<float>&, std::vector<NodalSource>&, double);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "miniapp/waves/input/medium/model_file.hpp"
+#include "miniapp/waves/model/profiles.hpp"
 
 namespace starsem::io {
 namespace {
@@ -80,12 +81,43 @@ double read_loss(const Section& section, std::string_view key) {
   return 1 / q->number();
 }
 
+Material read_profile(const Section& section, const Reading& input) {
+  const auto name =
+      static_cast<waves::Profile>(section["profile"].choice({"prem", "socal", "cascadia"}));
+  const bool is_lossless = section.get("lossless", false).is_true();
+  const Surface surface = name == waves::Profile::socal ? nullptr : surface_of(input);
+  const auto model = [=](const mesh::Element& element, const mesh::Point& x) {
+    Medium medium = waves::medium_of(name, (surface ? surface(element, x) : 0) - x.z);
+    if (is_lossless) medium.loss = {};
+    return medium;
+  };
+  return {model, {is_lossless ? 0 : waves::largest_loss(name)}};
+}
+
+/// With no losses but those of its file or its profile.
+Material read_medium(const Section& section, Reading& input) {
+  const auto with_only = [&](Words keys) {
+    keys.insert(keys.end(), {"q_mu", "q_kappa", "olsen", "region", "z_range"});
+    return Section(section, keys);
+  };
+  if (section.find("grid"))
+    return read_grid(with_only({"grid", "lossless", "extend", "sea", "nearest", "vs"}), input);
+  if (section.find("profile")) return read_profile(with_only({"profile", "lossless"}), input);
+  if (section.find("model"))
+    return {read_model_file(input.path_at(with_only({"model"}), "model"), input), {}};
+  const Medium medium = read_elasticity(section);
+  if (section.find("stiffness")) input.problem.is_transverse = false;
+  return {[medium](const mesh::Element& /*element*/, const mesh::Point& /*x*/) { return medium; },
+          {}};
+}
+
 }  // namespace
 
 std::vector<Section> material_sections(const Section& root) {
-  const Words keys{"density", "vp",   "vs",        "vpv",    "vph",     "vsv",  "vsh",
-                   "eta",     "axis", "stiffness", "q_mu",   "q_kappa", "grid", "lossless",
-                   "extend",  "sea",  "model",     "region", "z_range"};
+  const Words keys{"density", "vp",       "vs",     "vpv",       "vph",     "vsv",
+                   "vsh",     "eta",      "axis",   "stiffness", "q_mu",    "q_kappa",
+                   "grid",    "lossless", "extend", "sea",       "nearest", "profile",
+                   "olsen",   "model",    "region", "z_range"};
   const std::vector<Entry> entries = root["material"].list();
   if (entries.size() > max_materials)
     root["material"].refuse(fmt::format("the limit is {}", max_materials));
@@ -105,32 +137,20 @@ std::array<double, 2> read_z_range(const Section& section) {
 
 Material read_material(const Section& section, Reading& input) {
   const waves::Loss loss{read_loss(section, "q_kappa"), read_loss(section, "q_mu")};
+  const std::optional<Entry> olsen = section.find("olsen");
   const std::optional<Entry> vs = section.find("vs");
-  if (loss.any() && vs && vs->number() == 0)
-    section.refuse("a fluid does not attenuate here; leave out q_mu and q_kappa");
-  Material material;
-  if (section.find("grid")) {
-    material = read_grid(Section(section, {"grid", "lossless", "extend", "sea", "vs", "q_mu",
-                                           "q_kappa", "region", "z_range"}),
-                         input);
-  } else if (section.find("model")) {
-    material.model = read_model_file(
-        input.path_at(Section(section, {"model", "q_mu", "q_kappa", "region", "z_range"}), "model"),
-        input);
-  } else {
-    Medium medium = read_elasticity(section);
-    if (section.find("stiffness")) input.problem.is_transverse = false;
-    medium.loss = loss;
-    return {[medium](const mesh::Element& /*element*/, const mesh::Point& /*x*/) { return medium; },
-            {loss.kappa, loss.mu}};
-  }
-  if (!loss.any()) return material;
-  return {[loss, model = material.model](const mesh::Element& element, const mesh::Point& x) {
+  if ((loss.any() || olsen) && vs && vs->number() == 0)
+    section.refuse("a fluid does not attenuate here; leave out q_mu and q_kappa, or olsen");
+  if (loss.any() && olsen) olsen->refuse("gives Q; leave it out, or q_mu and q_kappa");
+  const Material material = read_medium(section, input);
+  if (!loss.any() && !olsen) return material;
+  return {[loss, ratio = olsen ? olsen->positive() : 0, model = material.model](
+              const mesh::Element& element, const mesh::Point& x) {
             Medium medium = model(element, x);
-            if (medium.mu > 0) medium.loss = loss;
+            if (medium.mu > 0) medium.loss = ratio > 0 ? waves::olsen_loss(medium, ratio) : loss;
             return medium;
           },
-          {loss.kappa, loss.mu},
+          {loss.kappa, olsen ? 1 / waves::least_olsen_q : loss.mu},
           material.require_fit};
 }
 

@@ -14,6 +14,10 @@ struct Material {
   std::function<void(std::span<const mesh::Element>, const Readers&)> require_fit{};
 };
 
+/// The z of the mesh's surface over a point of an element.
+using Surface = std::function<double(const mesh::Element&, const mesh::Point&)>;
+Surface surface_of(const Reading& input);
+
 Material read_material(const Section& section, Reading& input);
 /// Of one that has the key `grid`.
 Material read_grid(const Section& section, Reading& input);

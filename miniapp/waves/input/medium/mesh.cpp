@@ -32,6 +32,16 @@ std::array<bool, 3> read_periodic_axes(const Entry& list) {
   return periodic;
 }
 
+/// On a square metre. As in SPECFEM3D, the first 10 m below a sea level count as dry.
+std::function<double(const mesh::Point&)> read_water_mass(const Section& ocean) {
+  const double density = ocean.get("density", water_density).positive();
+  if (ocean.has_first_of("depth", "level"))
+    return [mass = density * ocean["depth"].positive()](const mesh::Point& /*x*/) { return mass; };
+  return [density, level = ocean["level"].number()](const mesh::Point& x) {
+    return level - x.z > 10 ? density * (level - x.z) : 0;
+  };
+}
+
 /// Returns a number for the condition of each boundary: 0 if it is free.
 std::vector<int> read_conditions(const Section& root, const Section& boundary, const Words& names,
                                  Reading& input) {
@@ -61,11 +71,10 @@ std::vector<int> read_conditions(const Section& root, const Section& boundary, c
     if (boundary.find(key)) all.push_back(type.read(boundary[key], faces_of));
   }
   if (const std::optional<Entry> entry = root.find("ocean")) {
-    const Section ocean(*entry, {"depth", "density", "faces"});
+    const Section ocean(*entry, {"depth", "level", "density", "faces"});
     conditions.push_back("under the ocean");
     const std::set<int> faces = faces_of(ocean.get("faces", toml::array{"zmax"}));
-    const double mass = ocean["depth"].positive() * ocean.get("density", water_density).positive();
-    all.push_back(waves::ocean(faces, [mass](const mesh::Point& /*position*/) { return mass; }));
+    all.push_back(waves::ocean(faces, read_water_mass(ocean)));
   }
   std::erase_if(all, [](const waves::Boundary& own) { return own.faces.empty(); });
   return of_boundary;

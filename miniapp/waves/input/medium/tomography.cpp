@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "mesh/blocks/locate.hpp"
+#include "miniapp/io/tables/sep_model.hpp"
 #include "miniapp/waves/input/medium/material.hpp"
 
 namespace starsem::io {
@@ -20,32 +21,12 @@ Point corner_place(int corner) {
   return {corner % 2 * 2 - 1.0, (corner & 2) - 1.0, (corner >> 2) * 2 - 1.0};
 }
 
-/// The z of the mesh's surface over a point of an element.
-using Surface = std::function<double(const Element&, const Point&)>;
-
-Surface surface_of(const Reading& input) {
-  if (input.is_box()) {
-    return [relief = input.relief, top = input.box.origin.z + input.box.size.z](
-               const Element& /*element*/, const Point& x) {
-      return relief ? relief({x.x, x.y, top}).z : top;
-    };
-  }
-  return [heights_of = input.find_heights()](const Element& element, const Point& x) {
-    const std::array<double, 8> heights = heights_of(element.id);
-    mesh::Corners over{};
-    for (int corner = 0; corner < 8; ++corner) over[corner].z = heights[corner];
-    const Point r =
-        element.turn.old_coordinates(mesh::reference_coordinates(element, x).value_or(Point{}));
-    return position(mesh::hexahedron_through(over), r.x, r.y, r.z).z;
-  };
-}
-
 bool is_water(const Tomography& file, const double* values) {
   return std::clamp(values[1], file.limits.low[1], file.limits.high[1]) == 0;
 }
 
 Tomography read_whole_grid(const Path& path) {
-  Tomography file = read_tomography(path);
+  Tomography file = path.extension() == ".H" ? read_sep_model(path) : read_tomography(path);
   const Grid& grid = file.grid;
   auto& [has_water, has_rock, bulk_loss, shear_loss] = file.contents;
   for (std::size_t first = 0; first < grid.values.size(); first += grid.values_per_point) {
@@ -77,6 +58,7 @@ class GriddedModel {
         surface_(file_.is_by_depth ? surface_of(input) : nullptr),
         has_q_(file_.grid.values_per_point > 3 && !section.get("lossless", false).is_true()),
         is_fluid_(section.find("vs")),
+        takes_nearest_(section.find("nearest") && section["nearest"].is_true()),
         favours_water_(is_fluid_ || (section.find("sea") && section["sea"].is_true())) {}
 
   waves::Loss largest_loss() const {
@@ -85,15 +67,15 @@ class GriddedModel {
   }
 
   Medium at(const Element& element, const Point& x) const {
-    if (!has_both_) return medium_of(file_.grid.at(in_grid(element, x)));
+    if (!has_both_) return medium_of(file_.grid.at(sampled(element, x)));
     // Where the floor passes just inside the element, the values come from further in.
     constexpr int steps = 16;
     const bool in_water = is_in_water(element);
     for (int step = 0; step < steps; ++step) {
       const Point inner = x + (1.0 * step / steps) * (element.centre() - x);
-      if (const auto values = mean_of(in_water, element, inner)) return medium_of(*values);
+      if (const auto values = mean_of(in_water, sampled(element, inner))) return medium_of(*values);
     }
-    return medium_of(mean_of(in_water, element, element.centre()).value_or(Values{}));
+    return medium_of(mean_of(in_water, in_grid(element, element.centre())).value_or(Values{}));
   }
 
   /// A grid may fall short by a tenth of the elements' extent, or by one spacing up to a quarter.
@@ -137,7 +119,9 @@ class GriddedModel {
       const bool in_water = is_in_water(element);
       int beyond = 0;
       for (int corner = 0; corner < 8; ++corner)
-        beyond += mean_of(in_water, element, element.position(0.9 * corner_place(corner))) ? 0 : 1;
+        beyond += mean_of(in_water, in_grid(element, element.position(0.9 * corner_place(corner))))
+                      ? 0
+                      : 1;
       if (beyond < 4) continue;
       const Point x = element.centre();
       entry.refuse(fmt::format(
@@ -162,11 +146,16 @@ class GriddedModel {
     return place;
   }
 
+  /// The place in the grid whose values a point takes.
+  Point sampled(const Element& element, const Point& x) const {
+    return takes_nearest_ ? file_.grid.nearest_point(in_grid(element, x)) : in_grid(element, x);
+  }
+
   /// Interpolates among the points of water, or those of rock, if the cell has any.
-  std::optional<Values> mean_of(bool water, const Element& element, const Point& x) const {
+  std::optional<Values> mean_of(bool water, const Point& place) const {
     Values sum{};
     double share = 0;
-    for (const auto& [values, weight] : file_.grid.corners_at(in_grid(element, x))) {
+    for (const auto& [values, weight] : file_.grid.corners_at(place)) {
       if (is_water(file_, values) != water) continue;
       share += weight;
       for (int v = 0; v < file_.grid.values_per_point; ++v) sum[v] += weight * values[v];
@@ -177,7 +166,8 @@ class GriddedModel {
   }
 
   bool is_in_water(const Element& element) const {
-    return mean_of(favours_water_, element, element.centre()).has_value() == favours_water_;
+    return mean_of(favours_water_, in_grid(element, element.centre())).has_value() ==
+           favours_water_;
   }
 
   Medium medium_of(const Values& given) const {
@@ -190,12 +180,29 @@ class GriddedModel {
   Tomography file_;
   int utm_zone_;
   Surface surface_;
-  bool has_q_, is_fluid_;
+  bool has_q_, is_fluid_, takes_nearest_;
   bool favours_water_;  ///< for an element whose centre lies between water and rock
   bool has_both_ = file_.contents.has_water && file_.contents.has_rock;
 };
 
 }  // namespace
+
+Surface surface_of(const Reading& input) {
+  if (input.is_box()) {
+    return [relief = input.relief, top = input.box.origin.z + input.box.size.z](
+               const Element& /*element*/, const Point& x) {
+      return relief ? relief({x.x, x.y, top}).z : top;
+    };
+  }
+  return [heights_of = input.find_heights()](const Element& element, const Point& x) {
+    const std::array<double, 8> heights = heights_of(element.id);
+    mesh::Corners over{};
+    for (int corner = 0; corner < 8; ++corner) over[corner].z = heights[corner];
+    const Point r =
+        element.turn.old_coordinates(mesh::reference_coordinates(element, x).value_or(Point{}));
+    return position(mesh::hexahedron_through(over), r.x, r.y, r.z).z;
+  };
+}
 
 std::size_t convert_grid(const Path& from, const Path& to) {
   std::size_t points = 0;

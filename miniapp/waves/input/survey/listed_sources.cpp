@@ -27,7 +27,8 @@ class ListedWavelets {
       : section_(section),
         input_(input),
         function_(function),
-        has_trick_(section.find("pressure_trick") && section["pressure_trick"].is_true()) {
+        has_trick_(section.find("pressure_trick") && section["pressure_trick"].is_true()),
+        smoothing_(section.find("smoothing") ? section["smoothing"].positive() : 0) {
     if (function != Function::external) return;
     section.get("function_folder", ".");
     folder_ = input.path_at(section, "function_folder");
@@ -37,42 +38,53 @@ class ListedWavelets {
   /// SPECFEM3D would put it.
   Wavelet of(const ListedSource& listed, double first_shift, bool in_fluid) {
     const Shape shape = shape_of(listed, in_fluid);
+    const bool has_duration = shape == Shape::step || shape == Shape::gaussian;
     const std::optional<Entry> given = section_.find("half_duration");
-    if (given && (shape == Shape::file || shape == Shape::ricker))
-      given->refuse("is for steps and Gaussians only; leave it out");
+    if (given && !has_duration) given->refuse("is for steps and Gaussians only; leave it out");
     if (shape == Shape::file) return external(listed, has_trick_ && in_fluid);
 
+    const bool is_meschedes = shape == Shape::gaussian && listed.function == 4;
+    if (in_fluid && has_trick_ && shape != Shape::ricker &&
+        (shape != Shape::gaussian || is_meschedes)) {
+      section_["pressure_trick"].refuse(
+          "with a step, or a time function from 3 up, SPECFEM3D's traces are not the pressure; "
+          "switch off USE_TRICK_FOR_BETTER_PRESSURE");
+    }
     const double shift = listed.shift - first_shift;
+    const double number = std::hypot(
+        has_duration ? raised(given ? given->positive() : listed.duration) : scale_of(listed),
+        smoothing_);
     const auto start_by = [&](double time) {
       input_.earliest_start = std::min(input_.earliest_start, time);
     };
     if (shape == Shape::ricker) {
-      const double frequency = frequency_of(listed);
-      start_by(1.2 * (shift - 1 / frequency));
-      return {.delay = shift, .frequency = frequency};
+      start_by(1.2 * (shift - 1 / number));
+      return {.delay = shift, .frequency = number};
     }
-    if (shape == Shape::step && in_fluid && has_trick_) {
-      section_["pressure_trick"].refuse(
-          "with a step, SPECFEM3D's traces are not the pressure; switch off "
-          "USE_TRICK_FOR_BETTER_PRESSURE");
-    }
-    const double duration = raised(given ? given->positive() : listed.duration);
-    start_by((in_fluid && shape != Shape::step ? 3 : listed.moment ? 2 : 1.5) * (shift - duration));
-    return {.type = shape, .delay = shift, .half_duration = duration};
+    const bool is_early = in_fluid && shape == Shape::gaussian && !is_meschedes;
+    if (shape != Shape::sine) start_by((is_early ? 3 : listed.moment ? 2 : 1.5) * (shift - number));
+    if (!has_duration) return {.type = shape, .delay = shift, .frequency = 1 / number};
+    // Meschede's Gaussian falls as exp(−π²t²/h²).
+    return {.type = shape,
+            .delay = shift,
+            .half_duration = is_meschedes ? triangle_fit / std::numbers::pi * number : number};
   }
 
  private:
   using Shape = Wavelet::Type;
 
   Shape shape_of(const ListedSource& listed, bool in_fluid) const {
+    constexpr std::array of_force{Shape::gaussian, Shape::ricker, Shape::step,        Shape::sine,
+                                  Shape::gaussian, Shape::brune,  Shape::smooth_brune};
     if (function_ == Function::external) return Shape::file;
-    if (function_ == Function::ricker || listed.function == 1) return Shape::ricker;
+    if (function_ == Function::ricker) return Shape::ricker;
     if (listed.moment) return in_fluid ? Shape::gaussian : Shape::step;
-    if (listed.function == 0) return Shape::gaussian;
-    if (listed.function == 2) return Shape::step;
+    for (int number = 0; number < std::ssize(of_force); ++number) {
+      if (listed.function == number) return of_force[number];
+    }
     throw InputError(fmt::format(
-        "{}: {}; after the depth, give 'source time function:' 0 (Gaussian), 1 (Ricker) or 2 "
-        "(step), or use an external file",
+        "{}: {}; after the depth, give 'source time function:' and a number from 0 to 6, such as "
+        "0 (Gaussian), 1 (Ricker) or 2 (step), or use an external file",
         listed.where.place,
         listed.function ? fmt::format("source time function {} is not supported", *listed.function)
                         : "the force has no time function"));
@@ -95,15 +107,15 @@ class ListedWavelets {
                     least_duration(duration).value_or(least_steps * input_.time.dt.value_or(0)));
   }
 
-  /// SPECFEM3D raises a moment's frequency as if it were a half duration.
-  double frequency_of(const ListedSource& listed) {
-    const double frequency = listed.moment && !least_duration(listed.duration)
-                                 ? raised(listed.duration)
-                                 : listed.duration;
-    if (frequency > 0) return frequency;
-    throw InputError(
-        listed.where.place +
-        ": a Ricker's frequency stands in place of the half duration; give one above 0");
+  /// A frequency or a period. SPECFEM3D raises a moment's as if it were a half duration.
+  double scale_of(const ListedSource& listed) {
+    const double number = listed.moment && !least_duration(listed.duration)
+                              ? raised(listed.duration)
+                              : listed.duration;
+    if (std::isnormal(number) && number > 0) return number;
+    throw InputError(listed.where.place +
+                     ": a Ricker's frequency stands in place of the half duration, and so does the "
+                     "period of time functions 3, 5 and 6; give one above 0");
   }
 
   /// A file's first value is that of the first step, whatever the source's time shift. REUSE names
@@ -141,6 +153,7 @@ class ListedWavelets {
   Reading& input_;
   Function function_;
   bool has_trick_;
+  double smoothing_;
   Path folder_;  ///< of the functions' files
   std::map<Path, waves::Samples> of_file_;
   waves::Samples first_;

@@ -31,6 +31,14 @@ waves::Wavelet read_autocorrelation(const Entry& entry, Reading& input) {
   return wavelet;
 }
 
+/// At the reference: of 1 N along a component, or a vector.
+mesh::Point read_force(const Entry& component) {
+  if (!component.is_text()) return mesh::length(point_of(component)) * direction_of(component);
+  mesh::Point force{};
+  force[read_component(component, /*is_of_data=*/false)] = 1;
+  return force;
+}
+
 double read_strength(const Entry& entry) { return entry.number() == 0 ? 0 : entry.positive(); }
 
 /// About the least distance between the nodes of the noise's faces, near some points.
@@ -90,10 +98,8 @@ void read_noise(const Entry& entry, Reading& input) {
       std::ranges::find(problem.receivers, section["reference"].text(), &waves::Receiver::name);
   if (reference == problem.receivers.end())
     section["reference"].refuse("the case has no receiver " + section["reference"].text());
-  mesh::Point force{};
-  force[read_component(section.get("component", "Z"), /*is_of_data=*/false)] = 1;
   problem.sources = {{reference->position,
-                      mesh::in_space(reference->axes, force),
+                      mesh::in_space(reference->axes, read_force(section.get("component", "Z"))),
                       {},
                       read_autocorrelation(section["autocorrelation"], input),
                       "the noise"}};

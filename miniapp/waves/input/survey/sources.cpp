@@ -15,6 +15,7 @@ const Words source_file_keys{"file",
                              "function_folder",
                              "half_duration",
                              "least_half_duration",
+                             "smoothing",
                              "pressure_trick"};
 
 Sym3<double> read_moment(const Entry& entry) {
