@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from specfem_directory import Directory
 from starsem_program import TESTS, Program
 
 SMALL_CASE = """\
@@ -101,6 +102,11 @@ def all_media(case):
     # The water's elements resolve 1.5 Hz, which would leave little of the Ricker.
     impulse = 'type = "gaussian", half_duration = 0.2, delay = 0.2'
     case.write_text(text.replace('type = "ricker", frequency = 3', impulse) + MORE_MEDIA)
+
+
+@pytest.fixture
+def peer(starsem):
+    return Directory(starsem)
 
 
 @pytest.fixture

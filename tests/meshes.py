@@ -178,3 +178,40 @@ def mesher_case(folder):
     }.items():
         (files / name).write_text(text)
     return files
+
+
+def write_sep_model(folder):
+    """Of 2 x 3 x 2 points. The small case is nearest to one, which has 5000, 3000 and 2500."""
+    folder.mkdir()
+    for name, value in [("vp", 5000), ("vs", 3000), ("rho", 2500)]:
+        cube = np.full((2, 3, 2), value / 2, np.float32)
+        cube[0, 2, 1] = value
+        cube.tofile(folder / f"{name}.H@")
+        (folder / f"{name}.H").write_text(
+            'n3=7\nn1=2 o1=-18000 d1=20000 unit1="METER"\nn2=3 o2=-38000 d2=2e4\n'
+            f'n3=2 o3=-1000 d3=20000\nesize=4 data_format="native_float"\nin={name}.H@\n'
+        )
+
+
+FKMODEL = """# rock
+NLAYER 2
+LAYER 1 2700 6000 3500 3000
+LAYER 2 2700 6000 3500 1000
+INCIDENT_WAVE p
+BACK_AZIMUTH 210
+TAKE_OFF 25
+FREQUENCY_MAX 4
+FREQUENCY_SAMPLING 100
+TIME_WINDOW 10
+ORIGIN_WAVEFRONT 2000 2000 -5000
+"""
+
+
+def write_noise(folder, steps=100):
+    """For the small case's time step."""
+    folder.mkdir()
+    lags = 0.01 * np.arange(1 - steps, steps)
+    q = (np.pi * 2 * lags) ** 2
+    np.savetxt(folder / "S_squared", np.column_stack([lags, 3e-20 * (1 - 2 * q) * np.exp(-q)]))
+    (folder / "nu_main").write_text("0\n1\n0\n")
+    (folder / "irec_main_noise").write_text("1\n")

@@ -117,11 +117,6 @@ toml::table translate_par_file(const Path& folder, std::vector<std::string>& war
   const ParFile given(folder / "DATA/Par_file");
   judge_switches(given, warnings);
   refuse_what_is_lacking(given, folder);
-  if (given.number("SIMULATION_TYPE", "1") == 3) {
-    warnings.push_back(
-        fmt::format("{}: the command decides what is run; for kernels, it is 'starsem adjoint {}'.",
-                    given.place("SIMULATION_TYPE"), folder.string()));
-  }
   toml::table document{{"mesh", translate_mesh(given, folder)},
                        {"boundary", translate_boundaries(given)},
                        {"time", translate_time(given)},
@@ -132,6 +127,12 @@ toml::table translate_par_file(const Path& folder, std::vector<std::string>& war
   add_ocean(given, document, warnings);
   add_survey(given, folder, document, warnings);
   return document;
+}
+
+SpecfemWishes wishes_of(const Path& folder) {
+  const ParFile given(folder / "DATA/Par_file");
+  return {is_of_noise(given), given.number("SIMULATION_TYPE", "1") == 3,
+          given.is_on("ANISOTROPIC_KL") || given.is_on("ANISOTROPIC_VELOCITY_KL")};
 }
 
 }  // namespace starsem::io

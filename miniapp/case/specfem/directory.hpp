@@ -11,6 +11,13 @@ namespace starsem::io {
 /// that StarSEM lacks throws an InputError, and one that only asks for other files adds a warning.
 toml::table translate_par_file(const Path& folder, std::vector<std::string>& warnings);
 
+/// What a Par_file says that a case does not.
+struct SpecfemWishes {
+  bool has_noise = false, has_kernels = false, has_anisotropic_kernels = false;
+};
+
+SpecfemWishes wishes_of(const Path& folder);
+
 /// The [[material]] entries for a mesh's nummaterial_velocity_file.
 toml::array translate_materials(const Path& mesh_folder, const Path& tomography_folder,
                                 bool attenuates, bool is_anisotropic = false);

@@ -7,6 +7,7 @@
 #include "miniapp/cli/restarts.hpp"
 #include "miniapp/cli/solve.hpp"
 #include "starsem/error.hpp"
+#include "miniapp/case/specfem/directory.hpp"
 
 namespace starsem::cli {
 namespace {
@@ -15,6 +16,10 @@ namespace {
 io::Path specfem_sources(const Invocation& call) {
   const io::Path folder = call.argument().value_or("");
   return !folder.empty() && io::is_specfem_case(folder) ? folder / "SEM" : "";
+}
+
+io::SpecfemWishes specfem_wishes(const Invocation& call) {
+  return specfem_sources(call).empty() ? io::SpecfemWishes{} : io::wishes_of(*call.argument());
 }
 
 waves::WaveWorkload load_waves_for(const Invocation& call, io::Document document,
@@ -34,6 +39,7 @@ waves::WaveWorkload load_waves_for(const Invocation& call, io::Document document
 void solve_for_kernels(const Invocation& call, waves::WaveWorkload& workload, std::string command,
                        const io::Path& default_sources) {
   workload.options = kernel_settings(call);
+  workload.options.wants_anisotropy |= specfem_wishes(call).has_anisotropic_kernels;
   set_objective(call, workload, default_sources);
   if (call.has("observed")) command += " --observed";
   if (call.has("adjoint-sources") || (!call.has("observed") && !default_sources.empty()))
@@ -55,8 +61,14 @@ void run(Invocation& call) {
   io::Document document = load_document(call);
   if (document.names_workload())
     return solve(call, *load_workload(call, std::move(document)), "run");
-  waves::WaveWorkload workload = load_waves_for(call, std::move(document), "run");
-  call.has("rehearse") ? rehearse(call, workload) : solve(call, workload, "run");
+  const io::SpecfemWishes wishes = specfem_wishes(call);
+  const bool is_noise = wishes.has_noise && !call.has("rehearse");
+  waves::WaveWorkload workload =
+      load_waves_for(call, std::move(document), is_noise ? "noise" : "run");
+  if (call.has("rehearse")) return rehearse(call, workload);
+  if (wishes.has_kernels)
+    return solve_for_kernels(call, workload, is_noise ? "noise" : "adjoint", specfem_sources(call));
+  solve(call, workload, is_noise ? "noise --correlations-only" : "run");
 }
 
 void adjoint(Invocation& call) {
@@ -75,7 +87,8 @@ void noise(Invocation& call) {
                    device_options(), task_options(), scheduling_options(), restart_options()}))
     return;
   waves::WaveWorkload workload = load_waves_for(call, load_document(call), "noise");
-  if (!call.has("correlations-only")) return solve_for_kernels(call, workload, "noise", {});
+  const io::Path sources = specfem_wishes(call).has_kernels ? specfem_sources(call) : "";
+  if (!call.has("correlations-only")) return solve_for_kernels(call, workload, "noise", sources);
   for (const Options& group : {misfit_options(), kernel_options()}) {
     for (const Option& option : group) {
       if (call.has(option.name))

@@ -17,12 +17,12 @@ const std::vector<ParFileKeys> par_file_keys{
       "SAVE_SEISMOGRAMS_PRESSURE", "SAVE_SEISMOGRAMS_STRAIN", "NTSTEP_BETWEEN_OUTPUT_SAMPLE",
       "ASDF_FORMAT", "MOVIE_SURFACE", "MOVIE_VOLUME", "MOVIE_TYPE", "SAVE_DISPLACEMENT",
       "NTSTEP_BETWEEN_FRAMES"}},
-    // Other models, schemes and sources.
+    // Other models, schemes, sources and kernels.
     {Treatment::honoured,
      {"ANISOTROPY", "SEP_MODEL_DIRECTORY", "USE_OLSEN_ATTENUATION", "OLSEN_ATTENUATION_RATIO",
       "APPROXIMATE_OCEAN_LOAD", "TOPOGRAPHY", "USE_LDDRK", "INCREASE_CFL_FOR_LDDRK",
       "RATIO_BY_WHICH_TO_INCREASE_IT", "COUPLE_WITH_INJECTION_TECHNIQUE",
-      "INJECTION_TECHNIQUE_TYPE", "FKMODEL_FILE"}},
+      "INJECTION_TECHNIQUE_TYPE", "FKMODEL_FILE", "ANISOTROPIC_KL", "ANISOTROPIC_VELOCITY_KL"}},
     // Only some values of these can be followed.
     {Treatment::honoured,
      {"MODEL", "NGNOD", "NOISE_TOMOGRAPHY", "NUMBER_OF_SIMULTANEOUS_RUNS", "HDUR_MOVIE",
@@ -41,7 +41,7 @@ const std::vector<ParFileKeys> par_file_keys{
       "HDF5_IO_NODES", "HDF5_IO_NNODES", "H5_COL"}},
     // StarSEM always does what these ask for.
     {Treatment::harmless,
-     {"APPROXIMATE_HESS_KL", "SAVE_SEISMOGRAMS_IN_ADJOINT_RUN", "USE_HIGHRES_FOR_MOVIES"}},
+     {"APPROXIMATE_HESS_KL", "SAVE_SEISMOGRAMS_IN_ADJOINT_RUN", "USE_HIGHRES_FOR_MOVIES", "SAVE_TRANSVERSE_KL"}},
     // These act only with something that is refused or not written.
     {Treatment::harmless,
      {"PML_INSTEAD_OF_FREE_SURFACE", "f0_FOR_PML", "PML_WIDTH_MIN", "PML_WIDTH_MAX",
@@ -62,10 +62,8 @@ const std::vector<ParFileKeys> par_file_keys{
      {"SU_FORMAT", "HDF5_FORMAT", "USE_BINARY_FOR_SEISMOGRAMS", "SAVE_ALL_SEISMOS_IN_ONE_FILE"},
      "the same traces are in the files of output.formats"},
     {Treatment::unwritten, {"CREATE_SHAKEMAP"}, "MOVIE_SURFACE gives the motion of the surface"},
+    {Treatment::unwritten, {"INVERSE_FWI_FULL_PROBLEM"}, "the Python package does inversions"},
     {Treatment::unwritten, {"MOVIE_VOLUME_STRESS"}, "snapshots.fields may name the strain"},
-    {Treatment::unwritten,
-     {"ANISOTROPIC_KL", "SAVE_TRANSVERSE_KL", "ANISOTROPIC_VELOCITY_KL"},
-     "for anisotropic kernels, give --anisotropic-kernels"},
     {Treatment::unwritten,
      {"OUTPUT_ENERGY", "SAVE_MOHO_MESH"},
      "the other results do not depend on it"},
@@ -82,7 +80,7 @@ const std::vector<ParFileKeys> par_file_keys{
      "give each file a [[source]] of a TOML case"},
     {Treatment::refused, {"USE_BINARY_SOURCE_FILE"}, "give a CMTSOLUTION or a FORCESOLUTION"},
     {Treatment::refused,
-     {"GRAVITY", "ROTATION", "USE_SOURCE_ENCODING", "INVERSE_FWI_FULL_PROBLEM",
+     {"GRAVITY", "ROTATION", "USE_SOURCE_ENCODING", 
       "COUPLE_WITH_EXTERNAL_CODE", "COUPLE_WITH_DSM", "MESH_A_CHUNK_OF_THE_EARTH",
       "RECIPROCITY_AND_KH_INTEGRAL", "IS_WAVEFIELD_DISCONTINUITY"},
      "switch it off"},

@@ -44,10 +44,10 @@ double motion_around(const Survey& survey, const Observation& trace, const Seism
   return largest * rate_of(trace.quantity, seismogram);
 }
 
-/// Correlations of noise have waves at every lag.
+/// Correlations of noise have waves at every lag, and a plane wave comes from no point.
 double first_arrival_at(const Survey& survey, const Observation& trace, double fastest_speed) {
   const Shot& problem = survey.shot;
-  if (!problem.noise.boundaries.empty()) return -HUGE_VAL;
+  if (!problem.noise.boundaries.empty() || problem.plane_wave) return -HUGE_VAL;
   const Point& x = problem.receivers[survey.receivers[trace.receiver].index].position;
   double time = HUGE_VAL;
   for (const Source& source : problem.sources) {

@@ -3,7 +3,16 @@
 import subprocess
 
 import pytest
-from meshes import specfem_case, use_gmsh, write_elevations, write_tomography
+from meshes import (
+    FKMODEL,
+    PAR_FILE,
+    specfem_case,
+    use_gmsh,
+    write_elevations,
+    write_noise,
+    write_sep_model,
+    write_tomography,
+)
 
 COUNT = 150
 
@@ -42,6 +51,26 @@ def test_specfem(starsem, name):
     if "FORCE" in name:
         settings = folder / "DATA/Par_file"
         settings.write_text(settings.read_text().replace("SOURCE = .false.", "SOURCE = T"))
+    mutate(starsem, folder, folder / name)
+
+
+SEP = "MODEL = sep\nSEP_MODEL_DIRECTORY = sep"
+NOISE = "NOISE_TOMOGRAPHY = 2"
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("FKmodel", "COUPLE_WITH_INJECTION_TECHNIQUE = T\nINJECTION_TECHNIQUE_TYPE = 3"),
+        *[("sep/vp.H", SEP), ("sep/vs.H@", SEP), ("NOISE_TOMOGRAPHY/nu_main", NOISE)],
+    ],
+)
+def test_specfems_other_files(starsem, name, settings):
+    folder = specfem_case(starsem.folder, counts=(2, 2, 1))
+    (folder / "DATA/Par_file").write_text(PAR_FILE + settings)
+    (folder / "FKmodel").write_text(FKMODEL)
+    write_sep_model(folder / "sep")
+    write_noise(folder / "NOISE_TOMOGRAPHY")
     mutate(starsem, folder, folder / name)
 
 

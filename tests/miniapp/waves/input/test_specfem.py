@@ -104,6 +104,11 @@ def test_adjoint_sources_are_taken_from_sem(starsem, folder):
     np.savetxt(folder / "SEM/XX.A.HXZ.adj", np.column_stack([time, np.sin(9 * time)]))
     assert "all zero" not in starsem("adjoint", folder, *ONE).stderr
     assert starsem.summary()["kernels"]["beta"]["norm"] > 0
+    expected = starsem.summary()["kernels"]["beta"]
+    edit(folder / "DATA/Par_file", "# A comment", "SIMULATION_TYPE = 3\nANISOTROPIC_KL = T")
+    starsem("run", folder, *ONE)
+    assert starsem.summary()["kernels"]["beta"] == pytest.approx(expected, rel=1e-4, abs=0)
+    assert starsem.summary()["kernels"]["c14"]["norm"] > 0
 
 
 @pytest.mark.parametrize(
@@ -131,8 +136,8 @@ def test_untidy_files_give_the_same_result(starsem, folder, header):
     ("name", "old", "new", "message"),
     [
         ("DATA/Par_file", "PML_CONDITIONS = .false.", "PML_CONDITIONS = T", "Par_file:6: PML_COND"),
-        ("DATA/Par_file", "# A comment", "USE_LDDRK = .true.", "USE_LDDRK: StarSEM does not have"),
-        ("DATA/Par_file", "# A comment", "MODEL = 1d_prem", "MODEL: only 'default'"),
+        ("DATA/Par_file", "# A comment", "GRAVITY = .true.", "GRAVITY: StarSEM does not have"),
+        ("DATA/Par_file", "# A comment", "MODEL = gll", "MODEL: must be default, aniso"),
         ("DATA/Par_file", "1.d-2", "0,01", "Par_file:4: DT: must be there, as a finite number"),
         ("DATA/CMTSOLUTION", "Mtp: 0.5e22\n", "", "CMTSOLUTION:12: the file ends"),
         ("DATA/CMTSOLUTION", "1.6", "-1", "CMTSOLUTION:1 at (1300, 1900, 4000)"),

@@ -3,44 +3,14 @@
 import numpy as np
 import pytest
 import tomllib
-from meshes import CMTSOLUTION, FACE_FILES, FORCESOLUTION, PAR_FILE, specfem_case
+from meshes import CMTSOLUTION, FACE_FILES, FORCESOLUTION, specfem_case
+from specfem_directory import ONE, error
 
-ONE = ["--cpus", 1, "--overwrite"]
 HEAD = CMTSOLUTION.split("Mrr")[0]
 WATER = "1 1 1000 4000 0 9999 9999 0\n"
 EXTERNAL, TRICK = "USE_EXTERNAL_SOURCE_FILE", "USE_TRICK_FOR_BETTER_PRESSURE"
 TIME = 0.01 * np.arange(100)
 PULSE = np.exp(-(((TIME - 0.45) / 0.11) ** 2))
-
-
-class Directory:
-    def __init__(self, starsem):
-        self.starsem = starsem
-        self.path = specfem_case(starsem.folder / "peer")
-
-    def write(self, name, text):
-        (self.path / name).write_text(text)
-
-    def switch_on(self, *keys, more=""):
-        others = PAR_FILE.replace("USE_FORCE_POINT_SOURCE = .false.", more)
-        self.write("DATA/Par_file", others + "".join(f"{key} = .true.\n" for key in keys))
-
-    def run(self, *words, trace="XX.A.HXZ.semd"):
-        """Returns the times and the values of one trace."""
-        self.starsem("run", self.path, *ONE, *words)
-        return np.loadtxt(self.starsem.folder / "output/seismograms" / trace)
-
-    def refusal(self):
-        return self.starsem.refuses("check", self.path)
-
-
-@pytest.fixture
-def peer(starsem):
-    return Directory(starsem)
-
-
-def error(got, expected):
-    return np.linalg.norm(got[:, 1] - expected[:, 1]) / np.linalg.norm(expected[:, 1])
 
 
 @pytest.mark.parametrize(

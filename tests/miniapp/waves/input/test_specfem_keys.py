@@ -48,7 +48,7 @@ def test_harmless_keys_leave_the_case_alone_and_each_unwritten_file_is_named(sta
 def test_a_refused_key_is_refused_only_when_it_is_on(starsem, folder):
     write(folder, [f"{key} = .false." for key in listed("Refused")])
     starsem("check", folder)
-    keys = sorted(set(listed("Refused")) - {"APPROXIMATE_OCEAN_LOAD"})  # OCEANS is the same key
+    keys = sorted(listed("Refused"))
     write(folder, [f"{key} = .true." for key in keys], without=keys)
     message = starsem.refuses("check", folder)
     assert sorted(re.findall(r"(\w+): StarSEM does not have", message)) == keys
