@@ -25,7 +25,7 @@ target_compile_options(faulty_plugin PRIVATE -O0)
 file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ../mesh/*.cpp ../miniapp/io/meshes/*.cpp
   ../miniapp/io/tables/*.cpp ../miniapp/case/specfem/*.cpp ../miniapp/waves/model/*.cpp ../miniapp/waves/input/*.cpp)
 foreach(name io/files/files io/files/hdf5 io/files/input_files io/files/spelling io/files/text_file
-    io/traces/series case/document case/section
+    io/traces/series io/traces/seismic_unix case/document case/section
     case/spectrum case/survey case/time case/wavelet)
   list(APPEND reader_sources ../miniapp/${name}.cpp)
 endforeach()

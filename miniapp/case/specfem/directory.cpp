@@ -37,12 +37,11 @@ void refuse_what_is_lacking(const ParFile& given, const Path& folder) {
                  "StarSEM has no coupling with DSM or AxiSEM; use 3, which is a plane wave");
   }
   const double type = given.number("SIMULATION_TYPE", "1");
-  if (type != 1 && type != 3)
-    given.refuse("SIMULATION_TYPE", "StarSEM has no adjoint run without kernels; use 1 or 3");
-  for (const char* key : {"READ_ADJSRC_ASDF", "SU_FORMAT"}) {
-    if (type == 3 && given.is_on(key))
-      given.refuse(key,
-                   "StarSEM reads adjoint sources only as text; give SEM/*.adj, and switch it off");
+  if (type != 1 && type != 2 && type != 3) given.refuse("SIMULATION_TYPE", "must be 1, 2 or 3");
+  if (type != 1 && given.is_on("READ_ADJSRC_ASDF")) {
+    given.refuse("READ_ADJSRC_ASDF",
+                 "StarSEM reads adjoint sources only as text or Seismic Unix; give SEM/*.adj, and "
+                 "switch it off");
   }
   if (given.number("NUMBER_OF_SIMULTANEOUS_RUNS", "1") != 1)
     given.refuse("NUMBER_OF_SIMULTANEOUS_RUNS", "run each case by itself");
@@ -97,8 +96,12 @@ void add_ocean(const ParFile& given, toml::table& document, std::vector<std::str
 void add_survey(const ParFile& given, const Path& folder, toml::table& document,
                 std::vector<std::string>& warnings) {
   const char* vertical = given.is_on("USE_SOURCES_RECEIVERS_Z") ? "z" : "depth";
-  document.insert("receiver",
-                  toml::array{toml::table{{"file", "DATA/STATIONS"}, {"vertical", vertical}}});
+  const double type = given.number("SIMULATION_TYPE", "1");
+  const bool has_own_stations =
+      type != 1 && !is_of_noise(given) && std::filesystem::exists(folder / "DATA/STATIONS_ADJOINT");
+  const char* stations = has_own_stations ? "DATA/STATIONS_ADJOINT" : "DATA/STATIONS";
+  document.insert("receiver", toml::array{toml::table{{"file", stations}, {"vertical", vertical}}});
+  if (type == 2) document.insert("adjoint_field", toml::table{{"sources", "SEM"}});
   const bool has_movie = given.is_on("MOVIE_SURFACE") || given.is_on("MOVIE_VOLUME");
   if (is_of_noise(given)) {
     document.insert("noise", translate_noise(folder, *document["time"].as_table()));

@@ -12,8 +12,11 @@ toml::table translate_output(const ParFile& given) {
   }
   // The releases that did not have those keys wrote these.
   if (!names_any) fields = toml::array{"displacement", "velocity", "acceleration"};
+  const char* format = given.is_on("SU_FORMAT")     ? "su"
+                       : given.is_on("ASDF_FORMAT") ? "asdf"
+                                                    : "ascii";
   return toml::table{{"fields", fields},
-                     {"formats", toml::array{given.is_on("ASDF_FORMAT") ? "asdf" : "ascii"}},
+                     {"formats", toml::array{format}},
                      {"decimation", given.number("NTSTEP_BETWEEN_OUTPUT_SAMPLE", "1")}};
 }
 

@@ -1,13 +1,13 @@
 // starsem run, adjoint and noise.
 #include <fmt/format.h>
 
+#include "miniapp/case/specfem/directory.hpp"
 #include "miniapp/cli/commands/commands.hpp"
 #include "miniapp/cli/misfit_data.hpp"
 #include "miniapp/cli/rehearsal.hpp"
 #include "miniapp/cli/restarts.hpp"
 #include "miniapp/cli/solve.hpp"
 #include "starsem/error.hpp"
-#include "miniapp/case/specfem/directory.hpp"
 
 namespace starsem::cli {
 namespace {
@@ -38,6 +38,10 @@ waves::WaveWorkload load_waves_for(const Invocation& call, io::Document document
 
 void solve_for_kernels(const Invocation& call, waves::WaveWorkload& workload, std::string command,
                        const io::Path& default_sources) {
+  if (!workload.input.probed_sources.empty()) {
+    throw InputError(workload.origin +
+                     ": runs the adjoint field alone (SIMULATION_TYPE 2); use starsem run");
+  }
   workload.options = kernel_settings(call);
   workload.options.wants_anisotropy |= specfem_wishes(call).has_anisotropic_kernels;
   set_objective(call, workload, default_sources);

@@ -20,6 +20,7 @@ struct OutputFolder {
   Path seismograms() const { return root / "seismograms"; }
   Path resolved_case() const { return root / "resolved.toml"; }
   Path kernels() const { return root / "kernels.h5"; }
+  Path source_kernels() const { return root / "source_kernels.txt"; }
   Path noise() const { return root / "noise.h5"; }
   Path volume() const { return root / "volume.h5"; }
   Path surface() const { return root / "surface.h5"; }

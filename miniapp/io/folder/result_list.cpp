@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 const std::set<Path>& single_results() {
   static const std::set<Path> names = [] {
     const OutputFolder in;
-    std::set all{in.summary(),  in.resolved_case(), in.asdf(), in.inventory(),
-                 in.timeline(), in.task_graph(),    in.suite()};
+    std::set all{in.summary(),  in.resolved_case(), in.asdf(),  in.inventory(),
+                 in.timeline(), in.task_graph(),    in.suite(), in.source_kernels()};
     for (const Path& file : {in.kernels(), in.noise(), in.volume(), in.surface(), in.fields()})
       all.insert({file, index_of(file)});
     return all;
@@ -40,9 +40,15 @@ std::optional<std::string> station_of(const Path& file) {
   return is_seismogram ? std::optional(station) : std::nullopt;
 }
 
+/// Such as 0_dx_SU.
+bool is_gather(const Path& file) {
+  const std::string name = file.filename();
+  return name.starts_with("0_") && name.ends_with("_SU") && name.size() <= 8;
+}
+
 bool is_result_name(const Path& name) {
-  return single_results().contains(name) ||
-         (name.parent_path() == OutputFolder{}.seismograms() && station_of(name));
+  return single_results().contains(name) || (name.parent_path() == OutputFolder{}.seismograms() &&
+                                             (station_of(name) || is_gather(name)));
 }
 
 /// As far as its files of stations can still be read.

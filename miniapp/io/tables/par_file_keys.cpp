@@ -15,8 +15,8 @@ const std::vector<ParFileKeys> par_file_keys{
       "CMT_CONVENTION_FORMAT", "USE_SOURCES_RECEIVERS_Z", "USE_TRICK_FOR_BETTER_PRESSURE",
       "SAVE_SEISMOGRAMS_DISPLACEMENT", "SAVE_SEISMOGRAMS_VELOCITY", "SAVE_SEISMOGRAMS_ACCELERATION",
       "SAVE_SEISMOGRAMS_PRESSURE", "SAVE_SEISMOGRAMS_STRAIN", "NTSTEP_BETWEEN_OUTPUT_SAMPLE",
-      "ASDF_FORMAT", "MOVIE_SURFACE", "MOVIE_VOLUME", "MOVIE_TYPE", "SAVE_DISPLACEMENT",
-      "NTSTEP_BETWEEN_FRAMES"}},
+      "ASDF_FORMAT", "SU_FORMAT", "MOVIE_SURFACE", "MOVIE_VOLUME", "MOVIE_TYPE",
+      "SAVE_DISPLACEMENT", "NTSTEP_BETWEEN_FRAMES"}},
     // Other models, schemes, sources and kernels.
     {Treatment::honoured,
      {"ANISOTROPY", "SEP_MODEL_DIRECTORY", "USE_OLSEN_ATTENUATION", "OLSEN_ATTENUATION_RATIO",
@@ -41,7 +41,8 @@ const std::vector<ParFileKeys> par_file_keys{
       "HDF5_IO_NODES", "HDF5_IO_NNODES", "H5_COL"}},
     // StarSEM always does what these ask for.
     {Treatment::harmless,
-     {"APPROXIMATE_HESS_KL", "SAVE_SEISMOGRAMS_IN_ADJOINT_RUN", "USE_HIGHRES_FOR_MOVIES", "SAVE_TRANSVERSE_KL"}},
+     {"APPROXIMATE_HESS_KL", "SAVE_SEISMOGRAMS_IN_ADJOINT_RUN", "USE_HIGHRES_FOR_MOVIES",
+      "SAVE_TRANSVERSE_KL"}},
     // These act only with something that is refused or not written.
     {Treatment::harmless,
      {"PML_INSTEAD_OF_FREE_SURFACE", "f0_FOR_PML", "PML_WIDTH_MIN", "PML_WIDTH_MAX",
@@ -59,7 +60,7 @@ const std::vector<ParFileKeys> par_file_keys{
       "NEX_ETA", "NPROC_XI", "NPROC_ETA", "RECORD_LENGTH_IN_SECONDS"}},
 
     {Treatment::unwritten,
-     {"SU_FORMAT", "HDF5_FORMAT", "USE_BINARY_FOR_SEISMOGRAMS", "SAVE_ALL_SEISMOS_IN_ONE_FILE"},
+     {"HDF5_FORMAT", "USE_BINARY_FOR_SEISMOGRAMS", "SAVE_ALL_SEISMOS_IN_ONE_FILE"},
      "the same traces are in the files of output.formats"},
     {Treatment::unwritten, {"CREATE_SHAKEMAP"}, "MOVIE_SURFACE gives the motion of the surface"},
     {Treatment::unwritten, {"INVERSE_FWI_FULL_PROBLEM"}, "the Python package does inversions"},
@@ -80,9 +81,8 @@ const std::vector<ParFileKeys> par_file_keys{
      "give each file a [[source]] of a TOML case"},
     {Treatment::refused, {"USE_BINARY_SOURCE_FILE"}, "give a CMTSOLUTION or a FORCESOLUTION"},
     {Treatment::refused,
-     {"GRAVITY", "ROTATION", "USE_SOURCE_ENCODING", 
-      "COUPLE_WITH_EXTERNAL_CODE", "COUPLE_WITH_DSM", "MESH_A_CHUNK_OF_THE_EARTH",
-      "RECIPROCITY_AND_KH_INTEGRAL", "IS_WAVEFIELD_DISCONTINUITY"},
+     {"GRAVITY", "ROTATION", "USE_SOURCE_ENCODING", "COUPLE_WITH_EXTERNAL_CODE", "COUPLE_WITH_DSM",
+      "MESH_A_CHUNK_OF_THE_EARTH", "RECIPROCITY_AND_KH_INTEGRAL", "IS_WAVEFIELD_DISCONTINUITY"},
      "switch it off"},
 };
 

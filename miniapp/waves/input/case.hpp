@@ -18,7 +18,7 @@ enum class Field : std::uint8_t { displacement, velocity, acceleration, pressure
 inline const std::vector<std::string_view> field_names{"displacement", "velocity", "acceleration",
                                                        "pressure", "strain"};
 
-enum class Format : std::uint8_t { ascii, sac, asdf, miniseed };
+enum class Format : std::uint8_t { ascii, sac, asdf, miniseed, su };
 
 struct OutputSettings {
   std::set<Field> fields;
@@ -34,6 +34,8 @@ struct SnapshotSettings {
   std::set<Field> fields;
 };
 
+inline constexpr std::size_t probes_per_source = 6;
+
 struct Case {
   mesh::Box box;      ///< if the mesh is one
   double radius = 0;  ///< if it is a globe
@@ -44,6 +46,9 @@ struct Case {
   /// Both from the centres of the elements, or of a sample of them.
   double resolved_frequency = 0, fastest_speed = 0;
   std::vector<waves::Spectrum> spectra;  ///< of the sources
+  /// If the adjoint field runs alone, those that the case lists. The receivers are then one at
+  /// each, and after those the probes of each, which have no seismogram files.
+  std::vector<waves::Source> probed_sources;
   TimeSettings time;
   waves::Processing processing;
   OutputSettings output;
@@ -51,6 +56,12 @@ struct Case {
   std::vector<std::string> warnings;
   std::string text;  ///< TOML, with the overrides and defaults filled in
   InputFiles files;
+
+  /// The receivers that are no probes.
+  std::span<const waves::Receiver> stations() const {
+    return std::span(problem.receivers)
+        .first(problem.receivers.size() - probes_per_source * probed_sources.size());
+  }
 
   /// Its times are then lags, about 0, and its one source is the reference station.
   bool is_of_noise() const { return !problem.noise.boundaries.empty(); }

@@ -29,8 +29,8 @@ void read_output(const Entry& entry, Reading& input) {
   if (formats.list().empty()) formats.refuse("name a format, or leave the key out");
   for (const Entry& format : formats.list())
     input.output.formats.insert(
-        static_cast<Format>(format.choice({"ascii", "sac", "asdf", "miniseed"})));
-  for (const auto& [name, position, axes] : input.problem.receivers) {
+        static_cast<Format>(format.choice({"ascii", "sac", "asdf", "miniseed", "su"})));
+  for (const auto& [name, position, axes] : input.stations()) {
     if (input.output.formats.contains(Format::asdf) && std::ranges::count(name, '.') > 1)
       formats.refuse(fmt::format("ASDF has no dot within a station's name; rename {}", name));
     const auto require_room = [&, &station = name](Format format, std::string_view title,
@@ -113,6 +113,10 @@ void read_experiment(const Section& root, Reading& input) {
     read_noise(*noise, input);
   }
   if (plane_wave) read_plane_wave(*plane_wave, input);
+  if (const std::optional<Entry> adjoint_field = root.find("adjoint_field")) {
+    if (noise || plane_wave) adjoint_field->refuse("does not go with noise or a plane wave");
+    read_adjoint_field(*adjoint_field, input);
+  }
   for (const waves::Source& source : input.problem.sources)
     input.spectra.push_back(waves::spectrum_of(source.wavelet));
   read_attenuation(root, input);
@@ -129,9 +133,10 @@ void read_experiment(const Section& root, Reading& input) {
 }  // namespace
 
 Case read_case(Document document, const runtime::World* world) {
-  const Section root(document.root(), {"format", "mesh", "globe", "noise", "plane_wave", "material",
-                                       "attenuation", "ocean", "boundary", "time", "source",
-                                       "receiver", "data", "window", "output", "snapshots"});
+  const Section root(
+      document.root(),
+      {"format", "mesh", "globe", "noise", "plane_wave", "adjoint_field", "material", "attenuation",
+       "ocean", "boundary", "time", "source", "receiver", "data", "window", "output", "snapshots"});
   Reading input;
   const InputFiles::Watch watch(input.files);
   const Readers& readers = input.readers = {world};

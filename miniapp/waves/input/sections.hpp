@@ -66,6 +66,7 @@ void read_receivers(const Entry& list, Reading& input);
 void read_noise(const Entry& entry, Reading& input);
 /// It takes the place of the sources, which have set the start.
 void read_plane_wave(const Entry& entry, Reading& input);
+void read_adjoint_field(const Entry& entry, Reading& input);
 /// The section's `origin_time`, if it has one.
 void read_origin_time(const Section& section, Reading& input);
 void read_data(const Entry& entry, Reading& input);

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <deque>
 
 #include "mesh/generators/globe.hpp"
 #include "miniapp/io/tables/survey_files.hpp"
 #include "miniapp/io/traces/miniseed.hpp"
 #include "miniapp/io/traces/sac.hpp"
+#include "miniapp/io/traces/seismic_unix.hpp"
 #include "miniapp/io/traces/series.hpp"
 #include "miniapp/waves/input/checks.hpp"
 #include "miniapp/waves/survey/decimation.hpp"
@@ -77,10 +79,14 @@ SeismogramFiles::SeismogramFiles(const OutputFolder& folder, const Case& input,
         "{}: output.formats: miniSEED's clock is too coarse for samples {:g} s apart; use asdf",
         input.problem.origin, thinned_.dt));
   }
+  if (input.output.formats.contains(Format::su) && thinned_.steps > max_su_samples) {
+    throw InputError(fmt::format(
+        "{}: output.formats: Seismic Unix has room for {} samples; raise output.decimation",
+        input.problem.origin, max_su_samples));
+  }
   if (!input.output.formats.contains(Format::asdf)) return;
   AsdfLayout layout{input.time.date, thinned_, {}, {}};
-  for (const waves::Receiver& station : survey.shot.receivers)
-    layout.stations.push_back(station.name);
+  for (const waves::Receiver& station : input.stations()) layout.stations.push_back(station.name);
   for (const auto& [field, channel, name] : traces_)
     layout.traces.push_back({name, std::string(field_names[static_cast<int>(field)])});
   if (has_map(input) && survey.domain.engine.world().is_root()) {
@@ -93,7 +99,7 @@ SeismogramFiles::SeismogramFiles(const OutputFolder& folder, const Case& input,
 
 std::vector<PlacedStation> SeismogramFiles::placed_stations() const {
   std::vector<PlacedStation> stations;
-  for (const waves::Receiver& receiver : survey_.shot.receivers)
+  for (const waves::Receiver& receiver : input_.stations())
     stations.push_back({receiver.name, place_of(input_, receiver.position)});
   return stations;
 }
@@ -112,6 +118,7 @@ void SeismogramFiles::for_each_trace(
   const waves::Decimator decimate(input_.output.decimation, axis_.steps,
                                   needs_low_pass(input_, axis_.dt));
   const auto use_all = [&](std::size_t r) {
+    if (survey_.receivers[r].index >= input_.stations().size()) return;
     for (std::size_t t = 0; t < traces_.size(); ++t) {
       const std::span<const double> values = seismograms[r].trace(traces_[t].channel);
       if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
@@ -123,6 +130,35 @@ void SeismogramFiles::for_each_trace(
     }
   };
   mesh::for_each_in_parallel(seismograms.size(), use_all, /*least_worth_a_thread=*/8);
+}
+
+/// They are named as if SPECFEM3D's first rank had all the stations.
+void SeismogramFiles::write_gathers(const OutputFolder& staged,
+                                    const std::vector<waves::Seismogram>& seismograms) const {
+  const std::span<const waves::Receiver> stations = input_.stations();
+  const SuGather gather{thinned_, event_of(survey_.shot),
+                        stations.size() > 1 ? stations[1].position.x - stations[0].position.x : 0};
+  std::vector<Path> paths;
+  for (const auto& [field, channel, name] : traces_) {
+    std::string axes = field == Field::pressure ? "" : name.substr(field == Field::strain ? 1 : 2);
+    for (char& axis : axes) axis = "xyzxy"[std::string_view("XYZEN").find(axis)];
+    paths.push_back(
+        staged.seismograms() /
+        fmt::format("0_{}{}_SU", trace_extensions[static_cast<int>(field)].back(), axes));
+  }
+  const runtime::World& world = survey_.domain.engine.world();
+  world.on_root([&] {
+    for (const Path& path : paths) write_text(path, "");
+  });
+  world.together([&] {
+    std::deque<PatchedFile> files(paths.begin(), paths.end());
+    for_each_trace(seismograms, [&](std::size_t r, std::size_t t, std::span<const double> values) {
+      const std::size_t index = survey_.receivers[r].index;
+      const std::string trace = gather.trace(index, stations[index].position, values);
+      files[t].write(index * gather.trace_bytes(), std::as_bytes(std::span(trace)));
+    });
+    for (PatchedFile& file : files) file.close();
+  });
 }
 
 void SeismogramFiles::write(const OutputFolder& staged,
@@ -160,6 +196,7 @@ void SeismogramFiles::write(const OutputFolder& staged,
       write_sac(path.string() + ".sac", header, thinned_, values);
     });
   });
+  if (input_.output.formats.contains(Format::su)) write_gathers(staged, seismograms);
   if (!asdf_) return;
   const auto produce = [&](const AsdfFile::Sink& sink) {
     for_each_trace(seismograms, [&](std::size_t r, std::size_t t, std::span<const double> values) {

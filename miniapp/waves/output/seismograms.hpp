@@ -40,6 +40,9 @@ class SeismogramFiles {
       const std::vector<waves::Seismogram>& seismograms,
       const std::function<void(std::size_t, std::size_t, std::span<const double>)>& use) const;
 
+  void write_gathers(const OutputFolder& staged,
+                     const std::vector<waves::Seismogram>& seismograms) const;
+
   const Case& input_;
   const waves::Survey& survey_;
   TimeAxis axis_, thinned_;

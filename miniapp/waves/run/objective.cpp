@@ -13,20 +13,6 @@ bool is_loud(const std::vector<double>& values) {
   return std::ranges::any_of(values, [](double value) { return value != 0; });
 }
 
-void require_pressure_in_fluids(const std::vector<io::SourceFile>& files, const Survey& survey) {
-  for (const auto& [path, receiver, component] : files) {
-    const auto site = std::ranges::find(survey.receivers, receiver, &Site::index);
-    if (site == survey.receivers.end() || component == pressure_component ||
-        survey.domain.matter_at(site->location) == Matter::solid)
-      continue;
-    throw InputError(
-        path.string() +
-        ": its station is in a fluid, where SPECFEM3D takes the first component as a source of the "
-        "potential. Give the misfit's derivative by the pressure in a channel that ends in P, or "
-        "by the displacement in another folder, with --adjoint-sources");
-  }
-}
-
 }  // namespace
 
 Objective Objectives::observed(Measure measure, std::span<const Recording> recordings,
@@ -77,10 +63,8 @@ Objective Objectives::adjoint_sources(const std::vector<io::SourceFile>& files,
                                       bool are_specfems) const {
   const runtime::World& world = survey.domain.engine.world();
   std::vector<Trace> traces;
-  world.together([&] {
-    if (are_specfems) require_pressure_in_fluids(files, survey);
-    traces = io::read_adjoint_sources(files, windows, survey, axis);
-  });
+  world.together(
+      [&] { traces = io::read_adjoint_sources(files, windows, survey, axis, are_specfems); });
   if (world.max(std::ranges::any_of(traces, is_loud, &Trace::values) ? 1 : 0) == 0)
     warn("the adjoint sources are all zero, and so the kernels will be.");
   Channels needed = 0;
@@ -88,6 +72,9 @@ Objective Objectives::adjoint_sources(const std::vector<io::SourceFile>& files,
     needed |= file.component == pressure_component ? codelets::channels::pressure
                                                    : codelets::channels::displacement;
   }
+  if (world.max(static_cast<double>(
+          std::ranges::count(traces, pressure_component, &Trace::component))) > 0)
+    needed |= codelets::channels::pressure;
   return {linear_misfit(traces), traces, needed};
 }
 

@@ -18,7 +18,6 @@ struct Objectives {
                      const Processing& processing, const std::string& source) const;
   /// Compares every component of the displacement with zero.
   Objective silence(const Processing& processing) const;
-  /// SPECFEM3D's cannot be displacements in a fluid.
   Objective adjoint_sources(const std::vector<io::SourceFile>& files,
                             const std::vector<WindowRule>& windows, bool are_specfems) const;
   /// Has the misfit refuse kernels of every `stride`-th step that would alias.

@@ -57,7 +57,7 @@ std::string describe(const io::Case& input, const Domain& domain, const TimeAxis
       {"Mesh quality", fmt::format("edges from {:.4g} to {:.4g} m, scaled Jacobian at least {:.3f}",
                                    worst.shortest_edge, worst.longest_edge, worst.scaled_jacobian)},
       {"Sources", fmt::format("{}", problem.sources.size())},
-      {"Receivers", fmt::format("{}", problem.receivers.size())},
+      {"Receivers", fmt::format("{}", input.stations().size())},
       {"Stable dt", fmt::format("up to {:.4g} s; the default is {} s", stability_limit,
                                 io::default_time_step(stability_limit))},
       {"Time", fmt::format("{} steps of {} s, from {:.6g} to {:.6g} s", axis.steps, axis.dt,

@@ -8,6 +8,7 @@
 #include "miniapp/waves/input/case_file.hpp"
 #include "miniapp/waves/input/checks.hpp"
 #include "miniapp/waves/output/kernel_file.hpp"
+#include "miniapp/waves/output/source_kernels.hpp"
 #include "miniapp/waves/run/report.hpp"
 #include "starsem/error.hpp"
 
@@ -84,6 +85,8 @@ WaveSolver<Real>::WaveSolver(const runtime::Engine& engine, const WaveWorkload& 
   checkpoint_bytes = (host + gpu) * engine.world().size();
   Experiment<Real> experiment = simulation.over(axis);
   experiment.recorded = io::channels_of(input_.output.fields);
+  if (!input_.probed_sources.empty())
+    experiment.recorded |= codelets::channels::displacement | codelets::channels::strain;
   Misfit misfit;
   if (workload.objective) {
     Objective objective = workload.objective(simulation.survey, axis, simulation.stability_limit);
@@ -153,6 +156,8 @@ template <class Real>
 void WaveSolver<Real>::write(const io::OutputFolder& folder) {
   if (seismogram_files_) seismogram_files_->write(folder, seismograms, precision_of<Real>);
   if (snapshots) snapshots->write_indices(folder);
+  if (!input_.probed_sources.empty())
+    io::write_source_kernels(folder, input_, simulation.survey, axis, seismograms);
   if (kernels_) io::write_kernels(folder, *kernels_);
   if (strength_) io::write_strength_kernel(folder, *strength_);
 }

@@ -5,7 +5,6 @@ import re
 import h5py
 import numpy as np
 import pytest
-from meshes import CMTSOLUTION, specfem_case
 
 LONGER = ["--set", "time.steps=200", "--set", "time.start=-0.5", "--cpus", 1]
 BOTH = ["--set", 'output.fields=["displacement", "pressure"]']
@@ -97,13 +96,3 @@ def test_a_file_whose_channel_is_of_another_field_is_refused(starsem, name, misf
     (folder / "XX.A.HXP.semp").rename(folder / name)
     words = ["adjoint", "case.toml", "--observed", folder, "--misfit", misfit, *LONGER]
     assert "name different fields" in starsem.refuses(*words)
-
-
-def test_specfems_adjoint_source_in_a_fluid_is_not_taken_for_a_displacements(starsem):
-    folder = specfem_case(starsem.folder / "peer")
-    (folder / "MESH/nummaterial_velocity_file").write_text("1 1 1000 4000 0 9999 9999 0\n")
-    (folder / "SEM").mkdir()
-    (folder / "SEM/XX.A.HXX.adj").write_text("0 1\n")
-    blast = "Mrr: 1e20\nMtt: 1e20\nMpp: 1e20\nMrt: 0\nMrp: 0\nMtp: 0"
-    (folder / "DATA/CMTSOLUTION").write_text(CMTSOLUTION.split("Mrr")[0] + blast)
-    assert "source of the potential" in starsem.refuses("adjoint", folder)
