@@ -49,6 +49,7 @@ Options scheduling_options() {
           {"sched", "NAME", "the StarPU policy that moves them, such as eager, lws or dmdas"},
           {"unfused", nullptr, "make every task one of StarPU's, for the policy to place"},
           {"messages", "starpu|direct", "whether StarPU-MPI moves the halos (direct with GPUs)"},
+          {"shots-at-once", "N", "how many shots run side by side (enough to fill a GPU)"},
           {"deterministic", nullptr, "the same bits for the same --blocks and kind of device"}};
 }
 
@@ -117,6 +118,7 @@ waves::WaveWorkload load_waves(const Invocation& call, io::Document document) {
   io::require_resolved(input);
   waves::WaveWorkload workload(std::move(input), settings_of(call).storage);
   workload.warn = [&call](const std::string& warning) { call.console.warn(warning); };
+  workload.shots_at_once = call.number("shots-at-once", 1);
   std::ranges::for_each(workload.input.warnings, workload.warn);
   return workload;
 }
@@ -124,8 +126,8 @@ waves::WaveWorkload load_waves(const Invocation& call, io::Document document) {
 std::unique_ptr<workloads::Workload> load_workload(const Invocation& call, io::Document document) {
   std::unique_ptr<workloads::Workload> workload;
   call.world().together([&] { workload = workloads::read_workload(std::move(document)); });
-  for (const char* option :
-       {"memory", "kernel-every", "anisotropic-kernels", "ranks", "rehearse"}) {
+  for (const char* option : {"memory", "kernel-every", "anisotropic-kernels", "ranks", "rehearse",
+                             "shots", "shots-at-once"}) {
     if (!call.has(option)) continue;
     throw InputError(fmt::format("--{} is only for waves in 3D, not for {}; leave it out", option,
                                  workload->name));

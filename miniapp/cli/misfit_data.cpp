@@ -7,16 +7,39 @@ namespace {
 
 using Maker = std::function<waves::Objective(const waves::Objectives&)>;
 
-Maker observed_in(const Invocation& call, waves::WaveWorkload& workload, const io::Path& path) {
+/// What a case has for one of its shots, or for its only one.
+struct ShotView {
+  const std::vector<waves::Receiver>& receivers;
+  const waves::Processing& processing;
+  std::string name{};
+  io::Path observed{};
+
+  /// Its part of a folder that has the data of all shots.
+  io::Path within(const io::Path& folder) const {
+    if (name.empty()) return folder;
+    for (const char* ending : {"", ".h5", ".asdf", ".mseed"}) {
+      if (std::error_code missing; std::filesystem::exists(folder / (name + ending), missing))
+        return folder / (name + ending);
+    }
+    return folder / name;
+  }
+};
+
+Maker observed_in(const Invocation& call, io::InputFiles& inputs, const ShotView& shot) {
+  if (shot.observed.empty() && !call.has("observed"))
+    throw InputError("shot " + shot.name +
+                     " has no data; give it 'observed', or add --observed DIR");
+  const io::Path path =
+      shot.observed.empty() ? shot.within(call.text("observed").value_or("")) : shot.observed;
   const std::string name = call.text("misfit").value_or("waveform");
-  waves::Processing processing = workload.input.processing;
+  waves::Processing processing = shot.processing;
   if (name == "pressure") processing.quantity = Quantity::pressure;
   const auto measure = static_cast<waves::Measure>(
       std::ranges::find(waves::measure_names, name == "pressure" ? "waveform" : name) -
       waves::measure_names.begin());
   std::vector<io::RecordingFile> files;
   call.world().together([&] { files = io::find_recordings(path, processing.quantity); });
-  io::add_traces(workload.files, files, workload.input.problem.receivers, call.world());
+  io::add_traces(inputs, files, shot.receivers, call.world());
   return [=](const waves::Objectives& make) {
     return make.observed(measure,
                          io::recordings_for(files, make.survey, make.axis, processing.date),
@@ -24,33 +47,21 @@ Maker observed_in(const Invocation& call, waves::WaveWorkload& workload, const i
   };
 }
 
-Maker adjoint_sources_in(const Invocation& call, waves::WaveWorkload& workload,
-                         const io::Path& folder, bool are_specfems) {
+Maker choose_data(const Invocation& call, waves::WaveWorkload& workload, const ShotView& shot,
+                  const io::Path& default_sources) {
+  if (has_observed(call, workload.input)) return observed_in(call, workload.files, shot);
+  if (default_sources.empty() && !call.has("adjoint-sources"))
+    return [shot](const waves::Objectives& make) { return make.silence(shot.processing); };
+  const io::Path folder = call.text("adjoint-sources").value_or(default_sources);
   std::vector<io::SourceFile> files;
   call.world().together(
-      [&] { files = io::find_adjoint_sources(folder, workload.input.problem.receivers); });
+      [&] { files = io::find_adjoint_sources(shot.within(folder), shot.receivers); });
   io::add_traces(workload.files, files, call.world());
-  return [=, &input = workload.input](const waves::Objectives& make) {
-    return make.adjoint_sources(files, input.processing.windows, are_specfems);
-  };
-}
-
-Maker choose_data(const Invocation& call, waves::WaveWorkload& workload,
-                  const io::Path& default_sources) {
-  if (call.has("observed") && call.has("adjoint-sources"))
-    throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
-  if (call.has("misfit") && !call.has("observed")) throw InputError("--misfit needs --observed");
-  call.choice("misfit", {"waveform", "pressure", "traveltime", "correlation", "envelope"});
-  if (const auto path = call.text("observed")) return observed_in(call, workload, *path);
-  const io::Path folder = call.text("adjoint-sources").value_or(default_sources);
-  if (folder.empty() && !call.has("adjoint-sources")) {
-    return [&input = workload.input](const waves::Objectives& make) {
-      return make.silence(input.processing);
-    };
-  }
   std::error_code missing;
-  return adjoint_sources_in(call, workload, folder,
-                            std::filesystem::equivalent(folder, default_sources, missing));
+  const bool are_specfems = std::filesystem::equivalent(folder, default_sources, missing);
+  return [=](const waves::Objectives& make) {
+    return make.adjoint_sources(files, shot.processing.windows, are_specfems);
+  };
 }
 
 }  // namespace
@@ -62,12 +73,32 @@ Options misfit_options() {
            "how: waveform, pressure, traveltime, correlation or envelope (waveform)"}};
 }
 
+bool has_observed(const Invocation& call, const io::Case& input) {
+  const auto names_data = [](const io::NamedShot& shot) { return !shot.observed.empty(); };
+  return call.has("observed") ||
+         (!call.has("adjoint-sources") && std::ranges::any_of(input.shots, names_data));
+}
+
 void set_objective(const Invocation& call, waves::WaveWorkload& workload,
                    const io::Path& default_sources) {
-  workload.objective = [&workload, make = choose_data(call, workload, default_sources)](
-                           const waves::Survey& survey, const TimeAxis& axis, double limit) {
-    const waves::Objectives objectives{survey, axis, workload.input.fastest_speed, workload.warn};
-    return objectives.without_aliasing(make(objectives), workload.options.stride, limit);
+  const io::Case& input = workload.input;
+  if (call.has("observed") && call.has("adjoint-sources"))
+    throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
+  if (call.has("misfit") && !has_observed(call, input))
+    throw InputError("--misfit needs --observed");
+  call.choice("misfit", {"waveform", "pressure", "traveltime", "correlation", "envelope"});
+  std::vector<Maker> makers;
+  const auto add = [&](const ShotView& shot) {
+    makers.push_back(choose_data(call, workload, shot, default_sources));
+  };
+  if (input.shots.empty()) add({input.problem.receivers, input.processing});
+  for (const auto& [name, survey, processing, observed] : input.shots) {
+    workload.files.digest *= 31;  // Two shots' data may have changed places.
+    add({survey.receivers, processing, name, observed});
+  }
+  workload.objective = [makers, stride = workload.options.stride](const waves::Objectives& make,
+                                                                  std::size_t shot, double limit) {
+    return make.without_aliasing(makers[shot](make), stride, limit);
   };
 }
 

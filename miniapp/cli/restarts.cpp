@@ -72,7 +72,7 @@ Restarts::Restarts(const Invocation& call, const io::RunLabel& run, const Output
     : call_(call),
       file_(output.folder().checkpoint()),
       label_{run.command, run.input_digest, workload.text},
-      every_(call.number("checkpoint-every", 1).value_or(0)) {
+      every_(call.number("checkpoint-every", 1).value_or(std::numeric_limits<int>::max())) {
   label_.attempt = 1 + std::llround(call.world().max(std::random_device()()));
   if (!resumes(call)) return;
   call.world().together([&] {

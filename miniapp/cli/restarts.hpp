@@ -28,7 +28,7 @@ class Restarts {
   const Invocation& call_;
   io::Path file_;
   workloads::CheckpointLabel label_;
-  std::int64_t every_;
+  std::int64_t every_;  ///< by default more steps than a run has, which leaves those between shots
   std::optional<workloads::CheckpointLabel> found_;
   bool is_finished_ = false;
 };

@@ -135,6 +135,7 @@ void add_adjoint(Json& json, const AdjointSummary& adjoint) {
   for (const auto& [name, integral, norm] : adjoint.kernels)
     json["kernels"][name] = {{"integral", integral}, {"norm", norm}};
   json["misfit"] = adjoint.misfit;
+  for (const auto& [name, misfit] : adjoint.shot_misfits) json["shot_misfits"][name] = misfit;
   json["replay"] = {{"memory_bytes", adjoint.bytes},
                     {"checkpoints", adjoint.checkpoints},
                     {"snapshots", adjoint.snapshots},

@@ -17,6 +17,7 @@ struct AdjointSummary {
   std::vector<Kernel> kernels;
   /// Of the replay; the bytes are those of the rank that needs most.
   std::int64_t bytes, checkpoints, snapshots, forward_steps;
+  std::vector<std::pair<std::string, double>> shot_misfits{};  ///< by name, if there are shots
 };
 
 /// How one rank spent the loop, in seconds of its mean worker.

@@ -113,11 +113,14 @@ void bench(Invocation& call) {
                     {"elements-per-rank", "AxBxC", "or in each rank's part, for weak scaling"},
                     {"enlarge", "N", "take N times as many elements (1)"},
                     {"steps", "N", "time steps (200 for waves)"},
+                    {"shots", "N", "time so many shots on the one mesh"},
                     {"suite", nullptr, "time waves of every kind, and print and store the table"},
                     {"rows", "NAME,...", "only these rows of the suite, after the first"}};
   if (!call.parse({own, kernel_options(), output_options(), case_options(), device_options(),
                    task_options(), scheduling_options(), rehearsal_options()}))
     return;
+  if (call.has("shots") && (call.has("suite") || call.has("rehearse")))
+    throw InputError("--shots does not go with --suite or --rehearse; leave one out");
   if (call.has("suite")) return run_suite(call);
   if (call.has("rows")) throw InputError("--rows chooses among those of --suite; add that");
   const std::string workload = call.argument().value_or("elastic");
@@ -135,6 +138,7 @@ void bench(Invocation& call) {
   io::Case input = waves::benchmark_case(workload, grid, call.number("steps", 1).value_or(200),
                                          {call.all("set")});
   input.snapshots = {};
+  input.shots = waves::benchmark_shots(input, call.number("shots", 1, 100'000).value_or(0));
   const Settings settings = settings_of(call);
   const waves::WaveWorkload waves =
       wave_benchmark(call, workload, std::move(input), settings.storage);

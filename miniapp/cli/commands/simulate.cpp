@@ -45,8 +45,9 @@ void solve_for_kernels(const Invocation& call, waves::WaveWorkload& workload, st
   workload.options = kernel_settings(call);
   workload.options.wants_anisotropy |= specfem_wishes(call).has_anisotropic_kernels;
   set_objective(call, workload, default_sources);
-  if (call.has("observed")) command += " --observed";
-  if (call.has("adjoint-sources") || (!call.has("observed") && !default_sources.empty()))
+  const bool is_observed = has_observed(call, workload.input);
+  if (is_observed) command += " --observed";
+  if (call.has("adjoint-sources") || (!is_observed && !default_sources.empty()))
     command += " --adjoint-sources";
   if (const auto misfit = call.text("misfit"); misfit && misfit != "waveform")
     command += " --misfit " + *misfit;
@@ -69,6 +70,8 @@ void run(Invocation& call) {
   const bool is_noise = wishes.has_noise && !call.has("rehearse");
   waves::WaveWorkload workload =
       load_waves_for(call, std::move(document), is_noise ? "noise" : "run");
+  if (call.has("rehearse") && !workload.input.shots.empty())
+    throw InputError("--rehearse times the steps of one shot; give it a case without [[shot]]");
   if (call.has("rehearse")) return rehearse(call, workload);
   if (wishes.has_kernels)
     return solve_for_kernels(call, workload, is_noise ? "noise" : "adjoint", specfem_sources(call));
@@ -80,7 +83,8 @@ void adjoint(Invocation& call) {
                    device_options(), task_options(), scheduling_options(), restart_options()}))
     return;
   waves::WaveWorkload workload = load_waves_for(call, load_document(call), "adjoint");
-  if (!call.has("observed") && !call.has("adjoint-sources") && specfem_sources(call).empty())
+  if (!has_observed(call, workload.input) && !call.has("adjoint-sources") &&
+      specfem_sources(call).empty())
     throw InputError("give either --adjoint-sources DIR or --observed DIR, and only one");
   solve_for_kernels(call, workload, "adjoint", specfem_sources(call));
 }

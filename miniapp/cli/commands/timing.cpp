@@ -39,7 +39,7 @@ WaveTiming time_waves_in(const Invocation& call, const runtime::Engine& engine,
   summary.workload = workload.name;
   summary.precision = precision_of<Real>;
   summary.trusted_frequency.reset();
-  if (kind == RunKind::forward && !summary.rehearsal &&
+  if (kind == RunKind::forward && solver.run && !summary.rehearsal &&
       workload.input.problem.scheme == waves::Scheme::newmark) {
     const double bytes =
         waves::bytes_per_step(dynamic_cast<waves::Forward<Real>&>(*solver.run).field) /
@@ -82,6 +82,7 @@ waves::WaveWorkload wave_benchmark(const Invocation& call, std::string_view name
   waves::WaveWorkload workload(std::move(input), storage);
   for (const std::string& warning : workload.input.warnings) call.console.warn(warning);
   workload.name = name;
+  workload.shots_at_once = call.number("shots-at-once", 1);
   workload.options = kernel_settings(call);
   workload.options.initial = waves::benchmark_field();
   if (name == "adjoint")

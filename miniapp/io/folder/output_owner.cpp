@@ -103,9 +103,8 @@ void OutputOwner::require_safe(const std::set<Path>& inputs) const {
   const Path seismograms = fs::weakly_canonical(folder_.seismograms());
   for (const Path& input : inputs) {
     const Path file = fs::weakly_canonical(input);
-    if (!present.contains(file.parent_path() == seismograms
-                              ? OutputFolder{}.seismograms() / file.filename()
-                              : file.lexically_relative(root)))
+    if (!present.contains(OutputFolder{}.seismograms() / file.lexically_relative(seismograms)) &&
+        !present.contains(file.lexically_relative(root)))
       continue;
     throw InputError(input.string() +
                      ": the run reads this, and would overwrite it; copy it out of the folder, or "

@@ -22,6 +22,7 @@ struct Replacement {
   void link_through_switch(const Path& name) const {
     const Path file = folder.root / name;
     if (fs::is_symlink(file)) return;
+    for (const Path& own : {file, kept / name}) fs::create_directories(own.parent_path());
     if (fs::exists(file) && !fs::exists(kept / name)) fs::create_hard_link(file, kept / name);
     point(file, fs::relative(folder.bookkeeping(), file.parent_path()) / turn.filename() / name);
   }
@@ -29,8 +30,7 @@ struct Replacement {
   void switch_over() const {
     if (fs::is_symlink(turn) && fs::read_symlink(turn) == staged.root.filename()) return;
     try {
-      fs::create_directories(OutputFolder{kept}.seismograms());
-      if (fs::exists(staged.seismograms())) fs::create_directories(folder.seismograms());
+      fs::create_directories(kept);
       point(turn, kept.filename());
       for (const ResultList* list : {&old, &fresh}) {
         for (const auto& [name, size] : *list) link_through_switch(name);
@@ -43,7 +43,9 @@ struct Replacement {
   }
 
   void move_in(const Path& name) const {
-    if (is_there(staged.root / name)) fs::rename(staged.root / name, folder.root / name);
+    if (!is_there(staged.root / name)) return;
+    fs::create_directories((folder.root / name).parent_path());
+    fs::rename(staged.root / name, folder.root / name);
   }
 
   void run() const {
@@ -55,13 +57,18 @@ struct Replacement {
     if (!old.empty()) switch_over();
     if (!is_there(folder.seismograms())) move_in(names.seismograms());
     for (const auto& [name, size] : old) {
-      if (!fresh.contains(name)) fs::remove(folder.root / name);
+      if (fresh.contains(name)) continue;
+      fs::remove(folder.root / name);
+      // A shot's folder goes with its last file.
+      if (std::error_code has_more; name.parent_path().has_parent_path())
+        fs::remove(folder.root / name.parent_path(), has_more);
     }
     for (const auto& [name, size] : fresh) {
       if (name != names.summary()) move_in(name);
     }
     move_in(names.summary());
     fs::remove(folder.checkpoint());
+    fs::remove_all(folder.finished_shots());
     for (const Path& file : {folder.checkpoint(), folder.volume(), folder.surface()})
       fs::remove(draft_of(file));
   }

@@ -47,8 +47,14 @@ bool is_gather(const Path& file) {
 }
 
 bool is_result_name(const Path& name) {
-  return single_results().contains(name) || (name.parent_path() == OutputFolder{}.seismograms() &&
-                                             (station_of(name) || is_gather(name)));
+  const OutputFolder in;
+  if (single_results().contains(name)) return true;
+  const bool has_traces = station_of(name) || is_gather(name);
+  if (name.parent_path() == in.seismograms())
+    return has_traces || (is_shot_name(name.stem().string()) && name == in.asdf(name.stem()));
+  const std::string shot = name.parent_path().filename();
+  return is_shot_name(shot) && name.parent_path() == in.seismograms(shot) &&
+         (has_traces || name == in.inventory(shot));
 }
 
 /// As far as its files of stations can still be read.
@@ -79,8 +85,9 @@ ResultList named_as_results(const OutputFolder& folder) {
   };
   for (const Path& name : single_results()) add(name);
   if (!fs::exists(folder.seismograms())) return found;
-  for (const Path& file : fs::directory_iterator(folder.seismograms()))
-    add(OutputFolder{}.seismograms() / file.filename());
+  for (const Path& file : fs::recursive_directory_iterator(
+           folder.seismograms(), fs::directory_options::skip_permission_denied))
+    add(OutputFolder{}.seismograms() / file.lexically_relative(folder.seismograms()));
   return found;
 }
 
@@ -91,7 +98,7 @@ ResultList recognised_results(const OutputFolder& folder) {
   std::erase_if(results, [&](const auto& result) {
     const Path file = folder.root / result.first;
     if (const auto station = station_of(file)) return !stations.contains(*station);
-    if (file == folder.inventory()) return true;
+    if (file.extension() == ".xml" || result.first.parent_path().has_parent_path()) return true;
     return file.extension() == ".h5" && file != folder.asdf() && !fs::exists(index_of(file));
   });
   return results;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "miniapp/runtime/fields/strands.hpp"
 #include "miniapp/runtime/machine/idling.hpp"
 
 #ifdef __x86_64__
@@ -28,6 +29,7 @@ std::string worker_name(int worker) {
 
 void call(Link& link, void** interfaces, Device device, void* stream) {
   if (link.event != nullptr) link.event->start = link.trace->now();
+  const Strands::Scope scope(link.strand);
   link.task.start(device, interfaces, stream);
   link.body(link.task);
 }

@@ -16,6 +16,7 @@ struct Link {
   Priority priority = Priority::urgent;
   Account* account = nullptr;
   std::int64_t step = 0;
+  int strand = 0;
   bool is_timed = false;  ///< on a GPU; a CPU's always are
   const Trace* trace = nullptr;
   TraceEvent* event = nullptr;

@@ -109,21 +109,21 @@ class Fusion {
     }
   }
 
-  /// Blocks overlap on the streams, which fills the ends of their kernels; but not while they are
-  /// timed. What other workers or ranks wait for goes ahead.
-  int stream_for(const Link& link, std::map<int, int>& of_block) const {
+  /// Blocks and strands overlap on the streams, which fills the ends of their kernels; but not
+  /// while they are timed. What other workers or ranks wait for goes ahead.
+  int stream_for(const Link& link, std::map<std::pair<int, int>, int>& of_block) const {
     using gpu_backend::first_urgent_stream;
     if (link.event != nullptr) return 0;
     if (link.place.block < 0) return gpu_backend::message_stream;
     if (link.is_timed) return 0;
     const auto next = static_cast<int>(of_block.size() % first_urgent_stream);
     const bool goes_ahead = link.priority == Priority::urgent && !has_one_worker_;
-    return of_block.try_emplace(link.place.block, next).first->second +
+    return of_block.try_emplace({link.strand, link.place.block}, next).first->second +
            (goes_ahead ? first_urgent_stream : 0);
   }
 
   void deal_streams(const Members& members) {
-    std::map<int, int> stream_of_block;
+    std::map<std::pair<int, int>, int> stream_of_block;
     std::array<std::array<std::size_t, stream_count>, stream_count> waited_up_to{};
     for (std::size_t count = 0; const std::size_t i : members) {
       Link& link = links_[i];

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "miniapp/runtime/comm/world.hpp"
+#include "miniapp/runtime/fields/strands.hpp"
 #include "miniapp/runtime/graph/fusion.hpp"
 
 namespace starsem::runtime {
@@ -125,13 +126,15 @@ void Graph::submit(const std::string& name, const Place& place, Body body, Prior
             .priority = priority,
             .account = &kind.account,
             .step = step_,
+            .strand = Strands::current(),
             .trace = trace};
   link.body(link.task);
   if (trace != nullptr) {
     const auto events = trace->add({{.name = name, .block = place.block}}, link.task.accesses());
     link.event = events.empty() ? nullptr : events[0];
   }
-  link.is_timed = kind.account.is_to_time(step_) || link.event != nullptr;
+  // Timing the other strands too would stop them from overlapping.
+  link.is_timed = (link.strand == 0 && kind.account.is_to_time(step_)) || link.event != nullptr;
   record(std::move(link));
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "miniapp/runtime/fields/strands.hpp"
+
 namespace starsem::runtime {
 
 void Task::start(Device device, void** interfaces, void* stream) {
@@ -38,7 +40,7 @@ std::optional<Launch> Task::launch(const Variant& variant, const Preparation& pr
   // The task may yet move to the other kind of device, so it declares what both would need.
   PerDevice<Launch> launches;
   for (const Device device : {Device::cpu, Device::gpu}) {
-    const Array<std::byte>& scratch = preparation.scratch[device];
+    const Array<std::byte>& scratch = Strands::own(preparation.scratch[device]);
     launches[device] = {stream_,
                         read(preparation.data[device]),
                         view_of(preparation.notes[device]),

@@ -13,13 +13,6 @@ using Action = ReplayAction::Kind;
 /// In place of a checkpoint's slot: the state at step 0.
 constexpr std::int64_t at_start = -1;
 
-/// It is the same on every rank, and so is the plan, because they exchange halos at every replayed
-/// step.
-double budget_of(const runtime::Engine& engine, std::optional<std::size_t> memory) {
-  const double free = runtime::free_memory(engine);
-  return memory ? std::min(static_cast<double>(*memory), 0.95 * free) : 0.8 * free;
-}
-
 ReplayPlan plan_within(double budget, std::int64_t snapshots, const ReplayCosts& costs) {
   if (const auto plan = plan_replay(snapshots, static_cast<std::int64_t>(budget), costs))
     return *plan;
@@ -31,6 +24,11 @@ ReplayPlan plan_within(double budget, std::int64_t snapshots, const ReplayCosts&
 }
 
 }  // namespace
+
+double replay_budget(const runtime::Engine& engine, std::optional<std::size_t> memory) {
+  const double free = runtime::free_memory(engine);
+  return memory ? std::min(static_cast<double>(*memory), 0.95 * free) : 0.8 * free;
+}
 
 template <class Real>
 WavefieldOptions field_options(const Experiment<Real>& experiment, const AdjointOptions& options,
@@ -80,9 +78,9 @@ void Adjoint<Real>::begin() {
   };
   const ReplayCosts costs{bytes_of(forward_, Role::result), bytes_of(forward_, Role::state)};
   const std::int64_t stride = options_.stride;
-  const double budget = budget_of(engine, options_.memory);
+  const double room = budget ? *budget : replay_budget(engine, options_.memory);
   replay_.plan =
-      options_.plan ? *options_.plan : plan_within(budget, 1 + (unmet() - 1) / stride, costs);
+      options_.plan ? *options_.plan : plan_within(room, 1 + (unmet() - 1) / stride, costs);
   replay_.bytes = replay_.plan.bytes(costs);
 
   // What the plan leaves of the budget makes the batches longer.
@@ -91,7 +89,7 @@ void Adjoint<Real>::begin() {
   const std::int64_t each = bytes_of(adjoint_, Role::result);
   adjoint_snapshots_.emplace_back(adjoint_.fields.twin(Role::result)).allocate();
   while (std::ssize(adjoint_snapshots_) < longest &&
-         static_cast<double>(replay_.bytes + each) <= budget) {
+         static_cast<double>(replay_.bytes + each) <= room) {
     adjoint_snapshots_.emplace_back(adjoint_.fields.twin(Role::result)).allocate();
     replay_.bytes += each;
   }

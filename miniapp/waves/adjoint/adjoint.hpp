@@ -16,6 +16,10 @@ struct AdjointOptions {
   bool wants_anisotropy = false;     ///< its kernels, even for an isotropic body
 };
 
+/// What the replay may take of the free memory, within a limit. It is the same on every rank, and
+/// so is the plan, because they exchange halos at every replayed step. All ranks call it.
+double replay_budget(const runtime::Engine& engine, std::optional<std::size_t> memory);
+
 /// Of the forward or the adjoint field. If the kernels take every step, the accelerations follow
 /// from neighbouring snapshots, which then need only `least`. The Coriolis force's kernel and
 /// kernel_inertia itself need them whole.
@@ -57,6 +61,8 @@ class Adjoint : public WaveStepper {
 
   /// What else drove the adjoint field was `scale` times too large. All ranks call it.
   AdjointResult result(double scale = 1);
+
+  std::optional<double> budget;  ///< if it is set before begin(), in place of replay_budget()
 
  private:
   /// The forward steps before this one have yet to meet the adjoint field.

@@ -108,6 +108,16 @@ io::Case benchmark_case(std::string_view name, const mesh::GridIndex& grid, int 
   return input;
 }
 
+std::vector<io::NamedShot> benchmark_shots(const io::Case& input, int count) {
+  std::vector<io::NamedShot> shots;
+  for (int s = 1; s <= count; ++s) {
+    io::NamedShot& shot = shots.emplace_back(std::to_string(s), input.problem);
+    for (Source& source : shot.survey.sources)
+      source.position.x += 0.3 * input.box.size.x * (count - s) / count;
+  }
+  return shots;
+}
+
 Initial benchmark_field() {
   const auto displacement = [](const Point& position) {
     const auto wave = [&](const Point& direction) {

@@ -20,6 +20,9 @@ struct BenchmarkChanges {
 io::Case benchmark_case(std::string_view name, const mesh::GridIndex& grid, int steps,
                         const BenchmarkChanges& changes);
 
+/// In a box, their sources lie along a line. The last is the case's own.
+std::vector<io::NamedShot> benchmark_shots(const io::Case& input, int count);
+
 /// An initial field that is nowhere zero.
 Initial benchmark_field();
 

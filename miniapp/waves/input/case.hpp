@@ -36,16 +36,26 @@ struct SnapshotSettings {
 
 inline constexpr std::size_t probes_per_source = 6;
 
+/// One of the tables [[shot]].
+struct NamedShot {
+  std::string name;
+  waves::Shot survey;
+  waves::Processing processing;
+  std::filesystem::path observed;  ///< empty unless it names its data
+};
+
 struct Case {
   mesh::Box box;      ///< if the mesh is one
   double radius = 0;  ///< if it is a globe
   int utm_zone = 0;   ///< if its x and y are projected
   waves::Problem problem;
+  /// If there are any, `problem`, `processing` and the date are those of the first.
+  std::vector<NamedShot> shots;
   /// Each 1/Q of the materials, or the largest of a grid, with a material that has it.
   std::map<double, std::string> losses;
   /// Both from the centres of the elements, or of a sample of them.
   double resolved_frequency = 0, fastest_speed = 0;
-  std::vector<waves::Spectrum> spectra;  ///< of the sources
+  std::vector<waves::Spectrum> spectra;  ///< of all_sources()
   /// If the adjoint field runs alone, those that the case lists. The receivers are then one at
   /// each, and after those the probes of each, which have no seismogram files.
   std::vector<waves::Source> probed_sources;
@@ -66,6 +76,23 @@ struct Case {
   /// Its times are then lags, about 0, and its one source is the reference station.
   bool is_of_noise() const { return !problem.noise.boundaries.empty(); }
 };
+
+/// Its shots, or else its one problem.
+inline std::vector<const waves::Shot*> all_shots(const Case& input) {
+  std::vector<const waves::Shot*> all;
+  all.reserve(input.shots.size());
+  for (const NamedShot& shot : input.shots) all.push_back(&shot.survey);
+  if (all.empty()) all.push_back(&input.problem);
+  return all;
+}
+
+inline std::vector<const waves::Source*> all_sources(const Case& input) {
+  std::vector<const waves::Source*> all;
+  for (const waves::Shot* shot : all_shots(input)) {
+    for (const waves::Source& source : shot->sources) all.push_back(&source);
+  }
+  return all;
+}
 
 inline TimeAxis time_axis(const Case& input, double dt) {
   const TimeSettings& time = input.time;

@@ -18,6 +18,22 @@ std::set<Field> read_fields(const Section& section) {
   return fields;
 }
 
+/// Refuses a station's name that one of the formats cannot hold.
+void require_fit(const std::string& name, const Entry& entry, const std::set<Format>& formats) {
+  if (formats.contains(Format::asdf) && std::ranges::count(name, '.') > 1)
+    entry.refuse(fmt::format("ASDF has no dot within a station's name; rename {}", name));
+  const std::size_t dot = name.find('.');
+  const auto require_room = [&](Format format, std::string_view title, std::size_t network,
+                                std::size_t station) {
+    if (!formats.contains(format) || (dot <= network && name.size() - dot - 1 <= station)) return;
+    entry.refuse(fmt::format(
+        "{} has room for {} letters of a network and {} of a station, and {} has more; shorten it",
+        title, network, station, name));
+  };
+  require_room(Format::sac, "SAC", max_sac_name, max_sac_name);
+  require_room(Format::miniseed, "miniSEED", max_seed_network, max_seed_station);
+}
+
 void read_output(const Entry& entry, Reading& input) {
   const Section section(entry, {"fields", "formats", "decimation"});
   input.output = {read_fields(section),
@@ -30,22 +46,11 @@ void read_output(const Entry& entry, Reading& input) {
   for (const Entry& format : formats.list())
     input.output.formats.insert(
         static_cast<Format>(format.choice({"ascii", "sac", "asdf", "miniseed", "su"})));
-  for (const auto& [name, position, axes] : input.stations()) {
-    if (input.output.formats.contains(Format::asdf) && std::ranges::count(name, '.') > 1)
-      formats.refuse(fmt::format("ASDF has no dot within a station's name; rename {}", name));
-    const auto require_room = [&, &station = name](Format format, std::string_view title,
-                                                   std::size_t network, std::size_t letters) {
-      const std::size_t dot = station.find('.');
-      if (!input.output.formats.contains(format) ||
-          (dot <= network && station.size() - dot - 1 <= letters))
-        return;
-      formats.refuse(
-          fmt::format("{} has room for {} letters of a network and {} of a station, and {} has "
-                      "more; shorten it",
-                      title, network, letters, station));
-    };
-    require_room(Format::sac, "SAC", max_sac_name, max_sac_name);
-    require_room(Format::miniseed, "miniSEED", max_seed_network, max_seed_station);
+  for (const waves::Receiver& station : input.stations())
+    require_fit(station.name, formats, input.output.formats);
+  for (const NamedShot& shot : input.shots) {
+    for (const waves::Receiver& station : shot.survey.receivers)
+      require_fit(station.name, formats, input.output.formats);
   }
 }
 
@@ -53,8 +58,8 @@ void read_start(const Section& time, Reading& input) {
   const Entry start = time.get("start", input.earliest_start);
   input.time.start = start.number();
   if (input.time.start <= input.earliest_start) return;
-  for (const waves::Source& source : input.problem.sources)
-    require_whole(source.wavelet, source.name, start);
+  for (const waves::Source* source : all_sources(input))
+    require_whole(source->wavelet, source->name, start);
 }
 
 void read_snapshots(const Entry& entry, Case& input) {
@@ -69,11 +74,16 @@ void read_snapshots(const Entry& entry, Case& input) {
 
 /// Sources from a file may be lengthened to a few steps, which a case without dt does not tell.
 bool needs_likely_step(const Section& root) {
-  const toml::array* sources = root.table()["source"].as_array();
-  return !root.table()["time"]["dt"] && sources != nullptr &&
-         std::ranges::any_of(*sources, [](const toml::node& source) {
-           return source.is_table() && source.as_table()->contains("file");
-         });
+  const auto any_of = [](toml::node_view<const toml::node> list, const auto& holds) {
+    return list.is_array() && std::ranges::any_of(*list.as_array(), [&](const toml::node& item) {
+             return holds(toml::node_view(item));
+           });
+  };
+  const auto has_file = [&](auto table) {
+    return table["folder"] || any_of(table["source"], [](auto own) { return !!own["file"]; });
+  };
+  const toml::node_view<const toml::node> all(root.table());
+  return !all["time"]["dt"] && (has_file(all) || any_of(all["shot"], has_file));
 }
 
 /// All that counts in steps keeps its times.
@@ -89,14 +99,7 @@ void divide_steps(const Entry& substeps, Reading& input) {
     *every *= parts;
 }
 
-/// All that comes after the medium.
-void read_experiment(const Section& root, Reading& input) {
-  const Section time(root["time"],
-                     {"steps", "duration", "dt", "start", "scheme", "origin_time", "substeps"});
-  read_length(time, input.time);
-  read_step(time, input.time);
-  input.problem.scheme =
-      static_cast<waves::Scheme>(time.get("scheme", "newmark").choice({"newmark", "stormer3"}));
+void read_one_shot(const Section& root, const Section& time, Reading& input) {
   const std::optional<Entry> noise = root.find("noise");
   const std::optional<Entry> plane_wave = root.find("plane_wave");
   if (!noise) {
@@ -117,13 +120,31 @@ void read_experiment(const Section& root, Reading& input) {
     if (noise || plane_wave) adjoint_field->refuse("does not go with noise or a plane wave");
     read_adjoint_field(*adjoint_field, input);
   }
-  for (const waves::Source& source : input.problem.sources)
-    input.spectra.push_back(waves::spectrum_of(source.wavelet));
-  read_attenuation(root, input);
   read_origin_time(time, input);
   input.processing.date = input.time.date;
-  if (const std::optional<Entry> data = root.find("data")) read_data(*data, input);
   if (const std::optional<Entry> windows = root.find("window")) read_windows(*windows, input);
+}
+
+/// All that comes after the medium.
+void read_experiment(const Section& root, Reading& input) {
+  const Section time(root["time"],
+                     {"steps", "duration", "dt", "start", "scheme", "origin_time", "substeps"});
+  read_length(time, input.time);
+  read_step(time, input.time);
+  input.problem.scheme =
+      static_cast<waves::Scheme>(time.get("scheme", "newmark").choice({"newmark", "stormer3"}));
+  if (const std::optional<Entry> data = root.find("data")) read_data(*data, input);
+  if (root.find("shot")) {
+    read_origin_time(time, input);
+    input.processing.date = input.time.date;
+    read_shots(root, input);
+    read_start(time, input);
+  } else {
+    read_one_shot(root, time, input);
+  }
+  for (const waves::Source* source : all_sources(input))
+    input.spectra.push_back(waves::spectrum_of(source->wavelet));
+  read_attenuation(root, input);
   read_output(root.get("output", toml::table{}), input);
   if (const std::optional<Entry> snapshots = root.find("snapshots"))
     read_snapshots(*snapshots, input);
@@ -133,10 +154,10 @@ void read_experiment(const Section& root, Reading& input) {
 }  // namespace
 
 Case read_case(Document document, const runtime::World* world) {
-  const Section root(
-      document.root(),
-      {"format", "mesh", "globe", "noise", "plane_wave", "adjoint_field", "material", "attenuation",
-       "ocean", "boundary", "time", "source", "receiver", "data", "window", "output", "snapshots"});
+  const Section root(document.root(),
+                     {"format", "mesh", "globe", "noise", "plane_wave", "adjoint_field", "material",
+                      "attenuation", "ocean", "boundary", "time", "source", "receiver", "shot",
+                      "data", "window", "output", "snapshots"});
   Reading input;
   const InputFiles::Watch watch(input.files);
   const Readers& readers = input.readers = {world};

@@ -52,8 +52,9 @@ double first_arrival(const Case& input, double end) {
 }  // namespace
 
 void require_resolved(const Case& input) {
+  const std::vector<const waves::Source*> sources = all_sources(input);
   for (std::size_t s = 0; s < input.spectra.size(); ++s) {
-    require_resolved(input.spectra[s], input.problem.origin + ": " + input.problem.sources[s].name,
+    require_resolved(input.spectra[s], input.problem.origin + ": " + sources[s]->name,
                      input.resolved_frequency,
                      [&](double factor) { return finer_mesh(input, factor); });
   }
@@ -83,7 +84,7 @@ std::vector<std::string> check_times(const Case& input, const TimeAxis& axis) {
     warnings.push_back(fmt::format(
         "{}: {} reaches {:.3g} Hz, but the mesh resolves only {:.3g} Hz. The traces hold up to "
         "there: filter them, lengthen the source, or refine the mesh.",
-        problem.origin, problem.sources[sharpest - input.spectra.begin()].name, sharpest->high,
+        problem.origin, all_sources(input)[sharpest - input.spectra.begin()]->name, sharpest->high,
         input.resolved_frequency));
   }
   const double end = axis.at(axis.steps - 1);

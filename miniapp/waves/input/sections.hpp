@@ -63,6 +63,8 @@ void read_listed_sources(const Section& section, Reading& input);
 /// Refuses what SPECFEM3D's files cannot mean, once the media, sources and receivers are known.
 void check_specfem_case(const Section& root, const Reading& input);
 void read_receivers(const Entry& list, Reading& input);
+/// With their windows and dates. Those of the case's processing are their defaults.
+void read_shots(const Section& root, Reading& input);
 void read_noise(const Entry& entry, Reading& input);
 /// It takes the place of the sources, which have set the start.
 void read_plane_wave(const Entry& entry, Reading& input);

@@ -4,10 +4,11 @@
 
 namespace starsem::waves {
 
-void Kernels::add(const Kernels& other) {
+void Kernels::add(const Kernels& other, bool is_whole) {
   // That Hessian's sum is the third of a node's InertiaProducts, and of a point's FluidProducts.
-  const auto add_items = [](std::vector<double>& own, const std::vector<double>& more, int reals) {
-    for (std::size_t i = 0; i < own.size(); ++i) own[i] += i % reals == 2 ? 0 : more[i];
+  const auto add_items = [&](std::vector<double>& own, const std::vector<double>& more, int reals) {
+    for (std::size_t i = 0; i < own.size(); ++i)
+      own[i] += i % reals == 2 && !is_whole ? 0 : more[i];
   };
   for (std::size_t b = 0; b < domain_->blocks.size(); ++b) {
     add_items(sums_.inertia[b], other.sums_.inertia[b], 3);

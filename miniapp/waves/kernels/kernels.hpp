@@ -32,8 +32,9 @@ class Kernels {
   /// So many of the kernels were computed; the rest are 0.
   int count() const { return count_; }
 
-  /// Adds those of another pair of fields, but for the Hessian of the adjoint field with itself.
-  void add(const Kernels& other);
+  /// Adds those of another pair of fields, but for the Hessian of the adjoint field with itself,
+  /// unless the other `is_whole`, as another shot's are.
+  void add(const Kernels& other, bool is_whole = false);
   void exchange_with(runtime::Archive& archive, const std::string& prefix);
 
   std::vector<KernelPoint> of_element(std::size_t block, std::size_t element) const;

@@ -62,9 +62,13 @@ waves::Channels channels_of(const std::set<Field>& fields) {
 }
 
 SeismogramFiles::SeismogramFiles(const OutputFolder& folder, const Case& input,
-                                 const waves::Survey& survey, const TimeAxis& axis)
+                                 const waves::Survey& survey, const TimeAxis& axis,
+                                 const NamedShot* shot)
     : input_(input),
       survey_(survey),
+      shot_(shot != nullptr ? shot->name : ""),
+      stations_(shot != nullptr ? std::span(shot->survey.receivers) : input.stations()),
+      date_(shot != nullptr ? shot->processing.date : input.time.date),
       axis_(axis),
       thinned_{axis.start, axis.dt * static_cast<double>(input.output.decimation),
                1 + (axis.steps - 1) / input.output.decimation} {
@@ -85,21 +89,21 @@ SeismogramFiles::SeismogramFiles(const OutputFolder& folder, const Case& input,
         input.problem.origin, max_su_samples));
   }
   if (!input.output.formats.contains(Format::asdf)) return;
-  AsdfLayout layout{input.time.date, thinned_, {}, {}};
-  for (const waves::Receiver& station : input.stations()) layout.stations.push_back(station.name);
+  AsdfLayout layout{date_, thinned_, {}, {}};
+  for (const waves::Receiver& station : stations_) layout.stations.push_back(station.name);
   for (const auto& [field, channel, name] : traces_)
     layout.traces.push_back({name, std::string(field_names[static_cast<int>(field)])});
   if (has_map(input) && survey.domain.engine.world().is_root()) {
     for (const PlacedStation& station : placed_stations())
       layout.inventories.push_back(inventory_of({&station, 1}));
-    layout.event = quake_xml(place_of(input, event_of(survey.shot)), input.time.date);
+    layout.event = quake_xml(place_of(input, event_of(survey.shot)), date_);
   }
   asdf_.emplace(survey.domain.engine.world(), draft_of(folder.staging().asdf()), std::move(layout));
 }
 
 std::vector<PlacedStation> SeismogramFiles::placed_stations() const {
   std::vector<PlacedStation> stations;
-  for (const waves::Receiver& receiver : input_.stations())
+  for (const waves::Receiver& receiver : stations_)
     stations.push_back({receiver.name, place_of(input_, receiver.position)});
   return stations;
 }
@@ -109,7 +113,7 @@ std::string SeismogramFiles::inventory_of(std::span<const PlacedStation> station
   for (const auto& [field, channel, name] : traces_) {
     if (field != Field::strain) channels.insert(name);
   }
-  return station_xml(stations, {channels.begin(), channels.end()}, thinned_.dt, input_.time.date);
+  return station_xml(stations, {channels.begin(), channels.end()}, thinned_.dt, date_);
 }
 
 void SeismogramFiles::for_each_trace(
@@ -118,7 +122,7 @@ void SeismogramFiles::for_each_trace(
   const waves::Decimator decimate(input_.output.decimation, axis_.steps,
                                   needs_low_pass(input_, axis_.dt));
   const auto use_all = [&](std::size_t r) {
-    if (survey_.receivers[r].index >= input_.stations().size()) return;
+    if (survey_.receivers[r].index >= stations_.size()) return;
     for (std::size_t t = 0; t < traces_.size(); ++t) {
       const std::span<const double> values = seismograms[r].trace(traces_[t].channel);
       if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
@@ -135,15 +139,15 @@ void SeismogramFiles::for_each_trace(
 /// They are named as if SPECFEM3D's first rank had all the stations.
 void SeismogramFiles::write_gathers(const OutputFolder& staged,
                                     const std::vector<waves::Seismogram>& seismograms) const {
-  const std::span<const waves::Receiver> stations = input_.stations();
-  const SuGather gather{thinned_, event_of(survey_.shot),
-                        stations.size() > 1 ? stations[1].position.x - stations[0].position.x : 0};
+  const SuGather gather{
+      thinned_, event_of(survey_.shot),
+      stations_.size() > 1 ? stations_[1].position.x - stations_[0].position.x : 0};
   std::vector<Path> paths;
   for (const auto& [field, channel, name] : traces_) {
     std::string axes = field == Field::pressure ? "" : name.substr(field == Field::strain ? 1 : 2);
     for (char& axis : axes) axis = "xyzxy"[std::string_view("XYZEN").find(axis)];
     paths.push_back(
-        staged.seismograms() /
+        staged.seismograms(shot_) /
         fmt::format("0_{}{}_SU", trace_extensions[static_cast<int>(field)].back(), axes));
   }
   const runtime::World& world = survey_.domain.engine.world();
@@ -154,7 +158,7 @@ void SeismogramFiles::write_gathers(const OutputFolder& staged,
     std::deque<PatchedFile> files(paths.begin(), paths.end());
     for_each_trace(seismograms, [&](std::size_t r, std::size_t t, std::span<const double> values) {
       const std::size_t index = survey_.receivers[r].index;
-      const std::string trace = gather.trace(index, stations[index].position, values);
+      const std::string trace = gather.trace(index, stations_[index].position, values);
       files[t].write(index * gather.trace_bytes(), std::as_bytes(std::span(trace)));
     });
     for (PatchedFile& file : files) file.close();
@@ -170,9 +174,10 @@ void SeismogramFiles::write(const OutputFolder& staged,
   const mesh::Point event = event_of(survey_.shot);
   const runtime::World& world = survey_.domain.engine.world();
   world.on_root([&] {
-    std::filesystem::create_directories(staged.seismograms());
+    const bool has_files = input_.output.formats != std::set{Format::asdf};
+    std::filesystem::create_directories(staged.seismograms(has_files ? shot_ : ""));
     if (has_miniseed && has_map(input_))
-      write_text(staged.inventory(), inventory_of(placed_stations()));
+      write_text(staged.inventory(shot_), inventory_of(placed_stations()));
   });
   world.together([&] {
     if (!has_text && !has_sac && !has_miniseed) return;
@@ -181,15 +186,14 @@ void SeismogramFiles::write(const OutputFolder& staged,
       const waves::Receiver& station = survey_.receiver(r);
       const auto& [field, channel, name] = traces_[t];
       const Path path =
-          staged.seismograms() /
+          staged.seismograms(shot_) /
           fmt::format("{}.{}{}", station.name, name, trace_extensions[static_cast<int>(field)]);
       if (has_text) write_series(path, values);
       if (has_miniseed) {
-        write_miniseed(path.string() + ".mseed", station.name, name, input_.time.date, thinned_,
-                       values);
+        write_miniseed(path.string() + ".mseed", station.name, name, date_, thinned_, values);
       }
       if (!has_sac) return;
-      SacHeader header{station.name,     name,  input_.time.date, units[static_cast<int>(field)],
+      SacHeader header{station.name,     name,  date_,       units[static_cast<int>(field)],
                        station.position, event, std::nullopt};
       if (has_map(input_))
         header.places = {place_of(input_, station.position), place_of(input_, event)};
@@ -203,7 +207,7 @@ void SeismogramFiles::write(const OutputFolder& staged,
       sink(survey_.receivers[r].index, t, values);
     });
   };
-  asdf_->finish(produce, staged.asdf());
+  asdf_->finish(produce, staged.asdf(shot_));
 }
 
 }  // namespace starsem::io

@@ -17,7 +17,7 @@ class SeismogramFiles {
  public:
   /// Starts on what needs no samples, among the results that `folder` stages.
   SeismogramFiles(const OutputFolder& folder, const Case& input, const waves::Survey& survey,
-                  const TimeAxis& axis);
+                  const TimeAxis& axis, const NamedShot* shot = nullptr);
 
   /// Each rank gives its own. Throws NumericalError if a sample is not finite.
   void write(const OutputFolder& staged, const std::vector<waves::Seismogram>& seismograms,
@@ -45,6 +45,9 @@ class SeismogramFiles {
 
   const Case& input_;
   const waves::Survey& survey_;
+  std::string shot_;  ///< its name, if the case has several
+  std::span<const waves::Receiver> stations_;
+  double date_;
   TimeAxis axis_, thinned_;
   std::vector<Trace> traces_;
   std::optional<AsdfFile> asdf_;

@@ -66,6 +66,11 @@ std::string describe(const io::Case& input, const Domain& domain, const TimeAxis
                                       shortest_period, 1 / shortest_period)},
       {"Memory for run", memory_for(RunKind::forward)},
       {"Memory for adjoint", memory_for(RunKind::adjoint) + ", plus --memory"}};
+  if (!input.shots.empty()) {
+    rows.emplace(
+        rows.begin() + 2, "Shots",
+        fmt::format("{}; the sources and receivers are those of the first", input.shots.size()));
+  }
   add_attenuation(rows, input);
   return table(problem.origin + " is valid.", rows);
 }

@@ -83,19 +83,73 @@ WaveSolver<Real>::WaveSolver(const runtime::Engine& engine, const WaveWorkload& 
                                           has_large_results ? RunKind::adjoint : RunKind::forward}
                                .total(/*steps=*/1);
   checkpoint_bytes = (host + gpu) * engine.world().size();
+  input_.shots.empty() ? set_up_one_shot() : set_up_shots();
+  for (const std::string& warning : io::check_times(input_, axis)) workload.warn(warning);
+}
+
+template <class Real>
+Objective WaveSolver<Real>::objective_for(const Survey& survey, std::size_t shot,
+                                          bool is_quiet) const {
+  const std::string label = input_.shots.empty() ? "" : "shot " + input_.shots[shot].name + ": ";
+  const auto warn = [this, label, is_quiet](const std::string& warning) {
+    if (!is_quiet) workload_.warn(label + warning);
+  };
+  const auto labelled = [label](const auto& work) {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      if (label.empty()) throw;
+      throw InputError(label + error.what());
+    }
+  };
+  Objective objective = labelled([&] {
+    return workload_.objective({survey, axis, input_.fastest_speed, warn}, shot,
+                               simulation.stability_limit);
+  });
+  objective.misfit = [labelled, misfit = std::move(objective.misfit)](
+                         const std::vector<Seismogram>& own, const TimeAxis& times) {
+    return labelled([&] { return misfit(own, times); });
+  };
+  return objective;
+}
+
+/// A fault in the last shot's places or data shows before the first one runs.
+template <class Real>
+void WaveSolver<Real>::set_up_shots() {
+  for (std::size_t s = 0; s < input_.shots.size(); ++s) {
+    const Survey survey(simulation.domain, input_.shots[s].survey);
+    if (workload_.objective) objective_for(survey, s, /*is_quiet=*/true);
+  }
+  ShotList list{.count = input_.shots.size(),
+                .shot = [this](std::size_t s) { return input_.shots[s].survey; },
+                .recorded = io::channels_of(input_.output.fields),
+                .options = workload_.options,
+                .at_once = workload_.shots_at_once};
+  list.take = [this](std::size_t s, const Survey& survey, std::vector<Seismogram>& own) {
+    if (shot_files_) shot_files_->write(s, survey, axis, own, precision_of<Real>);
+    seismograms = std::move(own);
+  };
+  if (workload_.objective)
+    list.objective = [this](std::size_t s, const Survey& survey) {
+      return objective_for(survey, s);
+    };
+  shots_ = std::make_unique<ShotRun<Real>>(simulation.body, axis, std::move(list));
+}
+
+template <class Real>
+void WaveSolver<Real>::set_up_one_shot() {
   Experiment<Real> experiment = simulation.over(axis);
   experiment.recorded = io::channels_of(input_.output.fields);
   if (!input_.probed_sources.empty())
     experiment.recorded |= codelets::channels::displacement | codelets::channels::strain;
   Misfit misfit;
-  if (workload.objective) {
-    Objective objective = workload.objective(simulation.survey, axis, simulation.stability_limit);
+  if (workload_.objective) {
+    Objective objective = objective_for(simulation.survey, 0);
     misfit = std::move(objective.misfit);
     experiment.recorded |= objective.channels;
     for (const auto& [receiver, component, values, windows] : objective.data)
       data_digest_ += checksum(4 * simulation.survey.receivers[receiver].index + component, values);
   }
-  for (const std::string& warning : io::check_times(input_, axis)) workload.warn(warning);
 
   const AdjointOptions& options = workload_.options;
   if (input_.is_of_noise()) {
@@ -110,6 +164,11 @@ WaveSolver<Real>::WaveSolver(const runtime::Engine& engine, const WaveWorkload& 
 
 template <class Real>
 void WaveSolver<Real>::open(const io::OutputFolder& folder, std::int64_t attempt) {
+  if (shots_) {
+    shot_files_.emplace(folder, input_, simulation.domain.engine.world(), attempt,
+                        shots_->finished());
+    return;
+  }
   seismogram_files_.emplace(folder, input_, simulation.survey, axis);
   auto* forward = dynamic_cast<Forward<Real>*>(run.get());
   if (forward == nullptr || input_.snapshots.volume_every + input_.snapshots.surface_every == 0)
@@ -135,6 +194,7 @@ void WaveSolver<Real>::report(workloads::Summary& summary) {
                      : domain.has(&Rheology::attenuates) ? "attenuation"
                      : domain.has(Matter::solid)         ? "elastic"
                                                          : "acoustic";
+  if (shots_) return report_shots(summary);
   if (workload_.objective) {
     auto* noise = dynamic_cast<NoiseRun<Real>*>(run.get());
     AdjointResult result = noise ? noise->result() : dynamic_cast<Adjoint<Real>&>(*run).result();
@@ -153,7 +213,19 @@ void WaveSolver<Real>::report(workloads::Summary& summary) {
 }
 
 template <class Real>
+void WaveSolver<Real>::report_shots(workloads::Summary& summary) {
+  auto [misfits, whole] = shots_->finish();
+  summary.figures = {{"shots", input_.shots.size()}, {"shots_at_once", shots_->at_once()}};
+  if (!whole) return;
+  summary.adjoint = summary_of(*whole);
+  for (std::size_t s = 0; s < misfits.size(); ++s)
+    summary.adjoint->shot_misfits.emplace_back(input_.shots[s].name, misfits[s]);
+  kernels_.emplace(std::move(whole->kernels));
+}
+
+template <class Real>
 void WaveSolver<Real>::write(const io::OutputFolder& folder) {
+  if (shot_files_) shot_files_->stage(folder);
   if (seismogram_files_) seismogram_files_->write(folder, seismograms, precision_of<Real>);
   if (snapshots) snapshots->write_indices(folder);
   if (!input_.probed_sources.empty())
