@@ -8,8 +8,15 @@ from pathlib import Path
 from . import JobsError
 from .machine import read_toml
 
-# What starsem reads in a folder: a SPECFEM3D case, adjoint sources, or observed traces.
-READ_IN_FOLDERS = ("DATA/**/*", "MESH*/*", "SEM/*", "*.adj", "*.sem[dp]")
+# What starsem reads in a folder: a SPECFEM3D case, or else events and traces, also of each shot.
+OF_A_SHOT = ("*.adj", "*.sem[dvap]", "*.[sS][aA][cC]", "*.mseed", "*.asdf", "*SOLUTION*", "*.cmt")
+READ_IN_FOLDERS = (
+    "DATA/**/*",
+    "MESH*/*",
+    "SEM/*",
+    *OF_A_SHOT,
+    *(f"*/{name}" for name in OF_A_SHOT),
+)
 
 
 def _texts(value: object) -> Iterator[str]:

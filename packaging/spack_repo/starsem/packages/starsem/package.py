@@ -27,6 +27,7 @@ class Starsem(CMakePackage, CudaPackage):
     depends_on("fmt@9:12")
     depends_on("geographiclib@2:")
     depends_on("hwloc")
+    depends_on("libmseed@2.19:2")
     depends_on("metis@5:")
     depends_on("muparser@2.3:")
     depends_on("nanoflann@1.4:")
