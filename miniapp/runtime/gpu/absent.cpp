@@ -7,6 +7,7 @@ const char* name() { return "none"; }
 std::vector<Card> visible_cards() { return {}; }
 void use_cards(starpu_conf& /*conf*/, const std::vector<int>& /*cards*/) {}
 void implement(starpu_codelet& /*codelet*/, starpu_cpu_func_t /*function*/) {}
+void enter_card(int /*card*/) {}
 void try_to_pin(int /*card*/, void* /*memory*/, std::size_t /*bytes*/) {}
 void copy_to_card(int /*card*/, void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) {}
 std::size_t free_memory(int /*card*/) { return 0; }

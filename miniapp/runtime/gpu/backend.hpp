@@ -24,6 +24,9 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function);
 
 std::size_t free_memory(int card);
 
+/// Lets a thread other than the worker queue work on that card's streams.
+void enter_card(int card);
+
 /// Makes copies from some host memory quicker. It is not for a worker to call.
 void try_to_pin(int card, void* memory, std::size_t bytes);
 

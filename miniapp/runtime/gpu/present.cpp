@@ -145,6 +145,8 @@ void implement(starpu_codelet& codelet, starpu_cpu_func_t function) {
   (codelet.*vendor::flags)[0] = vendor::asynchronous;
 }
 
+void enter_card(int card) { check(STARSEM_GPU(SetDevice)(card)); }
+
 void try_to_pin(int card, void* memory, std::size_t bytes) {
   check(STARSEM_GPU(SetDevice)(card));
   starpu_memory_pin(memory, bytes);

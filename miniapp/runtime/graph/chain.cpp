@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 
 #include "miniapp/runtime/fields/strands.hpp"
 #include "miniapp/runtime/machine/idling.hpp"
@@ -49,6 +50,52 @@ void queue_on_gpu(Link& link, void** interfaces) {
   call(link, interfaces, Device::gpu, stream);
   if (link.is_timed) link.stopwatch.click(stream);
   if (link.is_marked) gpu_backend::set(link.mark);
+}
+
+/// Small shots side by side end their kernels about as fast as one thread launches them.
+int launch_threads() {
+  static const int count = std::clamp(starpu_getenv_number_default("STARSEM_LAUNCH_THREADS", 1), 1,
+                                      gpu_backend::first_urgent_stream);
+  return count;
+}
+
+/// For links that need nothing but the order of their own streams.
+void queue_from_threads(std::span<Link> links, void** interfaces) {
+  std::array<void*, gpu_backend::stream_count> streams{};
+  for (const Link& link : links) {
+    void*& stream = streams[link.mark.stream];
+    if (stream == nullptr) stream = gpu_backend::stream(link.mark.stream);
+  }
+  const auto queue = [&, card = starpu_worker_get_devid(starpu_worker_get_id())](int thread) {
+    gpu_backend::enter_card(card);
+    for (Link& link : links) {
+      if (link.mark.stream % launch_threads() == thread)
+        call(link, interfaces, Device::gpu, streams[link.mark.stream]);
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (int thread = 1; thread < launch_threads(); ++thread)
+    others.push_back(std::async(std::launch::async, queue, thread));
+  queue(0);
+  for (std::future<void>& other : others) other.get();
+}
+
+void queue_on_gpu(std::span<Link> links, void** interfaces) {
+  constexpr std::size_t least_worth_threads = 128;
+  const auto is_bound = [](const Link& link) {
+    return link.is_timed || link.is_marked || !link.after.empty() || link.place.block < 0;
+  };
+  while (!links.empty()) {
+    const auto end = std::max(std::ranges::find_if(links, is_bound), links.begin() + 1);
+    const std::span<Link> part(links.begin(), end);
+    if (launch_threads() > 1 && part.size() >= least_worth_threads &&
+        std::ranges::any_of(part, &Link::strand)) {
+      queue_from_threads(part, interfaces);
+    } else {
+      for (Link& link : part) queue_on_gpu(link, interfaces);
+    }
+    links = links.subspan(part.size());
+  }
 }
 
 }  // namespace
@@ -106,7 +153,7 @@ void Chain::run(void** interfaces) {
     flush_denormals();
     for (Link& link : links_) run_on_cpu(link, interfaces, worker);
   } else {
-    for (Link& link : links_) queue_on_gpu(link, interfaces);
+    queue_on_gpu(links_, interfaces);
     gpu_backend::end_task_after(awaited);
   }
 }
