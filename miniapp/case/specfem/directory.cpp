@@ -100,7 +100,10 @@ void add_survey(const ParFile& given, const Path& folder, toml::table& document,
   const bool has_own_stations =
       type != 1 && !is_of_noise(given) && std::filesystem::exists(folder / "DATA/STATIONS_ADJOINT");
   const char* stations = has_own_stations ? "DATA/STATIONS_ADJOINT" : "DATA/STATIONS";
-  document.insert("receiver", toml::array{toml::table{{"file", stations}, {"vertical", vertical}}});
+  toml::table receivers{{"file", stations}, {"vertical", vertical}};
+  // The main station of noise is given by its place among those that are kept.
+  if (!is_of_noise(given)) receivers.insert("drop_outside", true);
+  document.insert("receiver", toml::array{receivers});
   if (type == 2) document.insert("adjoint_field", toml::table{{"sources", "SEM"}});
   const bool has_movie = given.is_on("MOVIE_SURFACE") || given.is_on("MOVIE_VOLUME");
   if (is_of_noise(given)) {

@@ -173,6 +173,12 @@ def test_every_point_outside_is_named_with_a_hint(starsem):
     assert "XX.B at (100, 9000, 3000). Move them to within x 0 to 6000" in message
 
 
+def test_a_station_beside_the_mesh_is_left_out_with_a_warning(starsem, folder):
+    (folder / "DATA/STATIONS").write_text("A XX 4000 0 0 0\nB XX 4001 100 0 0\n")
+    assert "are left out: XX.B." in starsem("run", folder, *ONE).stderr
+    assert list(starsem.traces()) == [f"XX.A.HX{component}.semd" for component in "XYZ"]
+
+
 def test_what_is_suspect_gets_a_warning(starsem, case):
     stderr = starsem("check", case, "--set", "time.steps=50").stderr
     assert "source[0] reaches 7.5 Hz, but the mesh resolves only 3.5 Hz" in stderr
