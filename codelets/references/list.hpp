@@ -19,6 +19,8 @@
 #include "codelets/waves/kernels/inertia_batch.hpp"
 #include "codelets/waves/kernels/planet.hpp"
 #include "codelets/waves/kernels/strain.hpp"
+#include "codelets/waves/pml/laws.hpp"
+#include "codelets/waves/pml/nodes.hpp"
 #include "codelets/waves/points/frames.hpp"
 #include "codelets/waves/points/noise.hpp"
 #include "codelets/waves/points/receivers.hpp"
@@ -52,14 +54,16 @@ void add_references(Registry& registry) {
   // On a GPU, these add with atomics.
   add<Target, ForceAcoustic<Real>, ForceElastic<Real>, ForceViscoelastic<Real>,
       ForceViscoelastic<Real, Half>, ForceCurvedFluid<Real>, ForceCurvedSolid<Real>,
-      ForceCurvedSolid<Real, Half>, Advection<Real>, Divergence<Real>>(
-      registry, /*deterministic=*/Target::device == Device::cpu);
+      ForceCurvedSolid<Real, Half>, ForcePmlSolid<Real>, ForcePmlFluid<Real>, Advection<Real>,
+      Divergence<Real>>(registry, /*deterministic=*/Target::device == Device::cpu);
 
   add<Target, UpdateSolid<Real>, UpdateFluid<Real>, CoupleFluid<Real>, CoupleSolid<Real>,
       AddOcean<Real>, AddSources<Real>, Record<Real, UpdateSolid<Real>>,
       Record<Real, UpdateFluid<Real>>, RecordNoise<Real>, AddNoise<Real>>(registry);
   add<Target, UpdatePlain<Real, Vec3<Real>>, UpdatePlain<Real, Real>, KernelInertiaBatch<Real>>(
       registry);
+  add<Target, PmlInertia<Real, Vec3<Real>>, PmlInertia<Real, Real>, PmlCoupleFluid<Real>,
+      PmlCoupleSolid<Real>>(registry);
   add<Target, Film<Real, UpdateSolid<Real>>, Film<Real, UpdateFluid<Real>>>(registry);
   add<Target, Strain<Real>, KernelAcoustic<Real>, KernelElastic<Real>, KernelInertia<Real>,
       KernelViscoelastic<Real>, KernelViscoelastic<Real, Half>, KernelAnisotropic<Real>,

@@ -7,6 +7,7 @@
 #include "starsem/operations/force_curved_fluid.hpp"
 #include "starsem/operations/force_curved_solid.hpp"
 #include "starsem/operations/force_elastic.hpp"
+#include "starsem/operations/force_pml.hpp"
 #include "starsem/operations/force_viscoelastic.hpp"
 #include "starsem/operations/icon.hpp"
 #include "starsem/operations/kernel_acoustic.hpp"

@@ -33,7 +33,7 @@ struct Nodes {
 };
 
 /// Sorts elements into kinds. So many consecutive ones make a family.
-inline constexpr int kinds_per_family = 32;
+inline constexpr int kinds_per_family = 64;
 using Classifier = std::function<std::uint8_t(const Element&)>;
 
 /// A part of the mesh with its own copy of every node that it touches.

@@ -19,6 +19,7 @@ struct Box {
   std::array<double, 2> relief{};  ///< how far a warp moves the lowest and the highest z
   std::vector<int> layer_costs{};  ///< see GridPartition
   std::vector<double> levels{};    ///< the z of every plane of faces, unless they are evenly spaced
+  Margin margin{};                 ///< see GridPartition
 
   /// Of a plane of faces across an axis, counted from 0.
   double plane(int axis, GlobalId index) const;
@@ -38,7 +39,7 @@ class BoxMesh : public Mesh {
   using Warp = std::function<Point(const Point&)>;
 
   explicit BoxMesh(const Box& box, Warp warp = {})
-      : box_(box), partition_(box.elements, box.layer_costs), warp_(std::move(warp)) {}
+      : box_(box), partition_(box.elements, box.layer_costs, box.margin), warp_(std::move(warp)) {}
 
   GlobalId element_count() const override;
   Bounds bounds() const override;

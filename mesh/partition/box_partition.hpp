@@ -29,18 +29,30 @@ struct GridRange {
 /// A grid of `count` parts of one size, as near to a cube as the factors of `count` allow.
 GridIndex repeated(GridIndex part, int count);
 
+/// The elements outside a range, which cost more.
+struct Margin {
+  GridRange inner{};
+  std::vector<int> layer_costs{};  ///< how much more, in each layer; empty if there is no margin
+};
+
 /// Cuts a grid into blocks of about equal cost.
 class GridPartition {
  public:
   /// `layer_costs` has that of one element in each layer, from the lowest; by default 1.
-  explicit GridPartition(const GridIndex& grid, const std::vector<int>& layer_costs = {});
+  explicit GridPartition(const GridIndex& grid, const std::vector<int>& layer_costs = {},
+                         const Margin& margin = {});
 
   GridRange range_of_block(int block, int blocks) const;
   int block_of_element(const GridIndex& element, int blocks) const;
 
+  /// Exact up to 2⁵³.
+  double cost_of(const GridRange& range) const;
+
  private:
   GridIndex grid_;
-  std::vector<GlobalId> cost_below_;  ///< of a column, under each layer and over the last
+  GridRange inner_;
+  /// Of a column, under each layer and over the last; and what the margin adds to that.
+  std::vector<double> cost_below_{0}, extra_below_{0};
 };
 
 }  // namespace starsem::mesh

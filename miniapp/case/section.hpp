@@ -21,6 +21,7 @@ class Entry {
   double positive() const;
   std::int64_t integer(std::int64_t lowest, std::int64_t highest) const;
   bool is_text() const { return node_->is_string(); }
+  bool is_list() const { return node_->is_array(); }
   bool is_true() const;
   std::string text() const;
   /// The position of the text among `choices`.

@@ -129,6 +129,10 @@ toml::table translate_par_file(const Path& folder, std::vector<std::string>& war
                        {"output", translate_output(given)}};
   if (const auto materials = translate_model(given, folder, *document["mesh"].as_table()))
     document.insert("material", *materials);
+  if (given.is_on("PML_CONDITIONS")) {
+    const Path mesh_folder = folder / document["mesh"]["path"].value_or(std::string());
+    document.insert("pml", translate_pml(given, mesh_folder));
+  }
   if (given.is_on("ATTENUATION")) document.insert("attenuation", translate_attenuation(given));
   add_ocean(given, document, warnings);
   add_survey(given, folder, document, warnings);

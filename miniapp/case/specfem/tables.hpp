@@ -10,6 +10,7 @@ namespace starsem::io {
 toml::table translate_mesh(const ParFile& given, const Path& folder);
 
 toml::table translate_boundaries(const ParFile& given);
+toml::table translate_pml(const ParFile& given, const Path& mesh_folder);
 
 /// The materials, unless they are simply those of the mesh.
 std::optional<toml::array> translate_model(const ParFile& given, const Path& folder,

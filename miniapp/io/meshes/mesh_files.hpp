@@ -6,6 +6,9 @@
 
 namespace starsem::io {
 
+/// The regions of the elements that SPECFEM3D's absorbing_cpml_file stretches along x, y and z.
+inline constexpr std::array<std::string_view, 3> pml_regions{"PML x", "PML y", "PML z"};
+
 /// MSH 2.2 or 4.1, as text or binary. A physical group goes by its name, or else by its number.
 mesh::Listing read_gmsh(const Path& file);
 

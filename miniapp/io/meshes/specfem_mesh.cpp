@@ -51,24 +51,43 @@ CellLabels read_cells(const VertexLabels& vertices, mesh::Listing& listing) {
   return labels;
 }
 
+/// That of the line's first word. A file may list it once.
+std::int32_t cell_on_line(const TextFile& file, const CellLabels& labels, std::vector<bool>& seen) {
+  const auto cell = labels.find(file.integer(0, 0, max_label));
+  if (cell == labels.end())
+    file.refuse(fmt::format("mesh_file has no element {}", file.words()[0]));
+  if (seen[cell->second]) file.refuse(fmt::format("element {} is listed twice", cell->first));
+  seen[cell->second] = true;
+  return cell->second;
+}
+
 void read_regions(const Path& path, const CellLabels& labels, mesh::Listing& listing) {
   TextFile file(path, max_data_bytes, ",");
   std::vector<bool> has_material(labels.size());
   while (file.next()) {
     file.require_words(2, "the numbers of an element and of its material");
-    const auto cell = labels.find(file.integer(0, 0, max_label));
-    if (cell == labels.end())
-      file.refuse(fmt::format("mesh_file has no element {}", file.words()[0]));
-    if (has_material[cell->second])
-      file.refuse(fmt::format("element {} is listed twice", cell->first));
-    has_material[cell->second] = true;
-    listing.regions[std::to_string(file.integer(1, -max_label, max_label))].push_back(cell->second);
+    const std::int32_t cell = cell_on_line(file, labels, has_material);
+    listing.regions[std::to_string(file.integer(1, -max_label, max_label))].push_back(cell);
   }
   if (const auto bare = std::find(has_material.begin(), has_material.end(), false);
       bare != has_material.end()) {
     throw InputError(fmt::format("{} has no material in {}; is that file cut short?",
                                  listing.describe(bare - has_material.begin()), path.string()));
   }
+}
+
+void read_pml_flags(const Path& path, const CellLabels& labels, mesh::Listing& listing) {
+  constexpr std::array<std::string_view, 7> axes_of_flag{"x", "y", "z", "xy", "xz", "yz", "xyz"};
+  if (!std::filesystem::exists(path)) return;
+  TextFile file(path, max_data_bytes, ",");
+  std::vector<bool> has_flag(labels.size());
+  for (std::size_t count = file.require_count("elements", labels.size()); count > 0; --count) {
+    file.require_line(2, "an element's number and its flag, from 1 to 7");
+    const std::int32_t cell = cell_on_line(file, labels, has_flag);
+    for (const char axis : axes_of_flag[file.integer(1, 1, 7) - 1])
+      listing.regions[std::string(pml_regions[axis - 'x'])].push_back(cell);
+  }
+  file.require_end("elements");
 }
 
 mesh::Listing::Surface read_surface(const Path& path, const VertexLabels& vertices) {
@@ -105,7 +124,9 @@ mesh::Listing read_specfem_mesh(const Path& folder) {
   listing.origin = (folder / "mesh_file").string();
   VertexLabels vertices(listing);
   read_nodes(folder / "nodes_coords_file", vertices);
-  read_regions(folder / "materials_file", read_cells(vertices, listing), listing);
+  const CellLabels labels = read_cells(vertices, listing);
+  read_regions(folder / "materials_file", labels, listing);
+  read_pml_flags(folder / "absorbing_cpml_file", labels, listing);
   for (const std::string name : {"xmin", "xmax", "ymin", "ymax"}) {
     listing.surfaces[name] = read_surface(folder / ("absorbing_surface_file_" + name), vertices);
   }

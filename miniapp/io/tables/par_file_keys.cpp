@@ -7,8 +7,9 @@ const std::vector<ParFileKeys> par_file_keys{
     {Treatment::honoured,
      {"SIMULATION_TYPE", "NSTEP", "DT", "UTM_PROJECTION_ZONE", "SUPPRESS_UTM_PROJECTION",
       "TOMOGRAPHY_PATH", "STACEY_ABSORBING_CONDITIONS", "STACEY_INSTEAD_OF_FREE_SURFACE",
-      "BOTTOM_FREE_SURFACE", "ATTENUATION", "ATTENUATION_f0_REFERENCE",
-      "COMPUTE_FREQ_BAND_AUTOMATIC", "MIN_ATTENUATION_PERIOD", "MAX_ATTENUATION_PERIOD"}},
+      "PML_CONDITIONS", "PML_INSTEAD_OF_FREE_SURFACE", "f0_FOR_PML", "BOTTOM_FREE_SURFACE",
+      "ATTENUATION", "ATTENUATION_f0_REFERENCE", "COMPUTE_FREQ_BAND_AUTOMATIC",
+      "MIN_ATTENUATION_PERIOD", "MAX_ATTENUATION_PERIOD"}},
     // Sources and outputs.
     {Treatment::honoured,
      {"USE_FORCE_POINT_SOURCE", "USE_RICKER_TIME_FUNCTION", "USE_EXTERNAL_SOURCE_FILE",
@@ -45,9 +46,8 @@ const std::vector<ParFileKeys> par_file_keys{
       "SAVE_TRANSVERSE_KL"}},
     // These act only with something that is refused or not written.
     {Treatment::harmless,
-     {"PML_INSTEAD_OF_FREE_SURFACE", "f0_FOR_PML", "PML_WIDTH_MIN", "PML_WIDTH_MAX",
-      "ROTATE_PML_ACTIVATE", "ROTATE_PML_ANGLE", "INJECTION_START_TIME", "EXTERNAL_CODE_TYPE",
-      "TRACTION_PATH", "TRAC_PATH"}},
+     {"PML_WIDTH_MIN", "PML_WIDTH_MAX", "ROTATE_PML_ACTIVATE", "ROTATE_PML_ANGLE",
+      "INJECTION_START_TIME", "EXTERNAL_CODE_TYPE", "TRACTION_PATH", "TRAC_PATH"}},
     {Treatment::harmless,
      {"ROTATION_OMEGA", "ROTATION_ORIGIN", "USE_GRAVITY_MINMAX", "GRAVITY_MINMAX_TOP",
       "GRAVITY_MINMAX_BOTTOM", "SCATTERING_STRENGTH", "SCATTERING_CORRELATION",
@@ -69,7 +69,6 @@ const std::vector<ParFileKeys> par_file_keys{
      {"OUTPUT_ENERGY", "SAVE_MOHO_MESH"},
      "the other results do not depend on it"},
 
-    {Treatment::refused, {"PML_CONDITIONS"}, "use STACEY_ABSORBING_CONDITIONS"},
     {Treatment::refused,
      {"ADD_SCATTERING_PERTURBATIONS", "SCATTERING_PERTURBATIONS"},
      "give the perturbed medium in a tomography file"},

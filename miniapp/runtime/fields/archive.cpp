@@ -8,7 +8,8 @@ void exchange(Archive& archive, const std::string& name, const Extent& extent,
               std::span<double> numbers, bool is_single) {
   if (numbers.empty()) return;
   const std::size_t width = numbers.size() / extent.size;
-  Table table{extent.prefix + name, extent.rows, extent.depth * width, is_single};
+  Table table{extent.prefix + name, extent.rows, extent.depth * width, is_single, {},
+              extent.is_optional};
   const auto copy = [&](bool to_table) {
     extent.for_each([&](std::size_t first_row, std::span<const std::int64_t> items) {
       std::vector<double>& piece = table.pieces[first_row];

@@ -48,6 +48,7 @@ struct Extent {
   std::size_t rows = 0;
   std::size_t depth = 1;  ///< items in a row
   std::function<void(const Visit&)> for_each{};
+  bool is_optional = false;  ///< see Table
 
   /// The same for an array that is needed, and else of size 0.
   Extent only_if(bool is_needed) const {

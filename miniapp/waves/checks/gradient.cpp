@@ -219,6 +219,26 @@ Findings marine_gradient(const runtime::Engine& engine) {
        1e-6}};
 }
 
+/// The same sea within a PML of two elements, in which the model does not change.
+Findings pml_gradient(const runtime::Engine& engine) {
+  Problem problem = marine_problem();
+  problem.degree = 3;
+  problem.mesh = std::make_shared<mesh::BoxMesh>(
+      mesh::Box{{-2000, -2000, -2000}, {7000, 7000, 5000}, {7, 7, 5}});
+  problem.boundaries = {waves::pml_back({0, 1, 2, 3, 4})};
+  problem.pml = {.speed = rock.vp(), .frequency = 1.5, .friction = 0.01};
+  for (const int side : problem.boundaries[0].faces)
+    problem.pml.line(side, 2000, problem.mesh->bounds());
+  const auto bump = [](const Point& x) {
+    return mesh::Bounds{{}, {3000, 3000, 3000}}.holds(x) ? box_bump(x) : 0;
+  };
+  const std::vector<Change> changes{{Matter::solid, kernel::rho, bump},
+                                    {Matter::solid, kernel::mu, bump},
+                                    {Matter::fluid, kernel::kappa, bump}};
+  return {{"rho, mu and the water's kappa with differences",
+           waveform_error(engine, problem, {0, 0.008, 300}, changes, true), 1e-6}};
+}
+
 Findings globe_gradient(const runtime::Engine& engine) {
   using namespace kernel;
   const std::vector<Change> density{{Matter::solid, rho}, {Matter::fluid, rho}};
@@ -303,6 +323,7 @@ Findings noise(const runtime::Engine& engine) {
 
 const CheckList gradient_checks(4, {{"gradient", in_fp64<gradient>},
                                     {"marine-gradient", in_fp64<marine_gradient>},
+                                    {"pml-gradient", in_fp64<pml_gradient>},
                                     {"traveltime", in_fp64<traveltime>}});
 const CheckList late_checks(8, {{"globe-gradient", in_fp64<globe_gradient>},
                                 {"noise", in_fp64<noise>}});

@@ -45,6 +45,14 @@ BenchmarkChanges water(const GridIndex& grid) {
                        plain_rock, top_range(grid, 4))}};
 }
 
+/// A sixteenth of the elements at each of five sides. It ends short of their inner faces, which the
+/// ripple moves.
+BenchmarkChanges pml(const GridIndex& grid) {
+  const mesh::GlobalId layers = std::max<mesh::GlobalId>(1, std::ranges::min(grid) / 16);
+  return {{R"(boundary = { pml = ["xmin", "xmax", "ymin", "ymax", "zmin"] })",
+           fmt::format("pml.thickness = {}", 1000 * layers - 150)}};
+}
+
 /// A list with 100 × 100 entries for 64 × 64 elements. entry(n, a, b) gets the places along the two
 /// axes, from 0 to 1.
 template <class Entry>
@@ -112,6 +120,7 @@ const std::vector<SuiteRow>& suite_rows() {
       {.name = "curved", .changes = curved},
       {.name = "shuffled", .changes = shuffled},
       {.name = "water", .changes = water},
+      {.name = "pml", .changes = pml},
       {.name = "sources", .changes = sources},
       {.name = "receivers", .changes = receivers, .length = 3, .writes_results = true},
       {.name = "movie", .changes = movie, .length = 3, .writes_results = true},

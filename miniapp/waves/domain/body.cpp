@@ -48,12 +48,15 @@ Body<Real>::Body(const Domain& where) : domain(where) {
   for (const Group& group : domain.groups)
     materials.push_back(group.rheology->make(Cells<Real>{domain, group, constants}));
   for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
-    std::size_t count = 0;
-    for (std::size_t node = 0; domain.has_both_matters() && node < domain.blocks[b].node_count;
-         ++node)
-      count += is_contact(domain, b, node) ? 1 : 0;
-    contacts.push_back(&constants.declare<codelets::Contact<Real>>("contacts", Role::constant,
-                                                                   domain.list(b, count)));
+    contacts.push_back(&constants.declare<codelets::Contact<Real>>(
+        "contacts", Role::constant, domain.list(b, contact_nodes(domain, b).size())));
+    const bool has_pml = std::ranges::any_of(
+        std::ranges::equal_range(domain.groups, b, {}, &Group::block), &Group::is_in_pml);
+    for (const Matter matter : matters) {
+      const Extent tracked = domain.list(b, domain.nodes_from(node_set::tracked, matter, b));
+      pml_damping[matter].push_back(&constants.declare<codelets::PmlDamping<Real>>(
+          "pml_damping", Role::constant, tracked.only_if(has_pml)));
+    }
   }
 }
 
@@ -73,6 +76,7 @@ void Body<Real>::set_model() {
   for (const Matter matter : matters) {
     assemble(matter, mass[matter]);
     if (domain.region.damps()) assemble(matter, damping[matter]);
+    if (domain.region.pml.exists()) set_pml_damping(matter);
   }
   if (domain.has_both_matters()) weigh_contacts();
   constants.allocate();
@@ -129,7 +133,7 @@ void Body<Real>::add_faces(Matter matter, std::size_t b) {
   const auto holds_fixed = [&](int face) {
     const Boundary* boundary = domain.region.boundary_at(face);
     return matter == Matter::solid ? boundary != nullptr && boundary->holds_solid
-                                   : boundary == nullptr;
+                                   : boundary == nullptr || boundary->holds_fluid;
   };
   for_each_face_point(domain, b, matter, holds_fixed, [&](const FacePoint& at) {
     own[at.node] = std::numeric_limits<Real>::infinity();
@@ -184,8 +188,7 @@ void Body<Real>::weigh_contacts() {
   for (std::size_t b = 0; b < areas.size(); ++b) {
     const auto x = gravity ? mesh::node_positions(domain.blocks[b]) : std::vector<Point>{};
     codelets::Contact<Real>* next = contacts[b]->fill().data;
-    for (std::size_t node = 0; node < domain.blocks[b].node_count; ++node) {
-      if (!is_contact(domain, b, node)) continue;
+    for (const LocalId node : contact_nodes(domain, b)) {
       const LocalId fluid = domain.nodes.fluid[b].of_node[node];
       *next++ = {domain.nodes.solid[b].of_node[node], fluid, area_at(b, fluid),
                  cast<Real>(gravity ? gravity(mesh::length(x[node])) * x[node] : Point{})};

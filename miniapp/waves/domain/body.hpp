@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codelets/shared/fields/field_operations.hpp"
-#include "codelets/waves/boundaries/contact.hpp"
+#include "codelets/waves/pml/nodes.hpp"
 #include "miniapp/runtime/comm/halo.hpp"
 #include "miniapp/waves/domain/material.hpp"
 
@@ -42,12 +42,15 @@ class Body {
   AtNodes<Real> mass;                                      ///< infinite where a node is held fixed
   AtNodes<Sym3<Real>> damping;                             ///< C, at the damped nodes
   std::vector<Field<codelets::Contact<Real>>*> contacts;   ///< of each block
+  /// At the tracked nodes of each block that has some of the PML.
+  PerMatter<std::vector<Field<codelets::PmlDamping<Real>>*>> pml_damping;
 
  private:
   void set_block(std::size_t b, bool needs_geometry);
   void add_volume(Material<Real>& material, std::span<double> sums) const;
   void add_faces(Matter matter, std::size_t b);
   void weigh_contacts();
+  void set_pml_damping(Matter matter);
   void assemble(Matter matter, const std::vector<View<Real>>& of_blocks, int width) const;
 
   runtime::WaitForTasks wait_;

@@ -40,8 +40,9 @@ void add_groups(Domain& domain, std::size_t b) {
            (!cuts || end - first < elements_on_host) && block.kinds[end] == block.kinds[first] &&
            is_curved(end) == is_curved(first))
       ++end;
-    domain.groups.push_back({&rheologies().at(block.kinds[first]), domain.groups.size(), b, first,
-                             end - first, first < block.rim_size, is_curved(first)});
+    domain.groups.push_back({&rheology_of(block.kinds[first]), domain.groups.size(), b, first,
+                             end - first, first < block.rim_size, is_curved(first),
+                             pml_axes_of(block.kinds[first])});
   }
   domain.elements_before.push_back(domain.elements_before.back() + block.elements.size());
   std::vector<std::size_t>& outer = domain.outer_elements.emplace_back();
@@ -50,8 +51,11 @@ void add_groups(Domain& domain, std::size_t b) {
   }
 }
 
-void add_sort(Domain& domain, const Rheology& rheology, bool is_curved) {
-  domain.sorts.push_back({&rheology, 0, 0, 0, 0, false, is_curved});
+void add_sort(Domain& domain, std::uint8_t kind, bool is_curved) {
+  const Rheology& rheology = rheology_of(kind);
+  if (pml_axes_of(kind) != 0 && !rheology.has_pml)
+    throw InputError(domain.region.origin + ": a material cannot be in a PML; keep it inside");
+  domain.sorts.push_back({&rheology, 0, 0, 0, 0, false, is_curved, pml_axes_of(kind)});
   if (std::ranges::count(domain.rheologies, &rheology) == 0) domain.rheologies.push_back(&rheology);
 }
 
@@ -59,11 +63,11 @@ void find_sorts(Domain& domain) {
   const auto index = [](int kind, bool is_curved) { return 2 * kind + (is_curved ? 1 : 0); };
   std::vector<std::int64_t> lacks(2 * matters.size() * mesh::kinds_per_family, 1);
   for (const Group& group : domain.groups)
-    lacks[index(group.rheology->kind(), group.is_curved)] = 0;
+    lacks[index(group.rheology->kind(group.pml_axes), group.is_curved)] = 0;
   lacks = domain.engine.world().min(lacks);
-  for (const auto& [kind, rheology] : rheologies()) {
+  for (int kind = 0; kind < std::ssize(lacks) / 2; ++kind) {
     for (const bool is_curved : {false, true}) {
-      if (lacks[index(kind, is_curved)] == 0) add_sort(domain, rheology, is_curved);
+      if (lacks[index(kind, is_curved)] == 0) add_sort(domain, kind, is_curved);
     }
   }
 }
@@ -80,6 +84,12 @@ mesh::NodeSubset order_nodes(const Domain& domain, std::size_t b, Matter matter)
                                             : node_set::plain;
   };
   auto set = mesh::generated(block.node_count, least_set, mesh::light_work);
+  for (const Group& group : std::ranges::equal_range(domain.groups, b, {}, &Group::block)) {
+    if (!group.is_in_pml() || group.matter() != matter) continue;
+    for (std::size_t e = group.first; e < group.first + group.size; ++e) {
+      for (const LocalId node : block.nodes_of(e)) set[node] = node_set::tracked;
+    }
+  }
   for (const Boundary& boundary : domain.region.boundaries) {
     const std::uint8_t least = boundary.damping        ? node_set::damped
                                : boundary.tracks_nodes ? node_set::tracked
@@ -136,22 +146,25 @@ Domain::Domain(const runtime::Engine& where, Region what, double elements)
       blocks(1),
       outer_elements(1) {
   PerMatter<double> count{};
+  PerMatter<double> plain{};
   for (const auto& [kind, share] : region.shares) {
-    const Rheology& rheology = waves::rheologies().at(kind);
+    const Rheology& rheology = rheology_of(kind);
     for (const bool is_curved : {false, true}) {
       const double part = is_curved ? region.curved_share : 1 - region.curved_share;
       if (part <= 0) continue;
-      add_sort(*this, rheology, is_curved);
+      add_sort(*this, kind, is_curved);
       groups.push_back({&rheology, groups.size(), 0, 0,
                         static_cast<std::size_t>(std::ceil(part * share * elements)), false,
-                        is_curved});
+                        is_curved, pml_axes_of(kind)});
     }
     // With the nodes on the surface of a block.
-    count[rheology.matter] += share * elements * 1.05 * std::pow(region.degree, 3);
+    const double own = share * elements * 1.05 * std::pow(region.degree, 3);
+    count[rheology.matter] += own;
+    if (pml_axes_of(kind) == 0) plain[rheology.matter] += own;
   }
   for (const Matter matter : matters) {
     const auto size = static_cast<std::size_t>(count[matter]);
-    nodes[matter] = {{{0, size, {}, {}}, {}, {0, size, size}}};
+    nodes[matter] = {{{0, size, {}, {}}, {}, {0, static_cast<std::size_t>(plain[matter]), size}}};
   }
 }
 
@@ -179,6 +192,16 @@ std::vector<LocalId> Domain::nodes_of(std::size_t block, std::size_t element) co
 std::size_t Domain::nodes_from(node_set::Index set, Matter matter, std::size_t block) const {
   if (set == node_set::damped && !region.damps()) return 0;
   return nodes[matter][block].node_count - nodes[matter][block].first_of_group[set];
+}
+
+std::vector<LocalId> contact_nodes(const Domain& domain, std::size_t b) {
+  std::vector<LocalId> nodes;
+  const std::size_t count = domain.has_both_matters() ? domain.blocks[b].node_count : 0;
+  for (std::size_t node = 0; node < count; ++node) {
+    if (domain.touches(b, node, Matter::solid) && domain.touches(b, node, Matter::fluid))
+      nodes.push_back(static_cast<LocalId>(node));
+  }
+  return nodes;
 }
 
 mesh::RawVector<FacePoint> face_points(const Domain& domain, std::size_t block, Matter matter,

@@ -20,15 +20,17 @@ enum Index : std::uint8_t { plain, tracked, damped, count };
 }  // namespace node_set
 
 /// Consecutive elements of one block and one rheology, all of its rim or all of its core, and
-/// all curved or all straight.
+/// all curved or all straight, and all stretched along the same axes.
 struct Group {
   const Rheology* rheology;
   std::size_t index;  ///< among the domain's
   std::size_t block, first, size;
   bool is_rim;
   bool is_curved = false;  ///< see Region::counts_as_curved()
+  PmlAxes pml_axes = 0;
 
   Matter matter() const { return rheology->matter; }
+  bool is_in_pml() const { return pml_axes != 0; }
 };
 
 /// A rank that has GPUs and more elements than this makes their constants a group at a time, with
@@ -99,6 +101,10 @@ struct Domain {
   Extent list(std::size_t block, std::size_t size) const;
   Extent list(const Group& group, std::size_t size) const;
   Extent at_nodes(Matter matter, std::size_t block) const;
+  /// So many items for those of a block's nodes that are in the PML. item(node) is the place of a
+  /// node's, or else negative.
+  Extent at_pml_nodes(std::size_t block, std::size_t size,
+                      const std::function<std::int64_t(LocalId)>& item) const;
   /// An item for each point; or so many planes of them, as storage.hpp lays those out.
   Extent at_points(const Group& group) const;
   Extent in_planes(const Group& group, std::size_t planes) const;
@@ -115,7 +121,7 @@ struct Domain {
   /// Of each block, those with a face on a boundary.
   std::vector<std::vector<std::size_t>> outer_elements;
   std::vector<Group> groups;
-  /// An empty group of each rheology and geometry that the whole mesh has.
+  /// An empty group of each kind and geometry that the whole mesh has.
   std::vector<Group> sorts;
   std::vector<const Rheology*> rheologies;  ///< in the whole mesh
   /// A block holds a node in each matter that touches it, even if only in another block.
@@ -127,6 +133,9 @@ struct Domain {
   /// Of the points and of the elements. They come with it, so that no model computes them again.
   std::vector<double> point_volumes, longest_edges;
 };
+
+/// Those of a block that both matters touch, in ascending order.
+std::vector<LocalId> contact_nodes(const Domain& domain, std::size_t b);
 
 inline constexpr LocalId no_group = -1;
 

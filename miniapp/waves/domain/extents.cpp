@@ -47,6 +47,26 @@ Extent Domain::at_nodes(Matter matter, std::size_t block) const {
                  });
 }
 
+/// Only the layer's elements fill their rows. Which matters those touch in one block depends on the
+/// blocks, so a table may be missing, but then it would have been all zeros.
+Extent Domain::at_pml_nodes(std::size_t block, std::size_t size,
+                            const std::function<std::int64_t(LocalId)>& item) const {
+  const auto rows_of = [=, this](const Group& group) {
+    return in_rows(*this, list(block, size), "node_", group, 1,
+                   [=, this](std::size_t e, std::size_t point) {
+                     return item(blocks[block].nodes_of(group.first + e)[point]);
+                   });
+  };
+  Extent extent = rows_of({nullptr, 0, block, 0, 0, false});
+  extent.is_optional = true;
+  extent.for_each = [=, this](const Extent::Visit& visit) {
+    for (const Group& group : std::ranges::equal_range(groups, block, {}, &Group::block)) {
+      if (group.is_in_pml()) rows_of(group).for_each(visit);
+    }
+  };
+  return extent;
+}
+
 Extent Domain::at_points(const Group& group) const {
   const std::size_t points = basis.points_per_element();
   return in_rows(*this, list(group, group.size * points), "point_", group, 1,

@@ -6,7 +6,7 @@
 
 #include "miniapp/io/traces/miniseed.hpp"
 #include "miniapp/io/traces/sac.hpp"
-#include "miniapp/waves/input/sections.hpp"
+#include "miniapp/waves/input/medium/pml.hpp"
 
 namespace starsem::io {
 namespace {
@@ -156,7 +156,7 @@ void read_experiment(const Section& root, Reading& input) {
 Case read_case(Document document, const runtime::World* world) {
   const Section root(document.root(),
                      {"format", "mesh", "globe", "noise", "plane_wave", "adjoint_field", "material",
-                      "attenuation", "ocean", "boundary", "time", "source", "receiver", "shot",
+                      "attenuation", "ocean", "boundary", "pml", "time", "source", "receiver", "shot",
                       "data", "window", "output", "snapshots"});
   Reading input;
   const InputFiles::Watch watch(input.files);
@@ -165,9 +165,11 @@ Case read_case(Document document, const runtime::World* world) {
   input.folder = document.folder;
   input.warnings = document.warnings;
   readers.together([&] { read_mesh(root, input); });
+  place_pml(root, input);
   if (input.radius == 0) read_materials(root, input);
   if (needs_likely_step(root)) input.likely_step = find_likely_step(input);
   readers.together([&] { read_experiment(root, input); });
+  tune_pml(root, input);
   input.files.digest +=
       static_cast<std::uint32_t>(std::llround(readers.sum({1.0 * input.own_digest})[0]));
   // A rank's blocks need other pages than it has checked.

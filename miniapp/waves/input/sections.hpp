@@ -25,6 +25,7 @@ struct Reading : Case {
   std::function<CornerHeights()> find_heights;         ///< if the mesh is not a box
   mesh::BoxMesh::Warp relief;                          ///< if it is one that is not flat
   std::optional<std::array<Path, 2>> specfem_folders;  ///< of the mesh, and of tomography files
+  std::optional<mesh::Box> stated_box;                 ///< if a PML was added to it
   std::vector<std::string> boundary_names;
 
   Readers readers;

@@ -61,7 +61,7 @@ void KernelSums<Real>::add_solids() {
   for (const auto& material : forward_.body.materials) {
     const Cells<Real>& cells = material->cells;
     const Group& group = cells.group;
-    if (group.matter() != Matter::solid) continue;
+    if (group.matter() != Matter::solid || group.is_in_pml()) continue;
     const auto& u = forward_.solids[group.block].saved_value;
     const auto& u_adjoint = adjoint_.solids[group.block].value;
     const Extent planes = domain_.in_planes(group, strain_planes);
@@ -100,7 +100,7 @@ void KernelSums<Real>::add_felt_strains() {
   using Kernel = KernelViscoelastic<Real, Stored>;
   const auto viscoelastic = domain_.codelet<Kernel>();
   for (const Group& group : domain_.groups) {
-    if (!group.rheology->attenuates) continue;
+    if (!group.rheology->attenuates || group.is_in_pml()) continue;
     const auto& felt = forward_.fields.template find<Pair<Stored>>("felt_strain", group.index);
     const auto& range = forward_.fields.template find<Real>("felt_range", group.index);
     const auto& other = fields.find<Pair<Real>>("adjoint_strain", group.index);
@@ -120,7 +120,7 @@ void KernelSums<Real>::add_fluids() {
   const auto acoustic = domain_.codelet<KernelAcoustic<Real>>();
   for (const auto& material : forward_.body.materials) {
     const Cells<Real>& cells = material->cells;
-    if (cells.group.matter() != Matter::fluid) continue;
+    if (cells.group.matter() != Matter::fluid || cells.group.is_in_pml()) continue;
     const auto& own = forward_.fluids[cells.group.block];
     const auto& other = adjoint_.fluids[cells.group.block];
     auto& sums = declare<FluidProducts<Real>>("fluid_sums", domain_.at_points(cells.group));

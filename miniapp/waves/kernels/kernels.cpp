@@ -44,6 +44,10 @@ std::vector<KernelPoint> Kernels::of_element(std::size_t block, std::size_t elem
   TransverseKernels transverse;
   mesh::for_each_volume_point(
       domain_->basis, cell, [&](int point, const Point& position, double volume) {
+        if (group.is_in_pml()) {  // It is no part of the model.
+          points[point] = {position, volume, {}};
+          return;
+        }
         const PointInRun at{element - group.first, point, static_cast<int>(nodes.size())};
         const Medium medium = domain_->medium(block, element, point, position);
         if (medium.matter() == Matter::fluid) {

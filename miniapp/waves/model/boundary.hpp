@@ -20,6 +20,7 @@ struct Boundary {
   std::string name;
   std::set<int> faces;       ///< as mesh::Element::boundary numbers them
   bool holds_solid = false;  ///< u = 0
+  bool holds_fluid = false;  ///< χ = 0
   /// What a point adds to C, where `area` is W_s n; in a fluid, xx alone.
   std::function<Sym3<double>(const Medium&, const Point& area)> damping{};
   /// Adds whatever else it does to each wavefield. All ranks call it.

@@ -56,12 +56,13 @@ struct Region {
   std::shared_ptr<const mesh::Mesh> mesh;
   int degree = 4;
   Model model;
-  /// The share of the elements of each rheology's kind, for estimates before the mesh is built.
+  /// The share of the elements of each kind, for estimates before the mesh is built.
   std::map<std::uint8_t, double> shares{{0, 1}};
   double curved_share = 0;    ///< likewise, of those that count as curved
   bool is_transverse = true;  ///< no medium has less symmetry than that about its axis
   Attenuation attenuation{};
   std::vector<Boundary> boundaries{};
+  Pml pml{};  ///< the boundary pml_back() goes with it
   Scheme scheme = Scheme::newmark;
   /// g/r at a radius, if gravity pulls towards the origin.
   std::function<double(double)> gravity{};
@@ -91,10 +92,10 @@ struct Region {
     return std::ranges::any_of(boundaries, [](const Boundary& own) { return !!own.damping; });
   }
 
-  /// Gives the kind of an element's rheology, for as long as the region lasts.
+  /// Gives an element's kind, for as long as the region lasts.
   auto classifier() const {
     return [this](const mesh::Element& element) {
-      return rheology_of(model(element, element.centre())).kind();
+      return rheology_of(model(element, element.centre())).kind(pml.axes_of(element));
     };
   }
 };

@@ -44,7 +44,7 @@ class Elastic : public Material<Real> {
 
 const RheologyRegistration elastic([] {
   const auto make = []<class Real>(const Cells<Real>& cells) -> std::unique_ptr<Material<Real>> {
-    if (cells.domain.region.gravity) return make_viscoelastic(cells);
+    if (cells.domain.region.gravity || cells.group.is_in_pml()) return make_viscoelastic(cells);
     return std::make_unique<Elastic<Real>>(cells);
   };
   return Rheology{.matter = Matter::solid,
@@ -52,7 +52,8 @@ const RheologyRegistration elastic([] {
                   .takes = [](const Medium& /*medium*/) { return true; },
                   .cost = 5,
                   .make = make,
-                  .is_plain = true};
+                  .is_plain = true,
+                  .has_pml = true};
 });
 
 }  // namespace

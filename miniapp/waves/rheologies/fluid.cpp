@@ -1,15 +1,18 @@
 // A fluid without viscosity or loss. Its stiffness is k = c²/ρ, with Region::fluid_weight()'s c.
-#include "miniapp/waves/stepping/wavefield.hpp"
+#include "miniapp/waves/rheologies/stretching.hpp"
 #include "starsem/operations/force_acoustic.hpp"
 #include "starsem/operations/force_curved_fluid.hpp"
 
 namespace starsem::waves {
 namespace {
 
-template <class Real, bool IsCurved>
+template <class Real, template <class> class Operation>
 class Fluid : public Material<Real> {
   using Material<Real>::cells;
-  using Force = std::conditional_t<IsCurved, ForceCurvedFluid<Real>, ForceAcoustic<Real>>;
+  using Force = Operation<Real>;
+  static constexpr bool is_curved = std::is_same_v<Force, ForceCurvedFluid<Real>>;
+  static constexpr bool is_in_pml = std::is_same_v<Force, ForcePmlFluid<Real>>;
+  static constexpr bool is_in_planes = is_curved || is_in_pml;
 
  public:
   using Material<Real>::Material;
@@ -20,10 +23,11 @@ class Fluid : public Material<Real> {
       for (PointInRun at{e, 0, static_cast<int>(media.size())}; at.point < std::ssize(media);
            ++at.point) {
         const double c = cells.domain.region.fluid_weight(media[at.point]);
-        stiffness[IsCurved ? at.index(0, 1) : at.index()] =
+        stiffness[is_in_planes ? at.index(0, 1) : at.index()] =
             static_cast<Real>(c * c / media[at.point].density);
       }
     });
+    stretching_.set_damping();
     preparation_ = cells.prepare(force_, arguments(cells.on_host(), stiffness));
   }
 
@@ -31,16 +35,21 @@ class Fluid : public Material<Real> {
     auto& coriolis = field.fields.template declare<Pair<Real>>(
         "coriolis", Role::state, cells.domain.in_planes(cells.group, 1).only_if(field.spin != 0));
     const auto& fluid = field.fluids[cells.group.block];
-    const auto force = [&, this](Task& task, const Step& step) {
+    const auto force = [&, this, stretch = stretching_.add_to(field)](Task& task,
+                                                                      const Step& step) {
       Force all = arguments(cells.elements(task), task.read(stiffness_));
-      if constexpr (IsCurved) {
+      if constexpr (is_curved) {
         all.coriolis = task.modify(coriolis);
         all.spin = field.spin;
       }
       all.potential = task.read(fluid.value);
       all.impulse = task.modify(fluid.impulse);
       all.dt = field.dt;
-      all.advance = fluid.advance(task, step, cells.group);
+      if constexpr (is_in_pml) {
+        all.stretch = stretch(task);
+      } else {
+        all.advance = fluid.advance(task, step, cells.group);
+      }
       task.run(force_, all, preparation_);
     };
     field.add_force(cells.group, force, Force::name, cells.lets_advance(force_));
@@ -48,31 +57,36 @@ class Fluid : public Material<Real> {
 
  private:
   static Force arguments(const Elements<Real>& elements, View<const Real> stiffness) {
-    if constexpr (IsCurved) {
+    if constexpr (is_curved) {
       return {elements, stiffness, {}, 0, {}, {}, 0};
+    } else if constexpr (is_in_pml) {
+      return {elements, stiffness, {}, {}, {}, 0};
     } else {
       return {elements, stiffness, {}, {}, 0};
     }
   }
 
   runtime::Codelet<Force> force_ = cells.template codelet<Force>();
-  Field<Real>& stiffness_ =
-      cells.template declare<Real>("stiffness", IsCurved ? cells.domain.in_planes(cells.group, 1)
-                                                         : cells.domain.at_points(cells.group));
+  Field<Real>& stiffness_ = cells.template declare<Real>(
+      "stiffness",
+      is_in_planes ? cells.domain.in_planes(cells.group, 1) : cells.domain.at_points(cells.group));
+  Stretching<Real> stretching_{cells};
   runtime::Preparation preparation_;
 };
 
 const RheologyRegistration acoustic([] {
   const auto make = []<class Real>(const Cells<Real>& cells) -> std::unique_ptr<Material<Real>> {
-    if (cells.group.is_curved) return std::make_unique<Fluid<Real, true>>(cells);
-    return std::make_unique<Fluid<Real, false>>(cells);
+    if (cells.group.is_in_pml()) return std::make_unique<Fluid<Real, ForcePmlFluid>>(cells);
+    if (cells.group.is_curved) return std::make_unique<Fluid<Real, ForceCurvedFluid>>(cells);
+    return std::make_unique<Fluid<Real, ForceAcoustic>>(cells);
   };
   return Rheology{.matter = Matter::fluid,
                   .number = 0,
                   .takes = [](const Medium& /*medium*/) { return true; },
                   .cost = 2,
                   .make = make,
-                  .is_plain = true};
+                  .is_plain = true,
+                  .has_pml = true};
 });
 
 }  // namespace

@@ -51,7 +51,8 @@ MemoryVariables<Real, Stored>::MemoryVariables(Wavefield<Real>& field, const Gro
           "memory_range", Role::state, planes(1, relaxation_.solids > 0 && is_half<Stored>))),
       felt_(field.fields.template declare<Pair<Stored>>(
           "felt_strain", Role::result,
-          planes(strain_planes, relaxation_.solids > 0 && field.options.saves_strain))),
+          planes(strain_planes,
+                 relaxation_.solids > 0 && field.options.saves_strain && !group.is_in_pml()))),
       felt_range_(field.fields.template declare<Real>(
           "felt_range", Role::result, planes(1, !felt_.empty() && is_half<Stored>))) {
   if (relaxation_.solids == 0) return;
@@ -225,7 +226,7 @@ void MemoryVariables<Real, Stored>::exchange_with(runtime::Archive& archive,
 
   std::vector<double> table = download();
   runtime::exchange(archive, prefix + "memory", planes(strain_planes * relaxation_.solids), table,
-                    sizeof(Stored) < sizeof(double));
+                    sizeof(Real) < sizeof(double));
   if (archive.is_saving()) return;
   std::vector<Form> saved(group_.size);
   for (std::size_t e = 0; e < group_.size; ++e)

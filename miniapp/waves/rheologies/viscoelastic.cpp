@@ -5,6 +5,7 @@
 #include "codelets/waves/force/viscoelastic.hpp"
 #include "mesh/geometry/quadrature.hpp"
 #include "miniapp/waves/rheologies/memory_variables.hpp"
+#include "miniapp/waves/rheologies/stretching.hpp"
 #include "starsem/operations/force_curved_solid.hpp"
 #include "starsem/operations/strain.hpp"
 
@@ -36,6 +37,7 @@ class Viscoelastic : public Material<Real> {
   void set_model(const Material<Real>::ForEachElement& for_each_element) override {
     const Host host{moduli_.fill(),  loss_.fill(),  anisotropy_.fill(), orthotropic_.fill(),
                     oblique_.fill(), units_.fill(), gravity_.fill()};
+    stretching_.set_damping();
     has_bulk_loss_ = has_varying_loss_ = is_oblique_ = false;
     for_each_element([&](std::size_t e, std::span<const Medium> media) { store(host, e, media); });
     ForceViscoelastic<Real, Stored> on_host{};
@@ -46,14 +48,15 @@ class Viscoelastic : public Material<Real> {
     on_host.loss = host.loss;
     on_host.packed.orthotropic = host.orthotropic;
     if (is_oblique_) on_host.packed.oblique = host.oblique;
-    preparation_ = cells.prepare(force_, with_gravity(on_host, host.gravity));
+    preparation_ = cells.prepare(force_, completed(on_host, host.gravity, {}));
   }
 
   void add_force(Wavefield<Real>& field) const override {
     const MemoryVariables<Real, Stored> memory(field, cells.group, loss_, packs_, loss_kind());
     if (!is_oblique_) field.spared_bytes += static_cast<double>(oblique_.bytes());
     const auto& solid = field.solids[cells.group.block];
-    const auto force = [&solid, this, memory, dt = field.dt](Task& task, const Step& step) {
+    const auto force = [&solid, this, memory, dt = field.dt, stretch = stretching_.add_to(field)](
+                           Task& task, const Step& step) {
       ForceViscoelastic<Real, Stored> arguments{};
       arguments.elements = cells.elements(task);
       arguments.moduli = task.read(moduli_);
@@ -67,9 +70,10 @@ class Viscoelastic : public Material<Real> {
       arguments.impulse = task.modify(solid.impulse);
       arguments.dt = dt;
       arguments.advance = solid.advance(task, step, cells.group);
-      task.run(force_, with_gravity(arguments, task.read(gravity_)), preparation_);
+      task.run(force_, completed(arguments, task.read(gravity_), stretch(task)), preparation_);
     };
-    field.add_force(cells.group, force, Force<Real, Stored>::name, cells.lets_advance(force_));
+    field.add_force(cells.group, force, Force<Real, Stored>::name,
+                    !cells.group.is_in_pml() && cells.lets_advance(force_));
   }
 
  private:
@@ -79,10 +83,13 @@ class Viscoelastic : public Material<Real> {
     View<Pair<Real>> gravity;
   };
 
-  static Force<Real, Stored> with_gravity(const ForceViscoelastic<Real, Stored>& arguments,
-                                          View<const Pair<Real>> gravity) {
+  static Force<Real, Stored> completed(const ForceViscoelastic<Real, Stored>& arguments,
+                                       View<const Pair<Real>> gravity,
+                                       const Stretch<Real>& stretch) {
     if constexpr (requires { &Force<Real, Stored>::gravity; }) {
       return {arguments, gravity};
+    } else if constexpr (requires { &Force<Real, Stored>::stretch; }) {
+      return {arguments, stretch};
     } else {
       return arguments;
     }
@@ -90,7 +97,8 @@ class Viscoelastic : public Material<Real> {
 
   LossKind loss_kind() const {
     if (has_bulk_loss_) return LossKind::any;
-    const bool is_plain = !cells.group.is_curved && !rheology_.is_anisotropic;
+    const bool is_plain =
+        !cells.group.is_curved && !cells.group.is_in_pml() && !rheology_.is_anisotropic;
     return is_plain && !has_varying_loss_ ? LossKind::uniform_shear : LossKind::shear;
   }
 
@@ -171,6 +179,7 @@ class Viscoelastic : public Material<Real> {
       "units", domain_.list(cells.group, is_half<Stored> ? cells.group.size : 0));
   Field<Pair<Real>>& gravity_ = cells.template declare<Pair<Real>>(
       "gravity", planes(gravity_planes, domain_.region.gravity != nullptr));
+  Stretching<Real> stretching_{cells};
   runtime::Preparation preparation_;
 };
 
@@ -185,7 +194,8 @@ Rheology describe() {
           .cost = 5 + (Attenuates ? 8 : 0) + (IsAnisotropic ? 5 : 0),  // by the bytes that move
           .make = [](const auto& cells) { return make_viscoelastic(cells); },
           .attenuates = Attenuates,
-          .is_anisotropic = IsAnisotropic};
+          .is_anisotropic = IsAnisotropic,
+          .has_pml = true};
 }
 
 const RheologyRegistration attenuating(describe<true, false>);
@@ -196,6 +206,8 @@ const RheologyRegistration attenuating_anisotropic(describe<true, true>);
 
 template <class Real>
 std::unique_ptr<Material<Real>> make_viscoelastic(const Cells<Real>& cells) {
+  if (cells.group.is_in_pml())
+    return std::make_unique<Viscoelastic<Real, Real, ForcePmlSolid>>(cells);
   const auto make = [&]<class Stored>(Stored) -> std::unique_ptr<Material<Real>> {
     if (cells.group.is_curved)
       return std::make_unique<Viscoelastic<Real, Stored, ForceCurvedSolid>>(cells);

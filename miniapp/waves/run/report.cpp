@@ -71,6 +71,12 @@ std::string describe(const io::Case& input, const Domain& domain, const TimeAxis
         rows.begin() + 2, "Shots",
         fmt::format("{}; the sources and receivers are those of the first", input.shots.size()));
   }
+  if (problem.pml.exists()) {
+    const auto& [low, high] = problem.pml.inner;
+    rows.emplace_back(
+        "PML", fmt::format("outside x {:.6g} to {:.6g}, y {:.6g} to {:.6g}, z {:.6g} to {:.6g} m",
+                           low.x, high.x, low.y, high.y, low.z, high.z));
+  }
   add_attenuation(rows, input);
   return table(problem.origin + " is valid.", rows);
 }

@@ -43,7 +43,7 @@ workloads::AdjointSummary summary_of(const AdjointResult& result) {
 
 void note_idle_storage(io::Case& input, Storage storage) {
   const auto is_anisotropic = [](const auto& share) {
-    return rheologies().at(share.first).is_anisotropic;
+    return rheology_of(share.first).is_anisotropic;
   };
   if (storage == Storage::fp16 && input.losses.empty() && input.problem.scheme == Scheme::newmark &&
       std::ranges::none_of(input.problem.shares, is_anisotropic)) {

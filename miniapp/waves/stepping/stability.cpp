@@ -101,7 +101,8 @@ template <class Real>
 double stability_limit(const Body<Real>& body) {
   const Region& problem = body.domain.region;
   const double largest_omega_dt = problem.scheme == Scheme::stormer3 ? std::numbers::sqrt3 : 2;
-  const double limit = largest_omega_dt / highest_frequency(body);
+  const double stiffening = problem.pml.exists() ? Pml::largest_loss : 0;
+  const double limit = largest_omega_dt / (highest_frequency(body) * std::sqrt(1 + stiffening));
   if (!std::isnormal(limit)) {
     throw NumericalError(problem.origin +
                          ": the stable time step cannot be computed; check that the mesh and the "

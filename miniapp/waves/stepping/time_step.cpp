@@ -30,8 +30,14 @@ void Wavefield<Real>::submit_forces(const Step& step) {
   // Under stormer3:  F ← (13 Fⁿ − 2 Fⁿ⁻¹ + Fⁿ⁻²)/12.  At plain nodes the update does that to Σ F.
   for (const Matter matter : matters) submit(matter, extrapolate, extrapolate, step);
 
+  // In a PML:  F_f ← F_f/S − γ M_f χ̇
+  submit(fluid, stretch, stretch, step);
+
   // F −= χ̈ n W_s
   submit(solid, couple_solid, couple_solid, step);
+
+  // In a PML:  F ← F/S − γ M v
+  submit(solid, stretch, stretch, step);
 }
 
 template <class Real>

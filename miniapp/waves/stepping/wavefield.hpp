@@ -17,6 +17,7 @@ enum Stage : std::uint8_t {
   couple_fluid,
   extrapolate,
   couple_solid,
+  stretch,    ///< a PML filters the assembled impulse; a fluid's comes before couple_solid
   constrain,  ///< every copy of a node makes the same change to the assembled impulse
   observe,
   update

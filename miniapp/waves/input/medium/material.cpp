@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "miniapp/waves/input/medium/model_file.hpp"
+#include "miniapp/waves/input/medium/pml.hpp"
 #include "miniapp/waves/model/profiles.hpp"
 
 namespace starsem::io {
@@ -100,8 +101,10 @@ Material read_medium(const Section& section, Reading& input) {
     keys.insert(keys.end(), {"q_mu", "q_kappa", "olsen", "region", "z_range"});
     return Section(section, keys);
   };
-  if (section.find("grid"))
-    return read_grid(with_only({"grid", "lossless", "extend", "sea", "nearest", "vs"}), input);
+  if (section.find("grid")) {
+    return continued_into_pml(
+        read_grid(with_only({"grid", "lossless", "extend", "sea", "nearest", "vs"}), input), input);
+  }
   if (section.find("profile")) return read_profile(with_only({"profile", "lossless"}), input);
   if (section.find("model"))
     return {read_model_file(input.path_at(with_only({"model"}), "model"), input), {}};

@@ -9,6 +9,7 @@
 #include "miniapp/waves/boundaries/registry.hpp"
 #include "miniapp/waves/boundaries/standard.hpp"
 #include "miniapp/waves/input/medium/layers.hpp"
+#include "miniapp/waves/input/medium/pml.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -147,10 +148,11 @@ void read_box_mesh(const Section& root, const Section& section, const Section& b
                    Reading& input) {
   if (section.find("frequency")) size_for_frequency(root, section, input);
   mesh::Box& box = input.box = read_box(section);
-  const std::vector<mesh::GlobalId> coarsenings = read_layers(root, section, box);
+  std::vector<mesh::GlobalId> coarsenings = read_layers(root, section, box);
   box.periodic = read_periodic_axes(boundary.get("periodic", toml::array{}));
   read_conditions(root, boundary, {mesh::box_faces.begin(), mesh::box_faces.end()}, input);
   read_relief(section, input);
+  add_pml_to_box(root, coarsenings, input);
   if (coarsenings.empty()) {
     input.problem.mesh = std::make_shared<mesh::BoxMesh>(box, input.relief);
     return;

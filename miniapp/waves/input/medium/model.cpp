@@ -8,7 +8,7 @@
 #include "mesh/geometry/quality.hpp"
 #include "miniapp/case/specfem/directory.hpp"
 #include "miniapp/io/parallel/pages.hpp"
-#include "miniapp/waves/input/medium/material.hpp"
+#include "miniapp/waves/input/medium/pml.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::io {
@@ -33,7 +33,7 @@ struct Cells {
   std::array<double, 3> heights(GlobalId cell) const {
     if (of.is_box()) {
       const GlobalId layer = of.layered ? of.layered->layer_of(cell) : cell;
-      const double centre = (of.box.plane(2, layer) + of.box.plane(2, layer + 1)) / 2;
+      const double centre = height_of_material(of, layer);
       return {centre, centre, centre};
     }
     const auto [low, high] = mesh::Bounds::of(of.listed->corners(cell));
@@ -171,8 +171,11 @@ void require_covered(const Cells& cells, const Entry& list) {
   }
   const mesh::ReadMesh& mesh = *cells.of.listed;
   std::string region;
-  for (const std::string& name : cells.regions)
-    region = mesh.members_of(name, {bare, bare + 1}).empty() ? region : name;
+  for (const std::string& name : cells.regions) {
+    if (std::ranges::count(pml_regions, name) == 0 &&
+        !mesh.members_of(name, {bare, bare + 1}).empty())
+      region = name;
+  }
   if (cells.of.layered && region.empty())
     throw InputError(mesh.describe(bare) + " is in no region; let the regions cover the mesh");
   throw InputError(fmt::format("{} has no material; add one{} to {}", mesh.describe(bare),
@@ -201,6 +204,7 @@ void survey_media(const Cells& cells, Reading& input) {
   const mesh::IdRange own = input.own_elements();
   const std::set<int> under_ocean = problem.faces_of("ocean");
   mesh::Runs costs;
+  mesh::Runs pml_costs;  // of a box
   std::vector<double> of_kind(UINT8_MAX + 1);
   double curved = 0;
   input.resolved_frequency = HUGE_VAL;
@@ -213,10 +217,16 @@ void survey_media(const Cells& cells, Reading& input) {
       const mesh::Element element = problem.mesh->element(id);
       const waves::Medium medium = problem.model(element, element.centre());
       const bool is_curved = problem.counts_as_curved(element);
-      const int cost = waves::rheology_of(medium).cost + (is_curved ? waves::cost_of_curve : 0);
-      if ((i + 1) % samples == 0) append(costs, {{cell, cell + 1}, cost});
+      const waves::PmlAxes axes = problem.pml.axes_of(element);
+      const int in_pml = waves::cost_of_pml[medium.matter()];
+      const int cost = waves::rheology_of(medium).cost + (is_curved ? waves::cost_of_curve : 0) +
+                       (input.listed && axes != 0 ? in_pml : 0);
+      if ((i + 1) % samples == 0) {
+        append(costs, {{cell, cell + 1}, cost});
+        append(pml_costs, {{cell, cell + 1}, in_pml});
+      }
       curved += is_curved ? 1 : 0;
-      of_kind[waves::rheology_of(medium).kind()] += 1;
+      of_kind[waves::rheology_of(medium).kind(axes)] += 1;
       input.fastest_speed = std::max(input.fastest_speed, medium.vp());
       input.resolved_frequency =
           std::min(input.resolved_frequency,
@@ -236,6 +246,7 @@ void survey_media(const Cells& cells, Reading& input) {
   }
   costs = readers.join(costs);
   if (input.listed) return input.listed->set_costs(std::move(costs));
+  weigh_pml(readers.join(pml_costs), input);
   input.box.layer_costs = mesh::values_in(costs, {0, cells.count});
   readers.together(
       [&] { problem.mesh = std::make_shared<mesh::BoxMesh>(input.box, input.relief); });

@@ -68,8 +68,9 @@ std::vector<Spot> PointList::resolve() const {
   plan.reserve(buried_.size());
   for (const std::size_t p : buried_) plan.push_back(spots[p].position);
   const std::vector<std::optional<double>> heights = mesh::surface_heights(mesh, plan);
+  const double added = input_.stated_box ? input_.problem.pml.thickness.back() : 0;
   for (std::size_t i = 0; i < plan.size(); ++i)
-    spots[buried_[i]].position.z = heights[i].value_or(mesh.bounds().high.z) - plan[i].z;
+    spots[buried_[i]].position.z = heights[i].value_or(mesh.bounds().high.z) - added - plan[i].z;
   return spots;
 }
 
