@@ -117,6 +117,12 @@ TEST(BoxPartition, GivesBlocksEqualCostsRatherThanEqualSizes) {
   }
 }
 
+TEST(BoxPartition, WeighsAMargin) {
+  const Margin margin{{{8, 0, 0}, {64, 4, 4}}, std::vector<int>(4, 3)};
+  // The 8 dear planes cost as much as 32 of the 56 others, so half of the cost ends at plane 20.
+  EXPECT_EQ(GridPartition({64, 4, 4}, {}, margin).range_of_block(0, 2).high[0], 20);
+}
+
 TEST(BoxPartition, CutsARepeatedGridBackIntoEqualParts) {
   for (const int count : {2, 3, 12, 27, 4096}) {
     const GridIndex grid = repeated({32, 32, 32}, count);

@@ -114,7 +114,7 @@ def suite_rows(starsem):
 def test_the_suite_runs_checks_and_stores_every_row(starsem, device):
     printed = starsem("bench", "--suite", "--elements", "4x4x4", "--steps", 4, *device).stdout
     rows = suite_rows(starsem)
-    assert len(rows) == printed.count("  ok\n") == 22
+    assert len(rows) == printed.count("  ok\n") == 23
     assert all(row["passed"] for row in rows.values())
     assert [rows[name]["elements"] for name in ("elastic", "degree-2", "adjoint")] == [64, 512, 27]
     plain, coarse = (rows[name]["ns_per_element_step"] for name in ("elastic", "degree-2"))

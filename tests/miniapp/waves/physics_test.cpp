@@ -25,6 +25,8 @@ void expect_passes(std::string_view name, const runtime::Engine& engine) {
 
 TEST_P(Physics, APointForceGivesStokesSolution) { expect_passes("stokes", engine()); }
 TEST_P(Physics, AbsorbingFacesReflectLittle) { expect_passes("reflection", engine()); }
+TEST_P(Physics, APmlEchoesLittleAtAnyAngle) { expect_passes("pml-echo", engine()); }
+TEST_P(Physics, KernelsWithinAPmlAreTheGradient) { expect_passes("pml-gradient", engine()); }
 TEST_P(Physics, SoundCrossesTheSeaFloorAndSpreadsAsItShould) { expect_passes("fluid", engine()); }
 TEST_P(Physics, AnisotropicWavesHaveChristoffelsFrequencies) {
   expect_passes("anisotropy", engine());
