@@ -6,6 +6,7 @@ import pytest
 from meshes import (
     FKMODEL,
     PAR_FILE,
+    mesher_case,
     specfem_case,
     use_gmsh,
     write_elevations,
@@ -72,6 +73,24 @@ def test_specfems_other_files(starsem, name, settings):
     write_sep_model(folder / "sep")
     write_noise(folder / "NOISE_TOMOGRAPHY")
     mutate(starsem, folder, folder / name)
+
+
+@pytest.mark.parametrize("name", ["Mesh_Par_file", "interfaces.dat", "top.dat", "cavity.dat"])
+def test_specfems_mesher(starsem, name):
+    files = mesher_case(starsem.folder)
+    settings = files / "Mesh_Par_file"
+    settings.write_text(settings.read_text().replace("MESH = .true.", "MESH = .false."))
+    (files / "top.dat").write_text("3000\n3100\n3200\n3000\n")
+    (files / "cavity.dat").write_text("1\n3000 4000 0 2000 2100 2900\n")
+    mutate(starsem, starsem.folder, files / name)
+
+
+@pytest.mark.parametrize("sizes", ["frequency = 3", "elements = [2, 2, 3]\nlayers = [LAYER]"])
+def test_boxes_that_coarsen(starsem, case, sizes):
+    sizes = sizes.replace("LAYER", "{ z_range = [2000, 3000], elements = 2 }")
+    text = case.read_text().replace("elements = [4, 4, 3]", sizes + "\ncoarsen_below = [2000]")
+    case.write_text(text.replace('"ricker", frequency = 3', '"ricker", frequency = 1'))
+    mutate(starsem, case, case)
 
 
 @pytest.mark.parametrize("name", ["case.toml", "tomography", "top", "wavelet"])
