@@ -6,6 +6,7 @@
 
 #include "mesh/geometry/gll.hpp"
 #include "mesh/geometry/quality.hpp"
+#include "mesh/host/parallel.hpp"
 #include "miniapp/case/specfem/directory.hpp"
 #include "miniapp/io/parallel/pages.hpp"
 #include "miniapp/waves/input/medium/pml.hpp"
@@ -195,6 +196,30 @@ void require_solid_under_ocean(const waves::Problem& problem, const std::set<int
       ": ocean: a load needs a free face of solid, and this is one of fluid; leave it out");
 }
 
+/// What the medium at an element's centre tells.
+struct Sounding {
+  std::uint8_t kind;
+  bool is_curved, is_in_pml;
+  int cost, pml_cost;  ///< the second is what a PML adds, or would add
+  double vp, resolved_frequency;
+};
+
+Sounding sound(const waves::Problem& problem, const std::set<int>& under_ocean, GlobalId id) {
+  const mesh::Element element = problem.mesh->element(id);
+  const waves::Medium medium = problem.model(element, element.centre());
+  require_solid_under_ocean(problem, under_ocean, element, medium);
+  const bool is_curved = problem.counts_as_curved(element);
+  const waves::PmlAxes axes = problem.pml.axes_of(element);
+  return {waves::rheology_of(medium).kind(axes),
+          is_curved,
+          axes != 0,
+          waves::rheology_of(medium).cost + (is_curved ? waves::cost_of_curve : 0),
+          waves::cost_of_pml[medium.matter()],
+          medium.vp(),
+          mesh::resolved_frequency(medium.slow_speed(), problem.degree,
+                                   mesh::quality_of(element).longest_edge)};
+}
+
 /// Takes the rheologies and speeds from the centres of the elements, or of some in each layer of a
 /// box.
 void survey_media(const Cells& cells, Reading& input) {
@@ -208,31 +233,30 @@ void survey_media(const Cells& cells, Reading& input) {
   std::vector<double> of_kind(UINT8_MAX + 1);
   double curved = 0;
   input.resolved_frequency = HUGE_VAL;
+  const auto enter = [&](GlobalId i, const Sounding& found) {
+    if ((i + 1) % samples == 0) {
+      const mesh::IdRange cell{i / samples, i / samples + 1};
+      append(costs, {cell, found.cost + (input.listed && found.is_in_pml ? found.pml_cost : 0)});
+      append(pml_costs, {cell, found.pml_cost});
+    }
+    curved += found.is_curved ? 1 : 0;
+    of_kind[found.kind] += 1;
+    input.fastest_speed = std::max(input.fastest_speed, found.vp);
+    input.resolved_frequency = std::min(input.resolved_frequency, found.resolved_frequency);
+  };
+  const auto id_of = [&](GlobalId i) {
+    return i / samples * cells.size + i % samples * cells.size / samples;
+  };
+  const auto first_from = [&](GlobalId id) {
+    return id / cells.size * samples + (id % cells.size * samples + cells.size - 1) / cells.size;
+  };
   readers.together([&] {
-    for (GlobalId i = own.first / cells.size * samples;; ++i) {
-      const GlobalId cell = i / samples;
-      const GlobalId id = cell * cells.size + i % samples * cells.size / samples;
-      if (id >= own.end) return;
-      if (id < own.first) continue;
-      const mesh::Element element = problem.mesh->element(id);
-      const waves::Medium medium = problem.model(element, element.centre());
-      const bool is_curved = problem.counts_as_curved(element);
-      const waves::PmlAxes axes = problem.pml.axes_of(element);
-      const int in_pml = waves::cost_of_pml[medium.matter()];
-      const int cost = waves::rheology_of(medium).cost + (is_curved ? waves::cost_of_curve : 0) +
-                       (input.listed && axes != 0 ? in_pml : 0);
-      if ((i + 1) % samples == 0) {
-        append(costs, {{cell, cell + 1}, cost});
-        append(pml_costs, {{cell, cell + 1}, in_pml});
-      }
-      curved += is_curved ? 1 : 0;
-      of_kind[waves::rheology_of(medium).kind(axes)] += 1;
-      input.fastest_speed = std::max(input.fastest_speed, medium.vp());
-      input.resolved_frequency =
-          std::min(input.resolved_frequency,
-                   mesh::resolved_frequency(medium.slow_speed(), problem.degree,
-                                            mesh::quality_of(element).longest_edge));
-      require_solid_under_ocean(problem, under_ocean, element, medium);
+    const GlobalId end = first_from(own.end);
+    for (GlobalId i = first_from(own.first); i < end;) {
+      const auto batch = mesh::generated(std::min(sample_size, end - i), [&](std::size_t next) {
+        return sound(problem, under_ocean, id_of(i + static_cast<GlobalId>(next)));
+      });
+      for (const Sounding& found : batch) enter(i++, found);
     }
   });
   input.fastest_speed = readers.max(input.fastest_speed);
