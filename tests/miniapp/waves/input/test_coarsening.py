@@ -1,4 +1,4 @@
-"""Boxes whose layers have their own counts, that coarsen with depth, or are sized by a frequency."""
+"""Boxes with layers of their own counts, that coarsen, or that are sized by a frequency."""
 
 import re
 

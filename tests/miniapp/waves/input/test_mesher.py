@@ -1,7 +1,6 @@
 """The files of SPECFEM3D's internal mesher."""
 
 import h5py
-import numpy as np
 import pytest
 from meshes import mesher_case, specfem_case, write_tomography
 
@@ -42,6 +41,17 @@ def test_its_mesh_gives_the_traces_of_the_same_mesh_as_text(starsem, files):
     assert starsem.difference("output", "listed") < 1e-5
 
 
+def test_its_pml_has_the_stated_thickness_along_each_axis(starsem, files):
+    edit(files / "Mesh_Par_file", ("Y_PML = 1000", "Y_PML = 1500"), ("Z_PML = 1000", "Z_PML = 800"))
+    for folder in (starsem.folder / "peer", specfem_case(starsem.folder / "text")):
+        edit(folder / "DATA/Par_file", ("NS = .true.", "NS = F"), ("NS = .false.", "NS = T"))
+    sides = '--set=boundary={pml=["xmin", "zmin"]}'
+    thickness = "--set=pml.thickness=[1000, 1500, 800]"
+    starsem("run", "text", sides, thickness, "--cpus=1", "--output=listed")
+    starsem("run", "peer", sides, "--cpus=1")
+    assert starsem.difference("output", "listed") < 1e-5
+
+
 def test_layers_lie_between_their_interfaces(starsem, files):
     """The lower one is z = 1000 + x/10 + y/20, listed from the north. The grids' ends hold on."""
     (files / "interfaces.dat").write_text(
@@ -58,7 +68,7 @@ def test_layers_lie_between_their_interfaces(starsem, files):
 
 
 def test_the_mesh_and_its_topography_may_be_in_degrees(starsem, files):
-    """On the equator at a zone's middle, a degree is 0.9996 of 111,319.5 m, and 110,574.3 m north."""
+    """At the equator and mid-zone, a degree is 0.9996 of 111,319.5 m, or of 110,574.3 m north."""
     edit(
         files / "Mesh_Par_file",
         ("PROJECTION = .true.", "PROJECTION = .false."),
