@@ -17,6 +17,7 @@ starsem_layer(waves
 starsem_layer(wave_files
   SOURCES waves/input/*.cpp waves/output/*.cpp waves/run/*.cpp
   USES Boost::headers tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
+starsem_layer(wave_smoothing SOURCES waves/smoothing/*.cpp USES Eigen3::Eigen fmt::fmt)
 starsem_layer(wave_checks SOURCES waves/checks/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
 set_target_properties(starsem_wave_checks starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 starsem_layer(driver SOURCES driver/*.cpp USES Boost::headers tomlplusplus::tomlplusplus fmt::fmt ${CMAKE_DL_LIBS})

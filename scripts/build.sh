@@ -16,10 +16,12 @@ read -ra options <<<"${STARSEM_CMAKE_OPTIONS:-}"
 target=starsem_cli
 test_tools=build/test-tools
 if [[ ${1:-} == --tests ]]; then
-  packages+=(libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-scipy python3-venv gmsh)
+  packages+=(libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-scipy python3-venv gmsh
+    python3-dev python3-mpi4py python3-tomli-w python3-tqdm)
   # The tests of batch jobs start a private Slurm cluster, which only root can.
   ((EUID != 0)) || packages+=(slurmctld slurmd slurm-client munge iproute2)
-  options+=(-DSTARSEM_TESTS=ON "-DSTARSEM_TEST_PYTHON=$PWD/$test_tools/bin/python")
+  options+=(-DSTARSEM_TESTS=ON "-DSTARSEM_TEST_PYTHON=$PWD/$test_tools/bin/python"
+    -DSTARSEM_PYTHON=ON "-DPython_EXECUTABLE=$PWD/$test_tools/bin/python")
   target=all
 fi
 
@@ -30,20 +32,13 @@ if [[ $preset == hip ]]; then
   command -v hipcc >/dev/null || packages+=(hipcc libamdhip64-dev rocm-device-libs)
 fi
 scripts/install-packages.sh "${packages[@]}"
-if [[ $target == all ]]; then # These read the outputs back; Debian has no ObsPy, nor a VTK with XDMF.
+if [[ $target == all ]]; then # Debian has no nanobind or ObsPy, nor a VTK with XDMF.
   [[ -x $test_tools/bin/pip ]] || PATH=/usr/bin:$PATH python3 -m venv --system-site-packages $test_tools
-  $test_tools/bin/pip install --quiet obspy==1.5.2 pyasdf==0.8.2 vtk==9.7.2 'numpy<2' >&2
+  $test_tools/bin/pip install --quiet nanobind==3.1.0 obspy==1.5.2 pyasdf==0.8.2 vtk==9.7.2 'numpy<2' >&2
 fi
 
-site_starpu_will_do() {
-  pkg-config --exists starpumpi-1.4 || return
-  [[ $preset == cpu ]] || grep -q "^#define STARPU_USE_${preset^^} " \
-    "$(pkg-config --variable=starpu_includedir starpu-1.4)/starpu_config.h"
-}
-if ! site_starpu_will_do; then
-  PKG_CONFIG_PATH=$(scripts/build-starpu.sh "$preset")/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
-  export PKG_CONFIG_PATH
-fi
+PKG_CONFIG_PATH=$(scripts/find-starpu.sh "$preset")${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+export PKG_CONFIG_PATH
 
 # Unlike -G, this leaves its generator to a folder that is configured already.
 export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}

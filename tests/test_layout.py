@@ -19,8 +19,8 @@ LAYERS = [
     *within("codelets", "registry elements cpu gpu shared waves transport fd2d icon references"),
     *within("miniapp", "runtime io case workloads"),
     *within("miniapp/waves", "model domain stepping rheologies boundaries survey misfit kernels"),
-    *within("miniapp/waves", "adjoint input output run checks"),
-    *within("miniapp", "transport fd2d icon driver cli"),
+    *within("miniapp/waves", "smoothing adjoint input output run checks"),
+    *within("miniapp", "transport fd2d icon driver cli python"),
 ]
 SOLVERS = within("miniapp", "waves transport fd2d icon")
 TOPS = ["include", "mesh", "codelets", "miniapp"]

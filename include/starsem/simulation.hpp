@@ -6,6 +6,9 @@
 #include "starsem/solver.hpp"
 
 namespace starsem {
+namespace driver {
+class Session;
+}
 
 /// What makes waves, and what records them, in the mesh's coordinates and in SI units.
 struct Shot {
@@ -29,7 +32,8 @@ struct Shot {
 /// The points of this rank's elements. Models and kernels have a value for each, in this order.
 struct Points {
   std::vector<Vec3<double>> positions;
-  std::vector<double> volumes;  ///< that they stand for in an integral
+  std::vector<double> volumes;       ///< that they stand for in an integral
+  std::vector<std::int64_t> rows{};  ///< their places in a model file, whatever the ranks
 };
 
 struct Model {
@@ -41,6 +45,7 @@ struct Gradient {
   double misfit = 0;
   /// δmisfit = Σ volume · kernel · δln value, over the points of all ranks.
   Model kernels;
+  std::vector<double> hessian{};  ///< an approximate one, which can be negative
 };
 
 /// A case's mesh, boundaries and time axis, set up once on the workers.
@@ -71,6 +76,9 @@ class Simulation {
   /// model that it had, if a fluid and a solid would change places, if the density would change
   /// under gravity, or if the time step would be unstable.
   void set_model(Model model);
+  /// Diffuses values at the points, so that a spike becomes a Gaussian of those widths.
+  std::vector<double> smooth(const std::vector<double>& values, double horizontal,
+                             double vertical) const;
 
   Result forward(const Shot& shot) const;
   /// For the case's own shot.
@@ -80,12 +88,8 @@ class Simulation {
   Gradient gradient(const Shot& shot, const std::vector<Traces>& observed) const;
 
  private:
-  class State;
-  template <class Real>
-  class StateIn;
-
   std::unique_ptr<Solver> own_solver_;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<driver::Session> session_;
 };
 
 }  // namespace starsem

@@ -2,11 +2,10 @@
 
 import difflib
 import re
+import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
-
-import tomllib
 
 from . import JobsError
 

@@ -4,6 +4,7 @@
 
 #include "mesh/host/parallel.hpp"
 #include "miniapp/case/survey.hpp"
+#include "miniapp/waves/domain/new_model.hpp"
 
 namespace starsem::driver {
 namespace {
@@ -43,13 +44,14 @@ waves::Shot checked_shot(const Shot& shot, const io::Case& input, const TimeAxis
       throw InputError(name + ": its position, force and moment must be finite");
     std::vector<TimedValue> series(axis.steps);
     for (std::int64_t n = 0; n < axis.steps; ++n) series[n] = {axis.at(n), amplitudes[n]};
+    Wavelet wavelet{};
     if (axis.steps > 1) {
-      const Wavelet wavelet{.type = Wavelet::Type::file, .samples = Samples(series)};
+      wavelet = {.type = Wavelet::Type::file, .samples = Samples(series)};
       io::require_resolved(spectrum_of(wavelet), name, input.resolved_frequency, [](double factor) {
         return fmt::format("elements that are {:.2g} times smaller", factor);
       });
     }
-    own.sources.push_back({position, force, moment, {}, name, amplitudes});
+    own.sources.push_back({position, force, moment, wavelet, name, amplitudes});
   }
   for (const auto& [name, position, axes] : shot.receivers) {
     if (!std::isfinite(dot(position, position)) || !is_finite(view_of(axes)))
@@ -103,16 +105,33 @@ std::vector<waves::Trace> traces_of(const waves::Survey& survey,
   return traces;
 }
 
-Model values_of(const waves::Kernels& kernels) {
+Points points_of(const waves::Domain& domain) {
+  const std::size_t count = domain.first_point(domain.blocks.size(), 0);
+  Points all{std::vector<Vec3<double>>(count), std::vector<double>(count),
+             std::vector<std::int64_t>(count)};
+  waves::for_each_model_point(domain, [&](std::size_t i, const waves::Group& group, std::size_t e,
+                                          int point, const Vec3<double>& x, double volume) {
+    const mesh::Element& element = domain.blocks[group.block].elements[e];
+    all.positions[i] = x;
+    all.volumes[i] = volume;
+    all.rows[i] = element.id * domain.basis.points_per_element() +
+                  element.turn.old_place(point, domain.basis.size());
+  });
+  return all;
+}
+
+Gradient values_of(const waves::Kernels& kernels) {
   const waves::Domain& domain = kernels.domain();
   const std::vector<double> zeros(domain.first_point(domain.blocks.size(), 0));
-  Model all{zeros, zeros, zeros};
+  Gradient gradient{{}, 0, {zeros, zeros, zeros}, zeros};
+  Model& all = gradient.kernels;
   for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
     mesh::in_parallel(domain.blocks[b].elements.size(), [&](std::size_t begin, std::size_t end) {
       for (std::size_t e = begin, i = domain.first_point(b, e); e < end; ++e) {
         for (const waves::KernelPoint& point : kernels.of_element(b, e)) {
           all.density[i] = point.values[waves::kernel::rhop];
           all.vp[i] = point.values[waves::kernel::alpha];
+          gradient.hessian[i] = point.values[waves::kernel::hess];
           all.vs[i++] = point.values[waves::kernel::beta];
         }
       }
@@ -122,7 +141,7 @@ Model values_of(const waves::Kernels& kernels) {
     if (!is_finite<double>(view_of(all.density)))
       throw NumericalError("the kernels are not finite; scale the sources down, or use FP64");
   });
-  return all;
+  return gradient;
 }
 
 }  // namespace starsem::driver

@@ -18,7 +18,9 @@ std::vector<Traces> traces_of(const waves::Survey& survey,
 std::vector<waves::Trace> traces_of(const waves::Survey& survey,
                                     const std::vector<Traces>& observed, const TimeAxis& axis);
 
-/// The kernels of the density and the speeds. Throws NumericalError unless they are finite.
-Model values_of(const waves::Kernels& kernels);
+Points points_of(const waves::Domain& domain);
+
+/// With only the kernels and the Hessian. Throws NumericalError unless they are finite.
+Gradient values_of(const waves::Kernels& kernels);
 
 }  // namespace starsem::driver

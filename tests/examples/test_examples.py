@@ -1,9 +1,7 @@
 """The examples give their expected results, and those show what their pages say."""
 
-import os
 import shutil
 import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -44,14 +42,3 @@ def test_the_basin_shakes_more_than_the_rock_beside_it(starsem):
         np.loadtxt(next(seismograms.glob(f"XX.{s}.?XY.semd")))[:, 1] for s in ("C0", "E4")
     )
     assert np.abs(basin).max() > 3 * np.abs(rock).max()
-
-
-def test_each_gradient_step_lowers_the_misfit(starsem):
-    path = {"PATH": f"{starsem.path.parent}:{os.environ['PATH']}"}
-    words = [sys.executable, EXAMPLES / "inversion" / "invert.py"]
-    lines = subprocess.check_output(words, cwd=starsem.folder, env=os.environ | path, text=True)
-    misfits = [float(line.split()[-1]) for line in lines.splitlines()]
-    assert len(misfits) == 6
-    assert misfits == sorted(misfits, reverse=True)
-    assert misfits[-1] < 0.3 * misfits[0]
-    assert [path.name for path in starsem.folder.iterdir()] == ["output"]

@@ -64,9 +64,9 @@ class Page:
         )
         self.parts.append(f"<table>{lines}</table>")
 
-    def figure(self, title: str, name: str, figure: Figure) -> None:
+    def figure(self, title: str, name: str, figure: Figure, dpi: int = 200) -> None:
         picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=200, metadata={"Software": MAKER})
+        figure.savefig(picture, format="png", dpi=dpi, metadata={"Software": MAKER})
         self.files[f"{name}.png"] = picture.getvalue()
         self.text("h2", title)
         data = b64encode(picture.getvalue()).decode()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import h5py
 import matplotlib
@@ -148,6 +149,34 @@ def seismogram_figure(folder: Path) -> Figure | None:
     return figure
 
 
+class Slice:
+    """The points x, in km, of the plane nearest to a level. A drawing has x across and `up` up."""
+
+    def __init__(self, x: Any, normal: int, up: int, level: float) -> None:
+        level = x[np.abs(x[:, normal] - level).argmin(), normal]
+        distance = np.abs(x[:, normal] - level)
+        # A box has a whole plane of points there. Other meshes take a thin slab.
+        fewest = int(len(x) ** (2 / 3) / 4)
+        self.rows = np.flatnonzero(distance <= np.partition(distance, fewest)[fewest] + 1e-6)
+        self.points, node = np.unique(
+            x[self.rows][:, [0, up]].round(9), axis=0, return_inverse=True
+        )
+        self.node = node.ravel()
+        self.place = f"{'xyz'[normal]} = {level:.3g} km"
+        self.up = "xyz"[up]
+
+    def of(self, values: Any) -> Any:
+        """From a value at each x to their means at each of its own points."""
+        return np.bincount(self.node, values[self.rows]) / np.bincount(self.node)
+
+    def draw(self, axes: Axes, name: str, values: Any, **colours: Any) -> None:
+        axes.set(aspect="equal", xlabel="x (km)", ylabel=f"{self.up} (km)")
+        axes.set_title(f"{name}, at {self.place}", fontsize="medium")
+        image = axes.tripcolor(*self.points.T, values, shading="gouraud", **colours)
+        axes.margins(0)
+        axes.figure.colorbar(image, shrink=0.7)
+
+
 def kernel_figure(path: Path) -> Figure:
     """A vertical and a horizontal slice, through the weighted middle of the speeds' kernels."""
     figure = Figure((12, 7), layout="constrained")
@@ -156,23 +185,10 @@ def kernel_figure(path: Path) -> Figure:
         weights = file["weights"][:] * (np.abs(file["beta"][:]) + np.abs(file["alpha"][:]))
         centre = np.average(x, axis=0, weights=weights if weights.any() else None)
         for row, (normal, up) in enumerate([(1, 2), (2, 1)]):
-            level = x[np.abs(x[:, normal] - centre[normal]).argmin(), normal]
-            distance = np.abs(x[:, normal] - level)
-            # A box has a whole plane of points there. Other meshes take a thin slab.
-            fewest = int(len(x) ** (2 / 3) / 4)
-            in_plane = np.flatnonzero(distance <= np.partition(distance, fewest)[fewest] + 1e-6)
-            points, node = np.unique(x[in_plane][:, [0, up]].round(9), axis=0, return_inverse=True)
+            plane = Slice(x, normal, up, centre[normal])
             for column, name in enumerate(["rhop", "alpha", "beta"]):
-                values = np.bincount(node.ravel(), file[name][:][in_plane]) / np.bincount(
-                    node.ravel()
-                )
+                values = plane.of(file[name][:])
                 limit = np.percentile(np.abs(values), 98) or 1
-                axes = figure.add_subplot(2, 3, 3 * row + column + 1, aspect="equal")
-                axes.set(xlabel="x (km)", ylabel=f"{'xyz'[up]} (km)")
-                axes.set_title(f"{name}, at {'xyz'[normal]} = {level:.3g} km", fontsize="medium")
-                image = axes.tripcolor(
-                    *points.T, values, shading="gouraud", cmap="RdBu", vmin=-limit, vmax=limit
-                )
-                axes.margins(0)
-                figure.colorbar(image, shrink=0.7)
+                axes = figure.add_subplot(2, 3, 3 * row + column + 1)
+                plane.draw(axes, name, values, cmap="RdBu", vmin=-limit, vmax=limit)
     return figure

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "miniapp/runtime/graph/watcher.hpp"
 #include "miniapp/runtime/machine/stopping.hpp"
 #include "starsem/error.hpp"
 
@@ -100,6 +101,7 @@ Pause Pacer::await_check() {
       engine_.world().min({is_finite ? 1 : 0, static_cast<std::int64_t>(pause)});
   if (all[0] == 1) {
     if (checked_ < steps_) show_progress();
+    Watcher::tell(static_cast<double>(checked_) / static_cast<double>(steps_));
     return static_cast<Pause>(all[1]);
   }
   throw NumericalError(fmt::format(

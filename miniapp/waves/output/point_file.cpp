@@ -116,8 +116,8 @@ void PointFile::create(const Columns& columns, const std::vector<Frame>& frames)
     const mesh::Element& element = domain_.blocks[slot.block].elements[slot.element];
     std::vector<double> values;
     mesh::for_each_volume_point(
-        domain_.basis, element, [&](int /*point*/, const mesh::Point& x, double volume) {
-          const waves::Medium medium = domain_.region.model(element, x);
+        domain_.basis, element, [&](int point, const mesh::Point& x, double volume) {
+          const waves::Medium medium = domain_.medium(slot.block, slot.element, point, x);
           values.insert(values.end(),
                         {x.x, x.y, x.z, volume, medium.density, medium.vp(), medium.vs()});
         });

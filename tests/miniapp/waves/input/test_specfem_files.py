@@ -1,8 +1,9 @@
 """SPECFEM3D's files of sources, stations, materials and faces mean here what they mean there."""
 
+import tomllib
+
 import numpy as np
 import pytest
-import tomllib
 from meshes import CMTSOLUTION, FACE_FILES, FORCESOLUTION, specfem_case
 from specfem_directory import ONE, error
 

@@ -1,9 +1,9 @@
 """Each key of a Par_file is honoured, harmless or refused, as the manual lists it."""
 
 import re
+import tomllib
 
 import pytest
-import tomllib
 from meshes import CMTSOLUTION, PAR_FILE, specfem_case
 from starsem_program import TESTS
 
