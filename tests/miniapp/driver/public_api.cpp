@@ -92,7 +92,7 @@ TEST(Simulation, ItsKernelsAreTheGradientOfItsMisfit) {
   for (double& vs : start.vs) vs *= 0.95;
   simulation.set_model(start);
   const Gradient gradient = simulation.gradient(shot, observed);
-  const auto [positions, volumes] = simulation.points();
+  const auto [positions, volumes, rows] = simulation.points();
   // It vanishes in the receivers' elements, whose readings depend on the medium.
   const auto bump = [&](std::size_t i) {
     return std::max(0.0, std::sin(positions[i].x / 630) - 1e-9);
