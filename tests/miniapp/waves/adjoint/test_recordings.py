@@ -7,12 +7,12 @@ import numpy as np
 import obspy
 import pyasdf
 import pytest
-from conftest import SMALL_CASE
 from obspy.core.inventory import Channel, Inventory, Network, Station
 from obspy.io.sac import SACTrace
 from obspy.signal.rotate import rotate_ne_rt
 from scipy.interpolate import CubicSpline
 from scipy.signal import butter, hilbert, sosfilt
+from small_case import SMALL_CASE
 from starsem_program import Program
 
 ORIGIN = obspy.UTCDateTime("2009-08-24T00:20:03.25")

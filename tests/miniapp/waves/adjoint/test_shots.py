@@ -8,8 +8,8 @@ import time
 import h5py
 import numpy as np
 import pytest
-from conftest import SMALL_CASE
 from meshes import CMTSOLUTION
+from small_case import SMALL_CASE
 from starsem_program import Program
 
 MEDIUM, REST = SMALL_CASE.replace("steps = 100", "steps = 100\nstart = -0.4").split("[[source]]")
