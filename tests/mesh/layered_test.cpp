@@ -117,9 +117,9 @@ TEST(LayeredMesh, GivesBlocksAboutEqualCostsWhereverTheCostsLie) {
 }
 
 TEST(LayeredMesh, NumbersItsNodesAsABoxDoesUnlessItCoarsens) {
-  const Box box{{}, {1, 1, 1}, {5, 11, 3}};
-  EXPECT_EQ(make_block(LayeredMesh({"box", box}), 4, 0, 1).node_of_point,
-            make_block(BoxMesh(box), 4, 0, 1).node_of_point);
+  const Box plain{{}, {1, 1, 1}, {5, 11, 3}};
+  EXPECT_EQ(make_block(LayeredMesh({"box", plain}), 4, 0, 1).node_of_point,
+            make_block(BoxMesh(plain), 4, 0, 1).node_of_point);
 }
 
 }  // namespace
