@@ -6,6 +6,10 @@
 
 namespace starsem::runtime {
 
+/// So many strands go through a window's steps together. They fill a GPU, while much of their state
+/// stays in its cache.
+inline constexpr int strands_per_turn = 4;
+
 /// Holds the strands' scratch. There is one at a time.
 class Strands {
  public:

@@ -4,6 +4,7 @@
 #include <array>
 #include <future>
 
+#include "mesh/host/parallel.hpp"
 #include "miniapp/runtime/fields/strands.hpp"
 #include "miniapp/runtime/machine/idling.hpp"
 
@@ -52,10 +53,9 @@ void queue_on_gpu(Link& link, void** interfaces) {
   if (link.is_marked) gpu_backend::set(link.mark);
 }
 
-/// Small shots side by side end their kernels about as fast as one thread launches them.
+/// Small shots side by side end their kernels faster than one thread launches them.
 int launch_threads() {
-  static const int count = std::clamp(starpu_getenv_number_default("STARSEM_LAUNCH_THREADS", 1), 1,
-                                      gpu_backend::first_urgent_stream);
+  static const int count = std::min(strands_per_turn, static_cast<int>(mesh::usable_cores()));
   return count;
 }
 

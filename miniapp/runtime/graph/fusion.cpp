@@ -4,6 +4,7 @@
 #include <array>
 #include <ranges>
 
+#include "miniapp/runtime/fields/strands.hpp"
 #include "miniapp/runtime/graph/dependencies.hpp"
 
 namespace starsem::runtime {
@@ -20,6 +21,7 @@ struct Node {
   Team team;
   std::vector<std::size_t> after;
   int level = 0;            ///< is above that of whatever it needs from other teams
+  int turn = 0;             ///< within a level, the strands of one turn go before those of the next
   bool is_awaited = false;  ///< by another team
 };
 
@@ -36,11 +38,13 @@ std::vector<Node> find_levels(std::vector<Link>& links, bool has_one_worker,
                       : place.may_move && !has_one_worker ? Team{Bond::block, place.block}
                                                           : Team{Bond::worker, place.worker.id};
     Node node{team, dependencies.add(i, 1, links[i].task.accesses()),
-              links[i].transfer ? top + 1 : reached[place.block]};
+              links[i].transfer ? top + 1 : reached[place.block],
+              links[i].strand / strands_per_turn};
     for (const std::size_t before : node.after) {
       const bool is_foreign = nodes[before].team != team;
       nodes[before].is_awaited |= is_foreign;
       node.level = std::max(node.level, nodes[before].level + (is_foreign ? 1 : 0));
+      node.turn = std::max(node.turn, nodes[before].turn);
     }
     if (!links[i].transfer) top = std::max(top, reached[place.block] = node.level);
     nodes.push_back(std::move(node));
@@ -60,7 +64,8 @@ class Fusion {
     std::map<Team, Members> teams;
     for (std::size_t i = 0; i < links_.size(); ++i) teams[nodes_[i].team].push_back(i);
     for (auto& [team, members] : teams) {
-      std::ranges::stable_sort(members, {}, [&](std::size_t i) { return nodes_[i].level; });
+      std::ranges::stable_sort(
+          members, {}, [&](std::size_t i) { return std::pair(nodes_[i].level, nodes_[i].turn); });
       const Link& first = links_[members.front()];
       if (!first.transfer && first.place.worker.device == Device::gpu) {
         add_for_gpu(members);
@@ -118,7 +123,8 @@ class Fusion {
     if (link.is_timed) return 0;
     const auto next = static_cast<int>(of_block.size() % first_urgent_stream);
     const bool goes_ahead = link.priority == Priority::urgent && !has_one_worker_;
-    return of_block.try_emplace({link.strand, link.place.block}, next).first->second +
+    return of_block.try_emplace({link.strand % strands_per_turn, link.place.block}, next)
+               .first->second +
            (goes_ahead ? first_urgent_stream : 0);
   }
 

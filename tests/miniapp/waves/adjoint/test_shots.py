@@ -55,9 +55,9 @@ def adjoint(starsem, alone):
     return ["adjoint", "shots.toml", "--observed", "data"]
 
 
-def assert_traces_as_alone(starsem, alone):
-    for name in SHOTS:
-        got = traces(starsem.folder / "output/seismograms" / name)
+def assert_traces_as_alone(starsem, alone, folders=SHOTS):
+    for name, folder in zip(SHOTS, folders, strict=True):
+        got = traces(starsem.folder / "output/seismograms" / folder)
         expected = traces(alone.folder / name / "seismograms")
         assert len(expected) == 3 and got.keys() == expected.keys()
         for file, trace in expected.items():
@@ -85,12 +85,16 @@ def test_the_kernels_and_misfits_are_the_shots_sums(
     assert_as_alone(starsem, alone)
 
 
-@pytest.mark.usefixtures("adjoint")
-def test_shots_side_by_side_keep_their_own_traces(starsem, alone, device):
-    starsem("run", "shots.toml", *device, "--shots-at-once", 3)
-    assert_traces_as_alone(starsem, alone)
-    assert starsem.summary()["steps"] == 300
-    assert starsem.summary()["figures"] == {"shots": 3, "shots_at_once": 3}
+@pytest.mark.parametrize("blocks", [1, 3])
+def test_shots_side_by_side_keep_their_own_traces(starsem, alone, device, blocks):
+    """They are more than go through the steps together."""
+    copies = (f"[[shot]]\n{shot.replace('[[', '[[shot.')}" for shot in [*SHOTS.values()] * 2)
+    (starsem.folder / "shots.toml").write_text(CASE + "".join(copies))
+    starsem("run", "shots.toml", *device, "--shots-at-once", 9, "--blocks", blocks)
+    for folders in (SHOTS, ["0004", "0005", "0006"], ["0007", "0008", "0009"]):
+        assert_traces_as_alone(starsem, alone, folders)
+    assert starsem.summary()["steps"] == 900
+    assert starsem.summary()["figures"] == {"shots": 9, "shots_at_once": 9}
 
 
 def test_how_many_run_at_once_changes_no_bit(starsem, adjoint, device):
