@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "mesh/host/parallel.hpp"
 #include "starsem/error.hpp"
 
 namespace starsem::driver {
@@ -80,7 +81,7 @@ class SharedTraces {
   Comparison compare(const std::vector<waves::Seismogram>& seismograms) const {
     const std::vector<double> zeros(ids_.size() * axis_.steps);
     Comparison all{name_, ids_, zeros, zeros, zeros};
-    for (std::size_t t = 0; t < own_.size(); ++t) {
+    const auto fill_row = [&](std::size_t t) {
       const waves::Observation& trace = own_[t];
       const std::size_t first = rows_[t] * axis_.steps;
       std::ranges::copy(waves::synthetic_for(trace, seismograms, axis_), &all.synthetic[first]);
@@ -88,7 +89,8 @@ class SharedTraces {
       for (const std::vector<double>& window : waves::weights_of(trace.windows, axis_)) {
         for (std::int64_t n = trace.first; n < trace.end; ++n) all.weights[first + n] += window[n];
       }
-    }
+    };
+    mesh::for_each_in_parallel(own_.size(), fill_row, /*least_worth_a_thread=*/8);
     for (std::vector<double>* values : {&all.synthetic, &all.observed, &all.weights})
       *values = survey_.domain.engine.world().sum(std::move(*values));
     return all;

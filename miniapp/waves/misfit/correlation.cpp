@@ -4,17 +4,26 @@
 #include <unsupported/Eigen/FFT>
 
 namespace starsem::waves {
+namespace {
+
+/// It keeps its tables, which take longer to make than a transform does.
+Eigen::FFT<double>& transformer() {
+  thread_local Eigen::FFT<double> own;
+  return own;
+}
+
+}  // namespace
 
 Transform fourier(std::vector<double> series) {
   series.resize(std::bit_ceil(2 * series.size() + 2));
   Transform transform;
-  Eigen::FFT<double>().fwd(transform, series);
+  transformer().fwd(transform, series);
   return transform;
 }
 
 std::vector<double> inverse_fourier(const Transform& transform) {
   std::vector<double> series;
-  Eigen::FFT<double>().inv(series, transform);
+  transformer().inv(series, transform);
   return series;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mesh/host/parallel.hpp"
 #include "miniapp/waves/misfit/correlation.hpp"
 #include "miniapp/waves/misfit/stillness.hpp"
 #include "miniapp/waves/misfit/time_shift.hpp"
@@ -130,37 +131,56 @@ bool is_scale_free(Measure measure) {
   return measure == Measure::traveltime || measure == Measure::correlation;
 }
 
+/// Adds a trace's windows to the one misfit of `result`.
+void add_trace(Measurement& result, Measurer measurer, const Observation& trace,
+               const Series& synthetic, const std::optional<Stillness>& stillness,
+               const TimeAxis& axis) {
+  std::vector<Series> windows = weights_of(trace.windows, axis);
+  Series derivative(synthetic.size());
+  for (std::size_t w = 0; w < windows.size(); ++w) {
+    std::fill_n(windows[w].begin(), trace.first, 0);
+    std::fill(windows[w].begin() + trace.end, windows[w].end(), 0);
+    Outcome outcome{0, Flaw::still_observed};
+    if (!trace.is_dead) {
+      outcome = measurer({synthetic, trace.values, windows[w], axis, stillness, derivative});
+    } else if (stillness) {
+      outcome.flaw = stillness->flaw_of(synthetic, Series(axis.steps), windows[w], axis);
+    }
+    result.misfits[0] += outcome.misfit;
+    if (!outcome.flaw) continue;
+    result.omissions.push_back(
+        {trace.receiver, trace.channel,
+         trace.windows.empty() ? std::nullopt : std::optional(trace.windows[w]), *outcome.flaw});
+  }
+  result.windows += windows.size();
+  add_adjoint_source(result.adjoint_sources, trace, std::move(derivative), axis);
+}
+
 /// With a survey, the measurer gets a Stillness.
 Misfit summed(Measurer measurer, std::vector<Observation> observations,
               const Survey* survey = nullptr, double fastest_speed = 0) {
   return [=, all = std::move(observations)](const std::vector<Seismogram>& seismograms,
                                             const TimeAxis& axis) {
-    Measurement result{Series(seismograms.size()), {}};
-    for (const Observation& trace : all) {
-      const Series synthetic = synthetic_for(trace, seismograms, axis);
-      std::optional<Stillness> stillness;
-      if (survey != nullptr)
-        stillness.emplace(trace, all, *survey, seismograms[trace.receiver], fastest_speed);
-      std::vector<Series> windows = weights_of(trace.windows, axis);
-      Series derivative(synthetic.size());
-      for (std::size_t w = 0; w < windows.size(); ++w) {
-        std::fill_n(windows[w].begin(), trace.first, 0);
-        std::fill(windows[w].begin() + trace.end, windows[w].end(), 0);
-        Outcome outcome{0, Flaw::still_observed};
-        if (!trace.is_dead) {
-          outcome = measurer({synthetic, trace.values, windows[w], axis, stillness, derivative});
-        } else if (stillness) {
-          outcome.flaw = stillness->flaw_of(synthetic, Series(axis.steps), windows[w], axis);
-        }
-        result.misfits[trace.receiver] += outcome.misfit;
-        if (!outcome.flaw) continue;
-        result.omissions.push_back(
-            {trace.receiver, trace.channel,
-             trace.windows.empty() ? std::nullopt : std::optional(trace.windows[w]),
-             *outcome.flaw});
+    std::vector<std::vector<const Observation*>> traces_of(seismograms.size());
+    for (const Observation& trace : all) traces_of[trace.receiver].push_back(&trace);
+    std::vector<Measurement> stations(seismograms.size(), {Series(1), {}});
+    const auto measure_station = [&](std::size_t r) {
+      for (const Observation* trace : traces_of[r]) {
+        std::optional<Stillness> stillness;
+        if (survey != nullptr)
+          stillness.emplace(*trace, all, *survey, seismograms[r], fastest_speed);
+        add_trace(stations[r], measurer, *trace, synthetic_for(*trace, seismograms, axis),
+                  stillness, axis);
       }
-      result.windows += windows.size();
-      add_adjoint_source(result.adjoint_sources, trace, std::move(derivative), axis);
+    };
+    mesh::for_each_in_parallel(stations.size(), measure_station, /*least_worth_a_thread=*/4);
+
+    Measurement result;
+    for (Measurement& own : stations) {
+      result.misfits.push_back(own.misfits[0]);
+      result.windows += own.windows;
+      std::ranges::move(own.adjoint_sources, std::back_inserter(result.adjoint_sources));
+      std::ranges::move(own.omissions, std::back_inserter(result.omissions));
     }
     return result;
   };

@@ -14,26 +14,26 @@ constexpr double edge_share = 0.05;
 /// The shares of a recording's Nyquist frequency between which both sides fade out.
 constexpr double last_kept = 0.7, first_removed = 0.8;
 
-/// That of a digital Butterworth filter of order 4, run forwards and then backwards.
-double band_gain(const Band& band, double frequency, double dt) {
-  const auto warped = [&](double f) { return std::tan(std::numbers::pi * std::min(f * dt, 0.5)); };
-  const double w = warped(frequency);
-  const double low = warped(band.low);
-  const double high = warped(band.high);
-  if (w == 0) return low == 0 ? 1 : 0;
-  return 1 / (1 + std::pow((w - low * high / w) / (high - low), 8));
+/// That of a digital Butterworth filter of order 4, run forwards and then backwards. All three
+/// frequencies are warped.
+double band_gain(const Band& band, double frequency) {
+  if (frequency == 0) return band.low == 0 ? 1 : 0;
+  const double x = (frequency - band.low * band.high / frequency) / (band.high - band.low);
+  const double fourth = (x * x) * (x * x);
+  return 1 / (1 + fourth * fourth);
 }
 
 /// Its gain is real, so it is its own transpose.
 void pass_band(const Observation& observation, std::vector<double>& values, double dt) {
   if (!observation.band && observation.nyquist == 0) return;
+  const auto warped = [&](double f) { return std::tan(std::numbers::pi * std::min(f * dt, 0.5)); };
+  std::optional<Band> band = observation.band;
+  if (band) band = {warped(band->low), warped(band->high)};
   values = with_gain(std::move(values), [&](double cycles) {
-    double gain = observation.band ? band_gain(*observation.band, cycles / dt, dt) : 1;
-    if (observation.nyquist > 0) {
-      const double share = cycles / dt / observation.nyquist;
-      gain *= half_cosine((first_removed - share) / (first_removed - last_kept));
-    }
-    return gain;
+    const double share = observation.nyquist > 0 ? cycles / dt / observation.nyquist : 0;
+    if (share >= first_removed) return 0.0;
+    const double fade = half_cosine((first_removed - share) / (first_removed - last_kept));
+    return band ? fade * band_gain(*band, warped(cycles / dt)) : fade;
   });
 }
 
