@@ -1,4 +1,4 @@
-"""Writes the small case of conftest.py in the forms that other programs use."""
+"""Writes the case of small_case.py in the forms that other programs use."""
 
 import itertools
 import subprocess

@@ -30,9 +30,11 @@ def test_the_wheel_has_the_module_and_the_commands(tmp_path, case):
     for words in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "All"]):
         run("git", *words, cwd=source)
 
-    # With the same relative paths and options as the build's own, ccache has all of the library.
+    # With the same compiler, relative paths and options as the build's own, ccache has all of the
+    # library. Left to itself, pip would call the compiler by the name that Python was built with.
     build = Program(tmp_path).build
     env = os.environ | {"TMPDIR": str(tmp_path), "CCACHE_BASEDIR": str(tmp_path)}
+    env.setdefault("CXX", "c++")
     env["CMAKE_ARGS"] = env.get("STARSEM_CMAKE_OPTIONS", "")
     pip = [sys.executable, "-m", "pip", "--quiet"]
     same_folder = f"--config-settings=build-dir=build/{build.name}"
