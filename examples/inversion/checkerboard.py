@@ -3,13 +3,14 @@
 
 import time
 from argparse import ArgumentParser
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import starsem
+from scipy.interpolate import CubicSpline
 
 CELL, DEPTH = 6000, 8000  # the board has two layers of cells
 SOURCE_DEPTH = 7000
@@ -74,9 +75,10 @@ def record(size: Size, folder: Path, **workers: Any) -> None:
         random = np.random.default_rng(2)
         folder.mkdir(parents=True, exist_ok=True)
         for shot, traces in zip(earth.shots, seismograms, strict=True):
-            stream = traces.to_obspy("velocity").interpolate(10, "lanczos", a=20)
-            for trace in stream:
-                trace.data += NOISE * trace.data.std() * random.standard_normal(len(trace))
+            times = np.arange(traces.times[0] + 0.03, traces.times[-1], 0.1)
+            velocity = CubicSpline(traces.times, traces.velocity, axis=2)(times)
+            velocity += random.normal(0, NOISE * velocity.std(2, keepdims=True), velocity.shape)
+            stream = replace(traces, times=times, dt=0.1, velocity=velocity).to_obspy("velocity")
             stream.write(folder / f"{shot.name}.mseed", format="MSEED")
 
     with starsem.Simulation(case_of(size, size.element / 1.5), **workers) as earth:
