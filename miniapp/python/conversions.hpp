@@ -28,6 +28,17 @@ inline std::vector<double> vector_of(nb::handle array) {
   return {numbers.data(), numbers.data() + numbers.size()};
 }
 
+/// Messages and names quote files, which may hold any bytes.
+inline nb::object text_of(std::string_view bytes) {
+  return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+}
+
+inline nb::list texts_of(const std::vector<std::string>& all) {
+  nb::list texts;
+  for (const std::string& bytes : all) texts.append(text_of(bytes));
+  return texts;
+}
+
 /// Of a struct that has nothing but doubles.
 template <class T>
 using Doubles = std::array<double, sizeof(T) / sizeof(double)>;
@@ -162,7 +173,7 @@ inline nb::dict fields_of(driver::Comparison traces, const TimeAxis& axis) {
   const std::vector shape{traces.ids.size(), static_cast<std::size_t>(axis.steps)};
   nb::dict fields;
   fields["shot"] = traces.shot;
-  fields["ids"] = traces.ids;
+  fields["ids"] = texts_of(traces.ids);
   fields["synthetic"] = array_of(std::move(traces.synthetic), shape);
   fields["observed"] = array_of(std::move(traces.observed), shape);
   fields["weights"] = array_of(std::move(traces.weights), shape);

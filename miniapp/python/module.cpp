@@ -53,7 +53,10 @@ class Session {
     return own_->input.problem.mesh->element_count() * own_->domain().basis.points_per_element();
   }
   double resolved_frequency() const { return own_->input.resolved_frequency; }
-  Words take_warnings() { return std::exchange(own_->input.warnings, {}); }
+  std::vector<io::Path> files() const {
+    return {own_->input.files.paths.begin(), own_->input.files.paths.end()};
+  }
+  nb::list take_warnings() { return texts_of(std::exchange(own_->input.warnings, {})); }
 
   nb::list shots() const {
     nb::list all;
@@ -197,13 +200,27 @@ void start_workers(driver::Workers* place, std::optional<int> communicator, std:
                                .communicator = communicator});
 }
 
+/// The translator that is registered last is tried first.
+template <class Error>
+void translate(nb::handle type) {
+  const auto raise = [](const std::exception_ptr& thrown, void* python_type) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const Error& error) {
+      PyErr_SetObject(static_cast<PyObject*>(python_type), text_of(error.what()).ptr());
+    }
+  };
+  nb::register_exception_translator(raise, type.ptr());
+}
+
 void define(nb::module_& module) {
   const auto releases_gil = nb::call_guard<nb::gil_scoped_release>();
   module.attr("__version__") = io::version();
   module.attr("MISFITS") = waves::measure_names;
   module.attr("QUANTITIES") = quantity_names;
-  const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
-  const nb::exception<NumericalError> numerical_error(module, "NumericalError", PyExc_RuntimeError);
+  translate<InputError>(nb::exception<InputError>(module, "InputError", PyExc_ValueError));
+  translate<NumericalError>(
+      nb::exception<NumericalError>(module, "NumericalError", PyExc_RuntimeError));
   module.def("launched_rank", [] { return runtime::World().rank(); });
   module.def("band_code", io::band_code);
 
@@ -222,6 +239,7 @@ void define(nb::module_& module) {
       .def_prop_ro("axis", &Session::axis)
       .def_prop_ro("point_count", &Session::point_count)
       .def_prop_ro("resolved_frequency", &Session::resolved_frequency)
+      .def_prop_ro("files", &Session::files)
       .def("take_warnings", &Session::take_warnings)
       .def("shots", &Session::shots)
       .def("points", &Session::points)

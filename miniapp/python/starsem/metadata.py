@@ -1,12 +1,15 @@
 """Stations from StationXML and events from QuakeML, through ObsPy.
 
-Both are written as the files that a case reads, so the command line can use them too.
+Both are written as the files that a case reads, so the command line can use them too. Under MPI all
+ranks may write them, since each file appears whole.
 """
 
 from collections import Counter
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from starsem_jobs.study import write_whole
 
 from ._core import InputError
 
@@ -65,7 +68,7 @@ def stations_from_stationxml(
                 "depths; give a time, or select a location"
             )
     lines = [" ".join([name, *map(repr, min(own))]) + "\n" for name, own in places.items()]
-    Path(file).write_text("".join(lines), encoding="utf-8")
+    write_whole(Path(file), "".join(lines).encode())
     return [{"file": str(Path(file).absolute())}]
 
 
@@ -118,6 +121,6 @@ def shots_from_quakeml(
         uses[time] += 1
         name = time if uses[time] == 1 else f"{time}-{uses[time]}"
         file = Path(folder, f"CMTSOLUTION_{name}").absolute()
-        file.write_text(text, encoding="utf-8")
+        write_whole(file, text.encode())
         shots.append({"name": name, "source": [{"file": str(file)}]})
     return shots

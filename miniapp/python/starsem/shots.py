@@ -1,5 +1,6 @@
 """Shots, as plain data that can be changed. All is in the mesh's coordinates and in SI units."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -99,6 +100,9 @@ def fields_of(shot: Shot, steps: int) -> dict[str, Any]:
         for own in shot.receivers
     ]
     names = [own.name for own in shot.receivers]
+    for name in names:
+        if not re.fullmatch(r"[\w-]+\.[\w.-]+", name):
+            raise InputError(f"{shot.name}: the receiver {name!r} needs a name such as NET.STA")
     if len(set(names)) < len(names):
         raise InputError(f"{shot.name}: has two receivers {max(names, key=names.count)}")
     return {

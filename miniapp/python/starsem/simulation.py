@@ -95,6 +95,8 @@ class Simulation:
         """Of all ranks."""
         self.shots = [shot_from(fields) for fields in session.shots()]
         """The case's own."""
+        self.files = [path.resolve() for path in session.files]
+        """Those that the case has read."""
         self._warn()
 
     def close(self) -> None:

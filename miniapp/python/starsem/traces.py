@@ -101,7 +101,21 @@ def _quantity_of(trace: "Trace") -> str | None:
     return own or SAC_QUANTITIES.get(trace.stats.get("sac", {}).get("idep"))
 
 
-def _orientation_of(trace: "Trace", inventory: "Inventory | None") -> tuple[float, float] | None:
+def _rotated_sensors(stream: "Stream") -> set[str]:
+    """ObsPy's rotation to Z, N and E renames channels, and leaves their SAC headers alone."""
+    return {
+        trace.id[:-1]
+        for trace in stream
+        if trace.id[-1] in "ZNE"
+        and trace.stats.get("sac", {}).get("kcmpnm", trace.id).strip()[-1:] != trace.id[-1]
+    }
+
+
+def _orientation_of(
+    trace: "Trace", inventory: "Inventory | None", rotated: set[str]
+) -> tuple[float, float] | None:
+    if trace.id[:-1] in rotated:
+        return None
     network, station, location, channel = (
         trace.stats[key] for key in ("network", "station", "location", "channel")
     )
@@ -111,15 +125,14 @@ def _orientation_of(trace: "Trace", inventory: "Inventory | None") -> tuple[floa
             if own.azimuth is not None and own.dip is not None:
                 return float(own.azimuth), float(own.dip)
     header = trace.stats.get("sac", {})
-    # A rotation renames a channel, and leaves its header as it was.
-    is_rotated = "rotate(" in "".join(trace.stats.get("processing", []))
-    if "cmpaz" in header and "cmpinc" in header and not is_rotated:
+    if "cmpaz" in header and "cmpinc" in header:
         return float(header["cmpaz"]), float(header["cmpinc"]) - 90
     return None
 
 
 def recordings_of(stream: "Stream", inventory: "Inventory | None") -> list[dict[str, Any]]:
     """The gaps of a merged trace become NaN."""
+    rotated = _rotated_sensors(stream)
     return [
         {
             "station": f"{trace.stats.network}.{trace.stats.station}",
@@ -129,7 +142,7 @@ def recordings_of(stream: "Stream", inventory: "Inventory | None") -> list[dict[
             "date": trace.stats.starttime.timestamp,
             "samples": np.ma.filled(trace.data.astype(np.float64), np.nan),
             "quantity": _quantity_of(trace),
-            "orientation": _orientation_of(trace, inventory),
+            "orientation": _orientation_of(trace, inventory, rotated),
         }
         for trace in stream
     ]

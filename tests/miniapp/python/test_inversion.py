@@ -116,6 +116,36 @@ def test_an_interrupted_inversion_goes_on_to_the_same_bits(sim, no_report):
     assert saved == {path: path.stat().st_mtime_ns for path in saved}
 
 
+def test_a_stopped_inversion_leaves_the_model_of_its_last_iteration(sim, no_report):
+    def stop_after_an_iteration(_share):
+        if Path("inversion/model.h5").exists():
+            raise KeyboardInterrupt
+
+    sim.progress = stop_after_an_iteration
+    with pytest.raises(KeyboardInterrupt):
+        starsem.invert(sim, "data", iterations=3)
+    sim.progress = False
+    starsem.invert(sim, "data", iterations=1, output="one")
+    with h5py.File("inversion/model.h5") as file:
+        assert file["vs"][:].ravel() == pytest.approx(sim.gather(sim.model.vs), rel=1e-12)
+
+
+def test_starting_afresh_loses_neither_the_starting_model_nor_results_to_a_slip(
+    sim, simulate, case, no_report
+):
+    starsem.invert(sim, "data", iterations=1)
+    files = {path: path.read_bytes() for path in Path("inversion").rglob("*.*")}
+    with pytest.raises(starsem.InputError, match="dta/a: cannot be read"):
+        starsem.invert(sim, "dta", overwrite=True)
+    later = simulate(case, ['material=[{model="inversion/model.h5"}]'])
+    with pytest.raises(starsem.InputError, match="the case reads this"):
+        starsem.invert(later, "data", overwrite=True)
+    assert files == {path: path.read_bytes() for path in files}
+    assert starsem.invert(sim, "data", iterations=1, overwrite=True).misfits[0][0] < float(
+        files[Path("inversion/history.csv")].split()[1].split(b",")[2]
+    )
+
+
 def test_a_killed_job_goes_on_with_more_ranks(sim, python, no_report):
     Path("inversion.toml").write_text(SETTINGS)
     job = subprocess.Popen([sys.executable, *COMMAND], stdout=subprocess.DEVNULL)

@@ -71,6 +71,12 @@ def test_obspys_example_arrives_as_obspy_itself_filters_it(bavaria):
     assert kernels.vs.any()
 
 
+def assert_fits(sim, stream, **options):
+    (fit,) = sim.compare(observed=stream, **options)
+    assert len(fit.ids) == 3
+    assert np.abs(fit.synthetic - fit.observed).max() < 1e-3 * np.abs(fit.observed).max()
+
+
 def test_a_stream_has_the_times_and_fits_in_any_orientation(bavaria):
     traces = bavaria.forward()
     stream = traces.to_obspy("velocity")
@@ -85,9 +91,16 @@ def test_a_stream_has_the_times_and_fits_in_any_orientation(bavaria):
         channel.azimuth, channel.dip = (azimuth, 0) if azimuth else (0, 90)
         angle = np.radians(azimuth or 0)
         trace.data = np.sin(angle) * east + np.cos(angle) * north if azimuth else -up
-    (fit,) = bavaria.compare(observed=stream, inventory=inventory)
-    assert len(fit.ids) == 3
-    assert np.abs(fit.synthetic - fit.observed).max() < 1e-3 * np.abs(fit.observed).max()
+        trace.stats.sac = {
+            "kcmpnm": channel.code,
+            "cmpaz": azimuth or 0,
+            "cmpinc": 90 + channel.dip,
+        }
+    assert_fits(bavaria, stream)
+    assert_fits(bavaria, stream.copy().rotate("->ZNE", inventory=inventory))
+    for trace in stream:
+        del trace.stats.sac
+    assert_fits(bavaria, stream, inventory=inventory)
 
 
 def test_a_gap_is_left_out_and_listed(bavaria):

@@ -74,6 +74,8 @@ def test_shots_of_ones_own_are_reciprocal(simulate, case):
     )
     size = np.abs(back.displacement).max()
     assert there.displacement[0, 2] == pytest.approx(back.displacement[0, 0], abs=1e-9 * size)
+    with pytest.raises(starsem.InputError, match="needs a name such as"):
+        sim.forward(starsem.Shot([starsem.Source(a, wavelet)], [starsem.Receiver("B", b)]))
 
 
 def test_an_error_has_the_command_lines_message(simulate, program, case):
@@ -81,6 +83,9 @@ def test_an_error_has_the_command_lines_message(simulate, program, case):
         with pytest.raises(starsem.InputError) as caught:
             simulate(case, [override])
         assert str(caught.value) in program.refuses("run", case, "--set", override, "--cpus", 1)
+    case.with_name("STATIONS").write_bytes("MÜN XX 1000 1000 0 0".encode("latin-1"))
+    with pytest.raises(starsem.InputError, match="STATIONS"):
+        simulate(case, ['receiver=[{file="STATIONS"}]'])
 
 
 def test_a_refused_model_never_runs_and_can_be_mended(simulate, case):

@@ -15,9 +15,11 @@ from starsem_jobs.study import write_whole
 
 from .._core import InputError
 from .optimiser import Evaluation
+from .settings import PARAMETERS
 
 FORMAT = 1
 RESULTS = ("model.h5", "model.xdmf", "history.csv", "report.html")
+FIGURES = tuple(f"{name}.png" for name in ("misfit", "traces", *PARAMETERS))
 AFRESH = "choose another folder, or start afresh with overwrite"
 
 
@@ -29,7 +31,7 @@ class Folder:
         self.state = path / "state"
         self.label_file = self.state / "inversion.json"
 
-    def claim(self, stack: ExitStack, overwrite: bool) -> None:
+    def claim(self, stack: ExitStack, inputs: Sequence[Path]) -> None:
         """Holds it until the stack closes."""
         self.path.mkdir(parents=True, exist_ok=True)
         lock = stack.enter_context((self.path / ".inversion.lock").open("a"))
@@ -38,15 +40,21 @@ class Folder:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise InputError(f"{self.path}: another inversion is running there") from None
-        if not self.label_file.exists():
-            for name in RESULTS:
-                if (self.path / name).exists():
-                    raise InputError(
-                        f"{self.path / name}: no inversion wrote it, and this one would; rename it"
-                    )
-        elif overwrite:
-            for band in self.state.glob("band-*"):
-                shutil.rmtree(band)
+        for file in (self.path / name for name in (*RESULTS, *FIGURES)):
+            if file.resolve() in inputs:
+                raise InputError(
+                    f"{file}: the case reads this, and the inversion would overwrite it; copy it "
+                    "out of the folder, or choose another output"
+                )
+            if file.exists() and not self.label_file.exists():
+                raise InputError(f"{file}: no inversion wrote it, and this one would; rename it")
+
+    def clear(self) -> None:
+        """Removes what an earlier inversion wrote."""
+        for band in self.state.glob("band-*"):
+            shutil.rmtree(band)
+        for name in (*RESULTS, *FIGURES):
+            (self.path / name).unlink(missing_ok=True)
 
     def label(self) -> dict[str, Any] | None:
         """What the saved evaluations are of, if there are any."""

@@ -88,8 +88,8 @@ def invert(
     run = _Run(sim, data, stages, limits, weights, precondition, Folder(Path(output)))
     try:
         with ExitStack() as stack:
-            sim.on_root(lambda: run.folder.claim(stack, overwrite))
-            return run.run()
+            sim.on_root(lambda: run.folder.claim(stack, sim.files))
+            return run.run(overwrite)
     except BaseException:
         run.restore_start()
         raise
@@ -116,22 +116,24 @@ class _Run:
         self.start = {name: getattr(sim.model, name).copy() for name in limits}
         self.misfits: list[list[float]] = []
 
-    def run(self) -> Inversion:
+    def run(self, overwrite: bool) -> Inversion:
         settings = self.settings()
         stages = [
             vars(stage) | {"misfit": getattr(stage.misfit, "__name__", str(stage.misfit))}
             for stage in self.stages
         ]
-        label = self.sim.together(self.folder.label)
+        label = None if overwrite else self.sim.together(self.folder.label)
         if label:
             self.folder.require_same(label, settings, stages)
             self.require_same_start()
         before = self.compare(self.stages[-1])
+        if overwrite:  # only now that the data have proved usable
+            self.sim.on_root(self.folder.clear)
         for band in range(len(self.stages)):
             begun = stages[: max(band + 1, len(label["stages"]) if label else 0)]
             self.sim.on_root(partial(self.folder.set_label, settings, begun))
             self.fit(band)
-            self.sim.save_model(self.folder.path / "model.h5")
+            self.save_model()
         after = self.compare(self.stages[-1])
 
         points = np.transpose([self.sim.gather(axis) for axis in self.sim.points.T])
@@ -153,6 +155,9 @@ class _Run:
     def say(self, text: str) -> None:
         if self.sim.progress and self.sim.rank == 0:
             print(text, flush=True)
+
+    def save_model(self) -> None:
+        self.sim.save_model(self.folder.path / "model.h5")
 
     def restore_start(self) -> None:
         for name, values in self.start.items():
@@ -196,13 +201,15 @@ class _Run:
         unknowns = Unknowns(self.sim, self.limits, self.mask, stage.smoothing)
         numbers = itertools.count()
         kernel_every = self.data.get("kernel_every", 1)
+        is_replayed = False  # the last evaluation, whose model the simulation then does not have
         misfits: list[float] = []
         self.misfits.append(misfits)
 
         def evaluate(y: Array) -> Evaluation | None:
-            nonlocal kernel_every
+            nonlocal kernel_every, is_replayed
             key = band, next(numbers), float(np.linalg.norm(y))
             found = self.sim.together(lambda: self.folder.recall(*key))
+            is_replayed = found is not None
             if not found and (found := self.evaluate(stage, unknowns, y, kernel_every)):
                 self.sim.on_root(partial(self.folder.keep, *key, found))
             kernel_every = found.kernel_every if found else kernel_every
@@ -212,6 +219,8 @@ class _Run:
             share = f", {misfit / misfits[0]:.1%} of its first" if misfits and misfits[0] else ""
             place = f"band {band + 1} of {len(self.stages)}, iteration {len(misfits)}"
             self.say(f"{place}: misfit {misfit:.5e}{share}")
+            if misfits and not is_replayed:
+                self.save_model()
             misfits.append(misfit)
             self.sim.on_root(lambda: self.folder.write_history(self.misfits))
 
