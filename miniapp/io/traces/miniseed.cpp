@@ -71,8 +71,9 @@ std::vector<Recording> read_miniseed(const Path& path) {
       continue;
     }
     if (status != MS_NOERROR || is_damaged) {
-      throw refuse(fmt::format("the record at byte {} is {}; fetch the file again", offset,
-                               status > 0 ? "cut short" : "damaged"));
+      throw refuse(fmt::format(
+          "the record at byte {} is {}; fetch or write the file again", offset,
+          status > 0 ? "cut short, or lacks the blockette 1000 with its length" : "damaged"));
     }
     offset += record.own->reclen;
     if (record.own->numsamples == 0 || record.own->sampletype == 'a') continue;

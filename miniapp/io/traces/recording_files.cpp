@@ -37,7 +37,8 @@ std::optional<FileFormat> format_of(const Path& path) {
   if (is_hdf5(path)) return FileFormat::asdf;
   if (is_miniseed(head)) return FileFormat::miniseed;
   if (is_sac(head)) return FileFormat::sac;
-  if (head.find("<FDSNStationXML") != std::string::npos) return FileFormat::station_xml;
+  if (head.find("<FDSNStationXML") != std::string::npos || (ending == ".xml" && head.empty()))
+    return FileFormat::station_xml;
   return std::nullopt;
 }
 

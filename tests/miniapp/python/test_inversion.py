@@ -87,6 +87,21 @@ def test_a_step_to_an_unstable_model_is_shortened(simulate, two_shots, no_report
     assert result.after < result.before
 
 
+def test_a_step_to_a_model_that_cannot_be_measured_is_shortened(sim, no_report):
+    calls = []
+
+    def fussy(traces):
+        calls.append(traces.shot)
+        if len(calls) == 5:  # after the two shots' traces for the report, and the first gradient
+            raise starsem.InputError("no trace is alike")
+        residual = traces.synthetic - traces.observed
+        return traces.dt * np.sum(residual**2) / 2, residual
+
+    with pytest.warns(UserWarning, match="shorter step, for no trace is alike"):
+        result = starsem.invert(sim, "data", misfit=fussy, iterations=2)
+    assert result.after < 0.8 * result.before
+
+
 def test_kernels_that_would_alias_are_taken_more_often(sim, no_report):
     with pytest.warns(UserWarning, match="kernel_every is now"):
         result = starsem.invert(sim, "data", iterations=1, kernel_every=30)

@@ -234,12 +234,14 @@ class _Run:
         is_start = not y.any()
         if not is_start:
             unknowns.set_model(y)
-            try:
-                self.sim.apply_model()
-            except InputError as error:
-                self.sim.warn(f"the inversion takes a shorter step, for {error}")
-                return None
-        misfit, kernels, kernel_every = self.gradient(stage, kernel_every)
+        try:
+            self.sim.apply_model()
+            misfit, kernels, kernel_every = self.gradient(stage, kernel_every)
+        except InputError as error:
+            if is_start:
+                raise
+            self.sim.warn(f"the inversion takes a shorter step, for {error}")
+            return None
         weights = unknowns.weights(kernels if self.precondition else None) if is_start else y[:0]
         return Evaluation(misfit, unknowns.gradient(kernels), weights, kernel_every)
 

@@ -172,6 +172,8 @@ def test_the_metadata_orient_a_sensor_that_is_turned_and_upside_down(starsem, ru
     save(starsem, stream, form, **({"inventory": inventory} if form == "ASDF" else {}))
     if form == "MSEED":
         assert "XX.A.BH1: has no direction" in starsem(*words()).stderr
+        (starsem.folder / "obs" / "stations.xml").touch()
+        assert "stations.xml: not valid XML" in starsem.refuses(*words())
         inventory.write(starsem.folder / "obs" / "stations.xml", "STATIONXML")
     assert_as_text(starsem, runs)
 
