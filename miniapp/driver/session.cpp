@@ -189,7 +189,7 @@ waves::AdjointResult Session::gradient(std::span<const ObservedShot> shots,
     return make.without_aliasing(objective_of(make, shots[s], measure), options.stride,
                                  stability_limit());
   };
-  return run(std::move(list)).whole.value();
+  return run(std::move(list)).whole.value();  // NOLINT(*-optional-access)
 }
 
 waves::Objectives Session::objectives_for(const waves::Survey& survey) {

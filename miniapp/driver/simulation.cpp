@@ -105,6 +105,7 @@ Gradient Simulation::gradient(const Shot& shot, const std::vector<Traces>& obser
     return waves::Objective{
         waves::waveform_misfit(driver::traces_of(survey, observed, session.axis))};
   };
+  // NOLINTNEXTLINE(*-optional-access)
   const waves::AdjointResult result = session.run(std::move(list)).whole.value();
   Gradient gradient = driver::values_of(result.kernels);
   gradient.traces = std::move(traces);

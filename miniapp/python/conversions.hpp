@@ -29,7 +29,7 @@ inline std::vector<double> vector_of(nb::handle array) {
 }
 
 /// Messages and names quote files, which may hold any bytes.
-inline nb::object text_of(std::string_view bytes) {
+inline nb::object text_of(const std::string& bytes) {
   return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
 }
 

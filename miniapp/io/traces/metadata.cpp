@@ -102,13 +102,15 @@ void Inventory::add(std::string_view text, const std::string& origin) {
     const auto angle = [&](const char* name) {
       return number_in(trimmed(channel.child_value(name)));
     };
-    if (!angle("Azimuth") || !angle("Dip")) continue;
+    const std::optional<double> azimuth = angle("Azimuth");
+    const std::optional<double> dip = angle("Dip");
+    if (!azimuth || !dip) continue;
     epochs_.emplace(
         fmt::format("{}.{}.{}.{}", code(channel.parent().parent()), code(channel.parent()),
                     code(channel, "locationCode"), code(channel)),
         Epoch{parse_date(code(channel, "startDate")).value_or(-HUGE_VAL),
               parse_date(code(channel, "endDate")).value_or(HUGE_VAL),
-              {*angle("Azimuth"), *angle("Dip")}});
+              {*azimuth, *dip}});
   }
 }
 

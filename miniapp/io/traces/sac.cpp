@@ -204,8 +204,9 @@ Recording read_sac(const Path& path) {
     recording.start = first - origin.value_or(0);
   if (const int kind = sac.whole(whole::idep); kind >= 6 && kind <= 8)
     recording.quantity = static_cast<Quantity>(kind - 6);
-  if (sac.real(real::cmpaz) && sac.real(real::cmpinc))
-    recording.orientation = {*sac.real(real::cmpaz), *sac.real(real::cmpinc) - 90};
+  const std::optional<double> azimuth = sac.real(real::cmpaz);
+  const std::optional<double> incidence = sac.real(real::cmpinc);
+  if (azimuth && incidence) recording.orientation = {*azimuth, *incidence - 90};
   return recording;
 }
 

@@ -18,7 +18,7 @@ using Series = std::vector<double>;
 struct Pair {
   const Series &synthetic, &observed, &weights;
   const TimeAxis& axis;
-  const std::optional<Stillness>& stillness;
+  const Stillness* stillness;  ///< for the measures that are free of scale
   Series& derivative;
 };
 
@@ -133,8 +133,7 @@ bool is_scale_free(Measure measure) {
 
 /// Adds a trace's windows to the one misfit of `result`.
 void add_trace(Measurement& result, Measurer measurer, const Observation& trace,
-               const Series& synthetic, const std::optional<Stillness>& stillness,
-               const TimeAxis& axis) {
+               const Series& synthetic, const Stillness* stillness, const TimeAxis& axis) {
   std::vector<Series> windows = weights_of(trace.windows, axis);
   Series derivative(synthetic.size());
   for (std::size_t w = 0; w < windows.size(); ++w) {
@@ -143,7 +142,7 @@ void add_trace(Measurement& result, Measurer measurer, const Observation& trace,
     Outcome outcome{0, Flaw::still_observed};
     if (!trace.is_dead) {
       outcome = measurer({synthetic, trace.values, windows[w], axis, stillness, derivative});
-    } else if (stillness) {
+    } else if (stillness != nullptr) {
       outcome.flaw = stillness->flaw_of(synthetic, Series(axis.steps), windows[w], axis);
     }
     result.misfits[0] += outcome.misfit;
@@ -170,7 +169,7 @@ Misfit summed(Measurer measurer, std::vector<Observation> observations,
         if (survey != nullptr)
           stillness.emplace(*trace, all, *survey, seismograms[r], fastest_speed);
         add_trace(stations[r], measurer, *trace, synthetic_for(*trace, seismograms, axis),
-                  stillness, axis);
+                  stillness ? &*stillness : nullptr, axis);
       }
     };
     mesh::for_each_in_parallel(stations.size(), measure_station, /*least_worth_a_thread=*/4);

@@ -11,7 +11,11 @@
 #include "starsem/error.hpp"
 
 namespace starsem::waves {
+namespace {
+
 using Series = std::vector<double>;
+
+}  // namespace
 
 Series component_of(const Seismogram& seismogram, int component) {
   Series values(seismogram.size());

@@ -186,8 +186,8 @@ std::vector<Pieces> sort_by_receiver(std::span<const Recording> recordings, cons
   for (const Recording& recording : recordings) {
     if (fnmatch(select.c_str(), recording.id().c_str(), 0) != 0) continue;
     const auto found = receivers.find(recording.station);
-    if (found != receivers.end() && found->second) {
-      sorted[*found->second].push_back(&recording);
+    if (const auto receiver = found != receivers.end() ? found->second : std::nullopt) {
+      sorted[*receiver].push_back(&recording);
     } else {
       strangers.insert(label_of(recording));
     }
@@ -244,6 +244,7 @@ Observations observe(std::span<const Recording> recordings, const Survey& survey
       return quantity_of(recording) ? quantity_of(recording) == quantity : takes_untold;
     };
     std::vector<StationTraces> stations;
+    stations.reserve(survey.receivers.size());
     for (std::size_t r = 0; r < survey.receivers.size(); ++r)
       stations.emplace_back(survey, r, axis, processing, quantity);
     mesh::for_each_in_parallel(

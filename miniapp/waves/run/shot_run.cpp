@@ -113,8 +113,9 @@ void ShotRun<Real>::submit_step() {
     steps_done += member.run->steps_done;
     has_ended &= member.run->steps_left() == 0;
   }
+  ++rounds_;
   // The workers would otherwise wait for thousands of tasks to be recorded.
-  if (++rounds_ >= 4 && volley_.size() > 1 && std::has_single_bit<std::uint64_t>(rounds_))
+  if (rounds_ >= 4 && volley_.size() > 1 && std::has_single_bit<std::uint64_t>(rounds_))
     runtime::Graph::flush();
   if (!has_ended || finished_ + volley_.size() == list_.count) return;
 
