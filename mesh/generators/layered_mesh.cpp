@@ -22,9 +22,9 @@ void append_ids(std::vector<GlobalId>& all, const LayerGrid& grid, const GridRan
 
 /// The places of a layer's elements that are in a region.
 GridRange places_in(const LayeredBox::Region& region, const LayerGrid& grid, GlobalId k) {
-  const auto [width, doubled] = grid.layer(k);
-  const GlobalId grain = width[0] * (doubled == LayerGrid::no_axis ? 1 : 2);
-  const GlobalId deciding = doubled == 0 ? k - 1 : k;
+  const LayerGrid::Layer& layer = grid.layer(k);
+  const GlobalId grain = layer.width[0] * (layer.is_plain() ? 1 : 2);
+  const GlobalId deciding = layer.is_upper() ? k - 1 : k;
   const auto [low, high] = region.cells;
   if (deciding < low[2] || deciding >= high[2]) return {};
   const auto from = [&](GlobalId cell) {
@@ -36,7 +36,7 @@ GridRange places_in(const LayeredBox::Region& region, const LayerGrid& grid, Glo
 }  // namespace
 
 LayeredMesh::LayeredMesh(LayeredBox plan)
-    : plan_(std::move(plan)), grid_(plan_.box.elements, plan_.coarsenings) {
+    : plan_(std::move(plan)), grid_(plan_.box.elements, plan_.coarsenings, plan_.doubling) {
   for (int face = 0; face < 6; ++face) {
     surfaces_.all.push_back({std::string(box_faces[face]), plan_.origin});
     surfaces_.groups.push_back({0, face});
@@ -101,7 +101,7 @@ std::array<double, 8> LayeredMesh::heights_over(GlobalId id) const {
 /// Other elements have four upright edges, between levels that are in order.
 void LayeredMesh::require_upright(IdRange ids) const {
   for (GlobalId k = 0; k < plan_.box.elements[2] && plan_.warp; ++k) {
-    if (grid_.layer(k).doubled_axis == LayerGrid::no_axis) continue;
+    if (grid_.layer(k).is_plain()) continue;
     const GlobalId first = std::max(ids.first, grid_.ids_of_layer(k).first);
     const GlobalId end = std::min(ids.end, grid_.ids_of_layer(k).end);
     for_each_in_parallel(std::max(first, end) - first, [&](std::size_t i) {

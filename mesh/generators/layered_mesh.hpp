@@ -28,6 +28,7 @@ struct LayeredBox {
   std::vector<Region> regions{};        ///< later ones win
   /// An element is left out if the point midway between its first and last corner is in one.
   std::vector<Bounds> cavities{};
+  Doubling doubling = Doubling::by_axes;
 };
 
 /// That box, generated on demand. Its surfaces are those of a box, and a cavity's are in none.

@@ -22,18 +22,64 @@ InCell corner_in_cell(GlobalId index, int side, int level) {
   return {2 - across, up};
 }
 
+/// A corner of one of the eight elements of a brick's cell, in halves of the cell's width and of a
+/// layer's height. Four columns stand on a stair. Under that lie two wedges, a ridge and a slab.
+GridIndex corner_in_brick(bool is_column, GlobalId i, GlobalId j, const GridIndex& end) {
+  const auto stair = [](GlobalId x, GlobalId y) {
+    return GridIndex{x, y, 1 + std::min<GlobalId>(x, 1) + std::min<GlobalId>(y, 1)};
+  };
+  const auto [a, b, is_high] = end;
+  if (is_column) return is_high != 0 ? GridIndex{i + a, j + b, 4} : stair(i + a, j + b);
+  if (j == 1 && is_high != 0) return stair(i + a, 1 + b);
+  if (j == 1) return {i + a, 2 * b, stair(i + a, 0)[2]};
+  if (i == 1 && is_high != 0) return {1 + a, 2 * b, 2};
+  return {2 * a, 2 * b, i + is_high};
+}
+
+/// The cells are mirrored in turn along both axes.
+GridIndex corner_among_bricks(const LayerGrid::Layer& layer, const GridIndex& index, int corner) {
+  const std::array mirrored{index[0] / 2 % 2, index[1] / 2 % 2};
+  GridIndex vertex =
+      corner_in_brick(layer.is_upper(), index[0] % 2 ^ mirrored[0], index[1] % 2 ^ mirrored[1],
+                      {corner % 2 ^ mirrored[0], corner / 2 % 2 ^ mirrored[1], corner / 4});
+  for (const int axis : {0, 1}) {
+    const GlobalId across = mirrored[axis] != 0 ? 2 - vertex[axis] : vertex[axis];
+    vertex[axis] = (index[axis] / 2 * 2 + across) * (layer.width[axis] / 2);
+  }
+  vertex[2] += 2 * (index[2] - (layer.is_upper() ? 1 : 0));
+  return vertex;
+}
+
+GridIndex corner_of(const LayerGrid::Layer& layer, const GridIndex& index, int corner) {
+  if (layer.is_of_bricks()) return corner_among_bricks(layer, index, corner);
+  GridIndex vertex{(index[0] + corner % 2) * layer.width[0],
+                   (index[1] + corner / 2 % 2) * layer.width[1], 2 * (index[2] + corner / 4)};
+  for (const int axis : {0, 1}) {
+    if (!layer.doubles(axis)) continue;
+    const auto [across, up] = corner_in_cell(index[axis], corner >> axis & 1, corner / 4);
+    vertex[axis] = (index[axis] / 3 * 2 + across) * (layer.width[axis] / 2);
+    vertex[2] = 2 * index[2] + up;
+  }
+  return vertex;
+}
+
 }  // namespace
 
-LayerGrid::LayerGrid(const GridIndex& finest, const std::vector<GlobalId>& coarsenings)
+LayerGrid::LayerGrid(const GridIndex& finest, const std::vector<GlobalId>& coarsenings,
+                     Doubling doubling)
     : places_{thirds * finest[0], thirds * finest[1], finest[2]}, layers_(finest[2]) {
-  std::array<GlobalId, 2> width{1, 1};
+  const bool in_bricks = doubling == Doubling::in_bricks;
+  GlobalId width = 1;
   for (GlobalId k = finest[2] - 1; k >= 0; --k) {
-    for (const int axis : {0, 1}) {
-      if (std::ranges::count(coarsenings, k + 1 + axis) == 0) continue;
-      layers_[k].doubled_axis = axis;
-      width[axis] *= 2;
+    if (std::ranges::count(coarsenings, k + 1) > 0) {
+      layers_[k] = in_bricks ? Layer{{2 * width, 2 * width}, Shape::brick_top}
+                             : Layer{{2 * width, width}, Shape::doubling_x};
+      width *= 2;
+    } else if (std::ranges::count(coarsenings, k + 2) > 0) {
+      layers_[k] = {{width, width}, in_bricks ? Shape::brick_base : Shape::doubling_y};
+    } else {
+      layers_[k] = {{width, width}};
     }
-    layers_[k].width = width;
   }
   for (GlobalId k = 0; k < finest[2]; ++k)
     first_slot_.push_back(first_slot_.back() + count(k, 0) * count(k, 1));
@@ -53,16 +99,8 @@ GridIndex LayerGrid::index_of(GlobalId id) const {
 
 std::array<GridIndex, 8> LayerGrid::corners_of(GlobalId id) const {
   const GridIndex index = index_of(id);
-  const auto [width, doubled] = layers_[index[2]];
   std::array<GridIndex, 8> corners{};
-  for (int c = 0; c < 8; ++c) {
-    corners[c] = {(index[0] + c % 2) * width[0], (index[1] + c / 2 % 2) * width[1],
-                  2 * (index[2] + c / 4)};
-    if (doubled == no_axis) continue;
-    const auto [across, up] = corner_in_cell(index[doubled], c >> doubled & 1, c / 4);
-    corners[c][doubled] = (index[doubled] / 3 * 2 + across) * (width[doubled] / 2);
-    corners[c][2] = 2 * index[2] + up;
-  }
+  for (int c = 0; c < 8; ++c) corners[c] = corner_of(layers_[index[2]], index, c);
   return corners;
 }
 
@@ -83,7 +121,7 @@ GridRange LayerGrid::slice(GlobalId k, const GridRange& places) const {
 GridRange LayerGrid::around(GlobalId k, const GridRange& places) const {
   const Layer& below = layers_[std::max<GlobalId>(k - 1, 0)];
   const Layer& above = layers_[std::min(k + 1, places_[2] - 1)];
-  const bool is_even = below.width == above.width && above.doubled_axis == no_axis;
+  const bool is_even = below.width == above.width && above.is_plain();
   const GlobalId reach = thirds * below.width[0] * (is_even ? 1 : 2);
   return {{places.low[0] - reach, places.low[1] - reach, k},
           {places.high[0] + reach, places.high[1] + reach, k + 1}};

@@ -8,6 +8,8 @@
 //     +-----+_    |    _+-----+
 //     |        \_ | _/        |
 //     +-----------+-----------+
+//
+// Or they do so together, in the brick that SPECFEM3D has.
 #pragma once
 
 #include <functional>
@@ -17,26 +19,39 @@
 
 namespace starsem::mesh {
 
+/// A brick has eight elements for each wide cell, where the two layers by axes have nine. But its
+/// edges are up to half as long again, and no plane of faces parts its layers.
+enum class Doubling : std::uint8_t { by_axes, in_bricks };
+
 /// Ids run along x, then y, then z. An *index* counts the elements of a layer along x and y, and
 /// the layers from the lowest. A *place* is the same, but counts along x and y in thirds of the
 /// finest width, so that a range of places is a box through all layers.
 class LayerGrid {
  public:
   static constexpr int thirds = 3;
-  static constexpr int no_axis = -1;
+
+  enum class Shape : std::uint8_t { plain, doubling_x, doubling_y, brick_top, brick_base };
 
   struct Layer {
     std::array<GlobalId, 2> width;  ///< of a cell, in finest widths
-    int doubled_axis = no_axis;
+    Shape shape = Shape::plain;
 
+    bool is_plain() const { return shape == Shape::plain; }
+    bool is_upper() const { return shape == Shape::doubling_x || shape == Shape::brick_top; }
+    bool is_of_bricks() const { return shape == Shape::brick_top || shape == Shape::brick_base; }
+    bool doubles(int axis) const {
+      return shape == (axis == 0 ? Shape::doubling_x : Shape::doubling_y);
+    }
     /// In places, from one element to the next.
-    GlobalId pitch(int axis) const { return width[axis] * (axis == doubled_axis ? 1 : thirds); }
+    GlobalId pitch(int axis) const {
+      return thirds * width[axis] / (is_of_bricks() ? 2 : doubles(axis) ? 3 : 1);
+    }
   };
 
   /// `finest` counts the elements across the top, and the layers. They widen below each of the
   /// `coarsenings`, which are planes counted from the bottom. Each needs two layers of its own
   /// below it, and halves the counts, which must stay whole.
-  LayerGrid(const GridIndex& finest, const std::vector<GlobalId>& coarsenings);
+  LayerGrid(const GridIndex& finest, const std::vector<GlobalId>& coarsenings, Doubling doubling);
 
   /// Leaves out the elements with these ascending ids, and numbers the others again. Call it once.
   void remove(std::vector<GlobalId> ids) { removed_ = std::move(ids); }

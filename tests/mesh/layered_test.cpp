@@ -12,17 +12,24 @@ namespace starsem::mesh {
 namespace {
 
 /// Cells of 1 × 2 × 3 at the top. It coarsens twice, and ends in an odd number of cells along x.
-LayeredBox coarsening(std::vector<Bounds> cavities = {}) {
-  return {"box", {{}, {12, 16, 21}, {12, 8, 7}}, {}, {6, 3}, {}, std::move(cavities)};
-}
+class Coarsening : public testing::TestWithParam<Doubling> {
+ protected:
+  static LayeredBox coarsening(std::vector<Bounds> cavities = {}) {
+    return {"box", {{}, {12, 16, 21}, {12, 8, 7}}, {}, {6, 3}, {}, std::move(cavities), GetParam()};
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(LayeredMesh, Coarsening,
+                         testing::Values(Doubling::by_axes, Doubling::in_bricks),
+                         [](const auto& own) { return own.index == 0 ? "by_axes" : "in_bricks"; });
 
 /// One that takes some of each kind of element, and reaches a side.
 const Bounds tunnel{{2, -1, 2}, {7, 9, 19}};
 
-TEST(LayeredMesh, FillsItsBoxAndCoversItsSidesOnce) {
+TEST_P(Coarsening, FillsItsBoxAndCoversItsSidesOnce) {
   const LayeredMesh mesh(coarsening());
-  // A doubling layer has three elements for each cell.
-  EXPECT_EQ(mesh.element_count(), 96 + 3 * (48 + 24) + 24 + 3 * (12 + 6) + 6);
+  const int per_wide_cell = GetParam() == Doubling::in_bricks ? 8 : 9;
+  EXPECT_EQ(mesh.element_count(), 96 + per_wide_cell * 24 + 24 + per_wide_cell * 6 + 6);
   const Basis<double> basis = gll_basis(2);
   double volume = 0;
   std::array<double, 6> areas{};
@@ -42,7 +49,7 @@ TEST(LayeredMesh, FillsItsBoxAndCoversItsSidesOnce) {
     EXPECT_NEAR(areas[face], (std::array{16 * 21, 12 * 21, 12 * 16}[face / 2]), 1e-9);
 }
 
-TEST(LayeredMesh, HasOneNodeAtEachPositionInAnyNumberOfBlocks) {
+TEST_P(Coarsening, HasOneNodeAtEachPositionInAnyNumberOfBlocks) {
   for (const LayeredBox& plan : {coarsening(), coarsening({tunnel})}) {
     const LayeredMesh mesh(plan);
     const auto count = static_cast<int>(mesh.element_count());
@@ -71,7 +78,7 @@ TEST(LayeredMesh, HasOneNodeAtEachPositionInAnyNumberOfBlocks) {
 }
 
 /// By the divergence theorem, the integral of x·n over all the outer faces is thrice the volume.
-TEST(LayeredMesh, ClosesItsCavitiesWithOuterFaces) {
+TEST_P(Coarsening, ClosesItsCavitiesWithOuterFaces) {
   const LayeredMesh mesh(coarsening({tunnel, {{5, 5, 8}, {9, 12, 14}}}));
   const Basis<double> basis = gll_basis(2);
   double volume = 0;
@@ -89,7 +96,7 @@ TEST(LayeredMesh, ClosesItsCavitiesWithOuterFaces) {
   EXPECT_NEAR(flux, 3 * volume, 1e-8);
 }
 
-TEST(LayeredMesh, FindsEveryPointOfItsBox) {
+TEST_P(Coarsening, FindsEveryPointOfItsBox) {
   const LayeredMesh mesh(coarsening());
   for (int i = 0; i < 300; ++i) {
     const std::vector<Point> point{{i % 25 / 2.0, i % 17 * 1.0, i % 43 / 2.0}};

@@ -188,6 +188,7 @@ mesh::LayeredBox read_mesher_files(const Path& folder) {
   if (interfaces.empty()) given.refuse("INTERFACES_FILE", "must be there, and name a file");
   read_interfaces(folder / interfaces, folder, -depth, [&] { return given.utm_zone(); }, plan);
   plan.coarsenings = read_doublings(given, plan.box.elements);
+  plan.doubling = mesh::Doubling::in_bricks;
   plan.regions = read_regions(given, plan.box.elements);
   // A name such as no_cavity.dat, of a file that is not there, is how SPECFEM3D asks for none.
   std::error_code unreadable;

@@ -92,7 +92,7 @@ def test_a_doubling_takes_the_material_of_its_first_cell(starsem, files):
         (REGION, "NREGIONS = 3\n1 8 1 4 1 3 1\n2 5 1 1 1 1 2\n1 1 1 4 2 3 2"),
     )
     x, volume, density = points(starsem)
-    assert len(volume) == 125 * (32 + 3 * 16 + 3 * 8)
+    assert len(volume) == 125 * (32 + 2 * 32)
     low = (density == 2000) & (x[:, 2] < 2000)
     assert x[low, 0].min() == 2000
     assert volume @ (density == 2000) == pytest.approx(4000 * (2000 * 2000 + 500 * 1000))
