@@ -5,33 +5,42 @@
 namespace starsem::codelets::pml {
 namespace {
 
-/// Most of a layer: straight elements of an isotropic solid without loss, and one stretched axis.
-template <int Axis>
-struct ElasticFace {
+/// The usual layer, of an isotropic solid without loss. Bit a of `Axes` stretches axis a.
+template <int Axes>
+struct Elastic {
   using Operation = ForcePmlSolid<float>;
-  using Middle = FluxesByPoints<Operation, 5, ElasticFace>;
+  using Middle = FluxesByPoints<Operation, 5, Elastic>;
+
+  STARSEM_INLINE static constexpr bool stretches(int a) { return (Axes >> a & 1) != 0; }
+  STARSEM_INLINE static constexpr bool has_single(int a) {
+    return stretches(a) && Axes % (1 << a) != 0;
+  }
 
   static bool holds(const Operation& op, SlotNotes /*notes*/) {
     for (int a = 0; a < 3; ++a) {
-      if (op.stretch.axis[a].pairs.empty() == (a == Axis)) return false;
+      const StretchedAxis<float>& axis = op.stretch.axis[a];
+      if (axis.pairs.empty() == stretches(a) || axis.single.empty() == has_single(a)) return false;
     }
     return op.elements.basis.degree == 4 && op.relaxation.solids == 0 && op.anisotropy.empty() &&
-           op.packed.orthotropic.empty() && op.stretch.axis[Axis].single.empty();
+           op.packed.orthotropic.empty();
   }
+  /// The law asks only whether an array is empty.
   __device__ __forceinline__ static Operation narrowed(const Operation& all) {
     Operation op = all;
     op.anisotropy = op.packed.orthotropic = op.packed.oblique = {};
     op.relaxation.solids = 0;
-    op.stretch.axis[(Axis + 1) % 3] = op.stretch.axis[(Axis + 2) % 3] = {};
-    op.stretch.axis[Axis].single = {};
-    op.stretch.axis[Axis].pairs.size = 1;  // The law asks only whether it is empty.
+    STARSEM_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      op.stretch.axis[a].pairs.size = stretches(a) ? 1 : 0;
+      op.stretch.axis[a].single.size = has_single(a) ? 1 : 0;
+    }
     return op;
   }
 };
 
 const Registration registration([](Registry& registry) {
-  add_force<ForcePmlSolid<float>, Degrees<4>, ElasticFace<0>, ElasticFace<1>, ElasticFace<2>>(
-      registry);
+  add_force<ForcePmlSolid<float>, Degrees<4>, Elastic<1>, Elastic<2>, Elastic<3>, Elastic<4>,
+            Elastic<5>, Elastic<6>, Elastic<7>>(registry);
   add_force<ForcePmlFluid<float>, Degrees<4>>(registry);
   add_force<ForcePmlSolid<double>, Degrees<4>>(registry);
   add_force<ForcePmlFluid<double>, Degrees<4>>(registry);

@@ -1,6 +1,6 @@
 #include "codelets/registry/trial.hpp"
 
-#include "starsem/operations/force_pml.hpp"
+#include "codelets/waves/pml/nodes.hpp"
 
 namespace starsem::codelets::pml {
 namespace {
@@ -38,6 +38,26 @@ const TrialRegistration solid("force_pml_solid", []<class Real>(Trial<Real>& tri
     op.dt = 0.75;
     trial.run(op);
   }
+});
+
+/// Runs of nodes outside the layer, and in each of its parts.
+const TrialRegistration nodes("pml_solid_nodes", []<class Real>(Trial<Real>& trial) {
+  const auto damping_of = [](std::size_t i) {
+    const auto rate = [i](std::size_t bit) {
+      return ShortReal((i / 700 >> bit & 1) != 0 ? static_cast<double>(1 + i % 5) / 4 : 0);
+    };
+    return PmlDamping{{rate(0), rate(1), rate(2)}, rate(3), ShortReal(0.125), ShortReal(0.5)};
+  };
+  const std::size_t count = trial.nodes();
+  trial.run(PmlInertia<Real, Vec3<Real>>{
+      draw_stretch(trial, 0, /*is_solid=*/true).convolution,
+      trial.table(count, damping_of),
+      {trial.modified(count), trial.modified(count), trial.modified(count)},
+      trial.modified(count),
+      trial.modified(count, {1, 2}),
+      {},
+      trial.input(count),
+      0.75});
 });
 
 const TrialRegistration fluid("force_pml_fluid", []<class Real>(Trial<Real>& trial) {

@@ -145,31 +145,41 @@ Finding growth_of(const runtime::Engine& engine, const GrowthTrial& trial) {
     kinetic[quarter] = worse(kinetic[quarter], products.impulse);
     square[quarter] = worse(square[quarter], products.displacement);
   }
-  const auto growth = [](const std::array<double, 4>& of) {
+  const auto gain = [](const std::array<double, 4>& of) {
     return of[3] / std::min(of[0], of[1] + floor * of[0]);
   };
   return {fmt::format("the last of 200,000 steps' energy with the earlier, {}", trial.medium),
-          worse(growth(kinetic), growth(square)), 1};
+          worse(gain(kinetic), gain(square)), 1};
 }
 
-Findings all_of_pml(const runtime::Engine& engine) {
-  Findings findings = echoes(engine);
-  findings.push_back(echo_of(engine, {"surface waves along a side", push, 780, true, {}, false}));
+Findings echo_along_side(const runtime::Engine& engine) {
+  return {echo_of(engine, {"surface waves along a side", push, 780, true, {}, false})};
+}
+
+template <int Trial>
+Findings growth(const runtime::Engine& engine) {
   const auto under = [](std::string_view cover) {
     return fmt::format("{}, {{ z_range = [2000, 3000], {} }}", hard_rock, cover);
   };
-  for (const GrowthTrial& trial : std::initializer_list<GrowthTrial>{
-           {"under water", under("density = 1020, vp = 1500, vs = 0")},
-           {"in elements of 1 m", std::string(hard_rock), 1},
-           {"under hills", std::string(hard_rock), 1000, 0.5},
-           {"under sediments", under("density = 1800, vp = 1800, vs = 600")},
-           {"in zinc",
-            "{ density = 7100, vpv = 2955, vph = 4821, vsv = 2362, vsh = 3072, eta = 0.583 }"}})
-    findings.push_back(growth_of(engine, trial));
-  return findings;
+  const std::array<GrowthTrial, 5> trials{
+      {{"under water", under("density = 1020, vp = 1500, vs = 0")},
+       {"in elements of 1 m", std::string(hard_rock), 1},
+       {"under hills", std::string(hard_rock), 1000, 0.5},
+       {"under sediments", under("density = 1800, vp = 1800, vs = 600")},
+       {"in zinc",
+        "{ density = 7100, vpv = 2955, vph = 4821, vsv = 2362, vsh = 3072, eta = 0.583 }"}}};
+  return {growth_of(engine, trials[Trial])};
 }
 
-const CheckList pml_checks(3, {{"pml-echo", echoes}, {"pml", all_of_pml, /*is_long=*/true}});
+/// The long check comes in parts, so that each is printed when it ends.
+const CheckList pml_checks(3, {{"pml-echo", echoes},
+                               {"pml", echoes, /*is_long=*/true},
+                               {"pml", growth<0>, /*is_long=*/true},
+                               {"pml", growth<1>, /*is_long=*/true},
+                               {"pml", growth<2>, /*is_long=*/true},
+                               {"pml", echo_along_side, /*is_long=*/true},
+                               {"pml", growth<3>, /*is_long=*/true},
+                               {"pml", growth<4>, /*is_long=*/true}});
 
 }  // namespace
 }  // namespace starsem::verification

@@ -54,7 +54,7 @@ Body<Real>::Body(const Domain& where) : domain(where) {
         std::ranges::equal_range(domain.groups, b, {}, &Group::block), &Group::is_in_pml);
     for (const Matter matter : matters) {
       const Extent tracked = domain.list(b, domain.nodes_from(node_set::tracked, matter, b));
-      pml_damping[matter].push_back(&constants.declare<codelets::PmlDamping<Real>>(
+      pml_damping[matter].push_back(&constants.declare<codelets::PmlDamping>(
           "pml_damping", Role::constant, tracked.only_if(has_pml)));
     }
   }

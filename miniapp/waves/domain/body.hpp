@@ -43,7 +43,7 @@ class Body {
   AtNodes<Sym3<Real>> damping;                             ///< C, at the damped nodes
   std::vector<Field<codelets::Contact<Real>>*> contacts;   ///< of each block
   /// At the tracked nodes of each block that has some of the PML.
-  PerMatter<std::vector<Field<codelets::PmlDamping<Real>>*>> pml_damping;
+  PerMatter<std::vector<Field<codelets::PmlDamping>*>> pml_damping;
 
  private:
   void set_block(std::size_t b, bool needs_geometry);

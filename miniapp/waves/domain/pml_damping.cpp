@@ -46,11 +46,15 @@ void Body<Real>::set_pml_damping(Matter matter) {
   }
   assemble(matter, sums);
   for (std::size_t b = 0; b < sums.size(); ++b) {
-    const View<codelets::PmlDamping<Real>> means = pml_damping[matter][b]->fill();
+    const View<codelets::PmlDamping> means = pml_damping[matter][b]->fill();
     for (std::size_t i = 0; i < means.size; ++i) {
       const auto& [of_axis, friction, loss, corner, count] = sums[b][i];
-      if (count > 0)
-        means[i] = {(1 / count) * of_axis, friction / count, loss / count, corner / count};
+      if (count == 0) continue;
+      const auto mean = [n = count](Real sum) { return codelets::ShortReal(sum / n); };
+      means[i] = {{mean(of_axis.x), mean(of_axis.y), mean(of_axis.z)},
+                  mean(friction),
+                  mean(loss),
+                  mean(corner)};
     }
   }
 }

@@ -3,6 +3,8 @@
 #include <Eigen/Eigenvalues>
 #include <numbers>
 
+#include "codelets/waves/pml/short_real.hpp"
+
 namespace starsem::waves {
 namespace {
 
@@ -81,7 +83,7 @@ Point Pml::damping_at(const Point& x) const {
   for (int a = 0; a < 3; ++a) {
     if (damping[a] == 0) continue;
     const double across = thickness[2 * a + (x[a] > inner.high[a] ? 1 : 0)];
-    damping[a] = largest_damping(speed, across) * cubed(damping[a]);
+    damping[a] = codelets::ShortReal(largest_damping(speed, across) * cubed(damping[a]));
   }
   return damping;
 }

@@ -37,7 +37,7 @@ struct Pml {
   Point depth_of(const Point& x) const;
   PmlAxes axes_of(const mesh::Element& element) const;
 
-  /// d of each axis, in 1/s.
+  /// d of each axis, in 1/s, rounded as the nodes hold it.
   Point damping_at(const Point& x) const;
   /// At a node at x, of an element with that longest edge.
   PmlLosses losses_at(const Point& x, const Medium& medium, double edge) const;

@@ -22,6 +22,12 @@ wavelet = {{ type = "ricker", frequency = 0.4 }}
 """
 
 
+@pytest.fixture
+def long_waves(case):
+    """Those that degree 3 resolves."""
+    case.write_text(case.read_text().replace("frequency = 3", "frequency = 2"))
+
+
 def samples(starsem):
     return np.array([np.loadtxt(text.splitlines())[:, 1] for text in starsem.traces().values()])
 
@@ -62,6 +68,7 @@ def test_a_deterministic_run_resumes_to_the_bit(starsem, case, device):
     assert starsem.traces() == starsem.traces("whole")
 
 
+@pytest.mark.usefixtures("long_waves")
 def test_a_box_continues_its_relief_and_its_grid_through_the_layer(starsem, case):
     """So it equals a larger box, whose files have the values of the nearest side."""
     within = lambda s: np.clip(s, 0, 4000)  # noqa: E731
@@ -83,6 +90,7 @@ def test_a_box_continues_its_relief_and_its_grid_through_the_layer(starsem, case
     assert starsem.difference("output", "larger") < 1e-3
 
 
+@pytest.mark.usefixtures("long_waves")
 def test_a_depth_counts_from_the_stated_top(starsem, case):
     top = ['--set=boundary.pml=["zmax"]', "--set=mesh.degree=3"]
     starsem("run", case, *top, "--output=by_z")
@@ -90,6 +98,7 @@ def test_a_depth_counts_from_the_stated_top(starsem, case):
     assert starsem.difference("output", "by_z") < 1e-6
 
 
+@pytest.mark.usefixtures("long_waves")
 def test_the_layer_has_no_kernels(starsem, case):
     starsem("run", case, *LAYER, "--set=material[0].vs=3400", "--output=data")
     starsem("adjoint", case, *LAYER, "--observed=data/seismograms")
@@ -98,6 +107,18 @@ def test_the_layer_has_no_kernels(starsem, case):
     beyond = np.maximum(-x, x - 4000).max(axis=1)
     assert not kernel[beyond > 1].any()
     assert kernel[beyond < -1].all()
+
+
+@pytest.mark.usefixtures("all_media")
+def test_kernels_from_checkpoints_are_those_from_a_stored_field(starsem, case, device):
+    adjoint = ["adjoint", case, *LAYER, "--cpus=1", *device, "--observed=data/seismograms"]
+    starsem("run", case, *LAYER, "--set=source[0].position=[1400, 1900, 1400]", "--output=data")
+    starsem(*adjoint, "--output=stored")
+    starsem(*adjoint, "--memory=4M", "--blocks=3")
+    replayed, stored = starsem.summary(), starsem.summary("stored")
+    assert replayed["replay"]["checkpoints"] > stored["replay"]["checkpoints"]
+    for name in ("rho", "kappa", "mu"):
+        assert replayed["kernels"][name] == pytest.approx(stored["kernels"][name], rel=1e-4, abs=0)
 
 
 @pytest.fixture
@@ -132,7 +153,10 @@ def test_specfems_flags_are_checked(starsem, flagged):
     [
         (["pml.elements=3"], "needs the sides of boundary.pml"),
         (['boundary.pml=["xmin"]'], "xmin is absorbing too"),
-        (['boundary.pml=["ymin", "ymax"]', "pml.thickness=2000"], "fills the mesh's 4000 m along y"),
+        (
+            ['boundary.pml=["ymin", "ymax"]', "pml.thickness=2000"],
+            "fills the mesh's 4000 m along y",
+        ),
         (['boundary.pml=["ymin"]', "pml={thickness=900, elements=2}"], "added to a box"),
         (['boundary.pml=["ymin"]', "pml.friction=-1"], "must be 0 or more"),
     ],
