@@ -1,13 +1,17 @@
 """The conformance script, on a clone that has a small example of each kind."""
 
+import shutil
 import subprocess
 import sys
 
 import numpy as np
-from meshes import PAR_FILE, specfem_case
+from meshes import CMTSOLUTION, PAR_FILE, specfem_case
 from starsem_program import TESTS
 
-LOG = """ station #  1  XX  A
+LOG = """ position of the source that will be used:
+   depth:  1.5  km
+   z:  1500.0
+ station #  1  XX  A
    original x:  2600.0
    original y:  2300.0
    x:  2600.0
@@ -22,7 +26,9 @@ def test_each_example_gets_its_error_or_its_reason(starsem):
     example = {name: specfem_case(starsem.folder / "clone/EXAMPLES" / name) for name in names}
     starsem("run", example["same"], "--cpus", 1)
     deep = '--set=receiver=[{name="XX.A", position=[2600, 2300, 2800]}]'
-    starsem("run", example["same"], "--cpus", 1, deep, "--output", "deep")
+    (starsem.folder / "raised").write_text(CMTSOLUTION.replace("1.6", "1.5"))
+    raised = f"--set=source[0].file={starsem.folder}/raised"
+    starsem("run", example["same"], "--cpus", 1, deep, raised, "--output", "deep")
     for name, output, factor in [
         ("same", "output", 1),
         ("scaled", "output", 1.25),
@@ -37,6 +43,8 @@ def test_each_example_gets_its_error_or_its_reason(starsem):
     (example["scripted"] / "DATA/Par_file").write_text(PAR_FILE + "MODEL = tomo\n")
     (example["scripted"] / "make.sh").write_text("echo > tomography_model.xyz\n")
     (example["cut"] / "MESH/nodes_coords_file").unlink()
+    socal = specfem_case(starsem.folder / "clone/EXAMPLES/applications/meshfem3D_examples/socal1D")
+    shutil.copytree(example["same"] / "REF_SEIS", socal / "REF_SEIS.1d_prem")
     before = sorted((starsem.folder / "clone").rglob("*"))
 
     script = TESTS.parent / "scripts/conformance.py"
@@ -46,7 +54,8 @@ def test_each_example_gets_its_error_or_its_reason(starsem):
     rows = {row[0]: row[1:] for row in cells if row}
     assert rows["same"][:2] + rows["same"][3:] == ["48", "100", "0%", "0%", ""]
     assert rows["scaled"][3:] == ["20%", "20%", "**over 1%** at XX.A"]
-    assert rows["moved"][5] == "**over 1%** at XX.A; 0% with the stations of the published log"
+    assert rows["moved"][5] == "**over 1%** at XX.A; 0% at the places of the published log"
+    assert rows["meshfem3D_examples/socal1D, 1d_prem"][5] == "**over 1%** at XX.A"
     assert rows["bare"][5] == "no published traces"
     assert rows["faults"] == ["DATA/Par_file_faults: StarSEM has no faults"]
     assert rows["scripted"] == ["DATA/tomo_files/tomography_model.xyz", "make.sh"]
