@@ -14,6 +14,9 @@ READ_IN_FOLDERS = (
     "DATA/**/*",
     "MESH*/*",
     "SEM/*",
+    "meshfem3D_files/*",
+    "NOISE_TOMOGRAPHY/*",
+    *(f"run[0-9]*/{name}" for name in ("DATA/**/*", "MESH*/*", "SEM/*")),
     *OF_A_SHOT,
     *(f"*/{name}" for name in OF_A_SHOT),
 )

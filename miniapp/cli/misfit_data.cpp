@@ -13,6 +13,7 @@ struct ShotView {
   const waves::Processing& processing;
   std::string name{};
   io::Path observed{};
+  bool starts_with_run = true;  ///< as it would alone
 
   /// Its part of a folder that has the data of all shots.
   io::Path within(const io::Path& folder) const {
@@ -52,13 +53,21 @@ Maker choose_data(const Invocation& call, waves::WaveWorkload& workload, const S
   if (has_observed(call, workload.input)) return observed_in(call, workload.files, shot);
   if (default_sources.empty() && !call.has("adjoint-sources"))
     return [shot](const waves::Objectives& make) { return make.silence(shot.processing); };
-  const io::Path folder = call.text("adjoint-sources").value_or(default_sources);
+  // Each of SPECFEM3D's simultaneous runs has a folder of its own.
+  const io::Path usual = default_sources.parent_path() / shot.name / default_sources.filename();
+  const io::Path folder =
+      call.has("adjoint-sources") ? shot.within(call.text("adjoint-sources").value_or("")) : usual;
   std::vector<io::SourceFile> files;
-  call.world().together(
-      [&] { files = io::find_adjoint_sources(shot.within(folder), shot.receivers); });
+  call.world().together([&] { files = io::find_adjoint_sources(folder, shot.receivers); });
   io::add_traces(workload.files, files, call.world());
   std::error_code missing;
-  const bool are_specfems = std::filesystem::equivalent(folder, default_sources, missing);
+  const bool are_specfems =
+      !default_sources.empty() && std::filesystem::equivalent(folder, usual, missing);
+  if (are_specfems && !shot.starts_with_run) {
+    throw InputError(folder.string() +
+                     ": SPECFEM3D would start this run later than another, and StarSEM starts all "
+                     "together; give their sources the same duration, or run each case by itself");
+  }
   return [=](const waves::Objectives& make) {
     return make.adjoint_sources(files, shot.processing.windows, are_specfems);
   };
@@ -92,9 +101,11 @@ void set_objective(const Invocation& call, waves::WaveWorkload& workload,
     makers.push_back(choose_data(call, workload, shot, default_sources));
   };
   if (input.shots.empty()) add({input.problem.receivers, input.processing});
-  for (const auto& [name, survey, processing, observed] : input.shots) {
+  double earliest = 0;
+  for (const io::NamedShot& shot : input.shots) earliest = std::min(earliest, shot.start);
+  for (const auto& [name, survey, processing, observed, start] : input.shots) {
     workload.files.digest *= 31;  // Two shots' data may have changed places.
-    add({survey.receivers, processing, name, observed});
+    add({survey.receivers, processing, name, observed, start == earliest});
   }
   workload.objective = [makers, stride = workload.options.stride](const waves::Objectives& make,
                                                                   std::size_t shot, double limit) {

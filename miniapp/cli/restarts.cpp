@@ -61,6 +61,7 @@ void keep_defaults_of_checkpoint(const Invocation& call, io::Document& document)
       return;
     document.table.insert("attenuation", toml::table{});
     if (toml::table* attenuation = document.table["attenuation"].as_table()) {
+      if ((*attenuation)["band"] == "specfem") attenuation->erase("band");
       attenuation->insert("band", "mesh");
       attenuation->insert("solids", 3);
     }

@@ -43,19 +43,12 @@ void refuse_what_is_lacking(const ParFile& given, const Path& folder) {
                  "StarSEM reads adjoint sources only as text or Seismic Unix; give SEM/*.adj, and "
                  "switch it off");
   }
-  if (given.number("NUMBER_OF_SIMULTANEOUS_RUNS", "1") != 1)
-    given.refuse("NUMBER_OF_SIMULTANEOUS_RUNS", "run each case by itself");
-  if (std::filesystem::exists(folder / "DATA/Par_file_faults")) {
-    throw InputError((folder / "DATA/Par_file_faults").string() +
+  for (const std::string& run : runs_of(given)) {
+    const Path faults = folder / run / "DATA/Par_file_faults";
+    if (!std::filesystem::exists(faults)) continue;
+    throw InputError(faults.string() +
                      ": StarSEM has no faults; use point sources, and remove the file");
   }
-}
-
-bool is_of_noise(const ParFile& given) {
-  const double part = given.number("NOISE_TOMOGRAPHY", "0");
-  if (part != 0 && part != 1 && part != 2 && part != 3)
-    given.refuse("NOISE_TOMOGRAPHY", "must be 0, 1, 2 or 3");
-  return part != 0;
 }
 
 /// SPECFEM3D takes a whole number of output samples, and as many lags before 0 as after it. Two
@@ -95,23 +88,20 @@ void add_ocean(const ParFile& given, toml::table& document, std::vector<std::str
 /// What makes the waves, and what records them.
 void add_survey(const ParFile& given, const Path& folder, toml::table& document,
                 std::vector<std::string>& warnings) {
-  const char* vertical = given.is_on("USE_SOURCES_RECEIVERS_Z") ? "z" : "depth";
-  const double type = given.number("SIMULATION_TYPE", "1");
-  const bool has_own_stations =
-      type != 1 && !is_of_noise(given) && std::filesystem::exists(folder / "DATA/STATIONS_ADJOINT");
-  const char* stations = has_own_stations ? "DATA/STATIONS_ADJOINT" : "DATA/STATIONS";
-  toml::table receivers{{"file", stations}, {"vertical", vertical}};
-  // The main station of noise is given by its place among those that are kept.
-  if (!is_of_noise(given)) receivers.insert("drop_outside", true);
-  document.insert("receiver", toml::array{receivers});
-  if (type == 2) document.insert("adjoint_field", toml::table{{"sources", "SEM"}});
+  if (runs_of(given).size() > 1) {
+    document.insert("shot", translate_runs(given, folder, warnings));
+    return;
+  }
+  document.insert("receiver", toml::array{translate_stations(given, folder, "")});
+  if (given.number("SIMULATION_TYPE", "1") == 2)
+    document.insert("adjoint_field", toml::table{{"sources", "SEM"}});
   const bool has_movie = given.is_on("MOVIE_SURFACE") || given.is_on("MOVIE_VOLUME");
   if (is_of_noise(given)) {
     document.insert("noise", translate_noise(folder, *document["time"].as_table()));
     if (has_movie) warnings.push_back(given.place("NOISE_TOMOGRAPHY") + ": it has no movies here.");
     return;
   }
-  document.insert("source", toml::array{translate_source(given, vertical)});
+  document.insert("source", toml::array{translate_source(given, "")});
   if (given.is_on("COUPLE_WITH_INJECTION_TECHNIQUE"))
     document.insert("plane_wave", translate_plane_wave(given, folder));
   if (has_movie) document.insert("snapshots", translate_movies(given, warnings));
@@ -133,7 +123,8 @@ toml::table translate_par_file(const Path& folder, std::vector<std::string>& war
     const Path mesh_folder = folder / document["mesh"]["path"].value_or(std::string());
     document.insert("pml", translate_pml(given, mesh_folder));
   }
-  if (given.is_on("ATTENUATION")) document.insert("attenuation", translate_attenuation(given));
+  if (given.is_on("ATTENUATION"))
+    document.insert("attenuation", translate_attenuation(given, warnings));
   add_ocean(given, document, warnings);
   add_survey(given, folder, document, warnings);
   return document;

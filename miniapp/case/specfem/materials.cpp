@@ -75,14 +75,20 @@ TextFile open_materials(const Path& mesh_folder) {
 
 }  // namespace
 
-toml::table translate_attenuation(const ParFile& given) {
+toml::table translate_attenuation(const ParFile& given, std::vector<std::string>& warnings) {
   if (given.has("FULL_ATTENUATION_SOLID") && !given.is_on("FULL_ATTENUATION_SOLID")) {
     given.refuse("FULL_ATTENUATION_SOLID",
                  "Q_kappa always counts; set it to 9999 in the materials, and remove this line");
   }
   toml::table attenuation{{"reference_frequency", given.number("ATTENUATION_f0_REFERENCE")},
                           {"solids", 3},
-                          {"band", "mesh"}};
+                          {"band", "specfem"}};
+  if (has_anisotropy(given)) {
+    attenuation.insert_or_assign("reference_frequency", "infinite");
+    warnings.push_back(given.place("ATTENUATION_f0_REFERENCE") +
+                       ": with anisotropy, SPECFEM3D ignores this, and takes the speeds for those "
+                       "at infinite frequency. So does StarSEM.");
+  }
   // Releases without the switch had no periods either, and chose the band themselves.
   const bool is_automatic =
       given.has("COMPUTE_FREQ_BAND_AUTOMATIC")

@@ -57,12 +57,16 @@ void use_olsens_rule(toml::array& materials, double ratio) {
 
 }  // namespace
 
+bool has_anisotropy(const ParFile& given) {
+  return given.is_on("ANISOTROPY") || lower_case(given.text("MODEL", "")) == "aniso";
+}
+
 std::optional<toml::array> translate_model(const ParFile& given, const Path& folder,
                                            const toml::table& mesh) {
   const std::string name = lower_case(given.text("MODEL", "default"));
   const bool attenuates = given.is_on("ATTENUATION");
   const bool has_olsen = attenuates && given.is_on("USE_OLSEN_ATTENUATION");
-  const bool is_anisotropic = given.is_on("ANISOTROPY") || name == "aniso";
+  const bool is_anisotropic = has_anisotropy(given);
   if (name == "default" && !is_anisotropic && !has_olsen) return std::nullopt;
 
   toml::array materials;

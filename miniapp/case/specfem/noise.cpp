@@ -43,6 +43,13 @@ toml::array main_force(const Path& direction, const Path& autocorrelation, const
 
 }  // namespace
 
+bool is_of_noise(const ParFile& given) {
+  const double part = given.number("NOISE_TOMOGRAPHY", "0");
+  if (part != 0 && part != 1 && part != 2 && part != 3)
+    given.refuse("NOISE_TOMOGRAPHY", "must be 0, 1, 2 or 3");
+  return part != 0;
+}
+
 toml::table translate_noise(const Path& folder, const toml::table& time) {
   require_uniform_noise(folder / "NOISE_TOMOGRAPHY/use_external_noise_distribution");
   const char* autocorrelation = "NOISE_TOMOGRAPHY/S_squared";

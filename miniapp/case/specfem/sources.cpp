@@ -16,9 +16,23 @@ std::string_view convention_of(const ParFile& given) {
   given.refuse("CMT_CONVENTION_FORMAT", "must be USE, NED or NWU");
 }
 
+const char* vertical_of(const ParFile& given) {
+  return given.is_on("USE_SOURCES_RECEIVERS_Z") ? "z" : "depth";
+}
+
 }  // namespace
 
-toml::table translate_source(const ParFile& given, const char* vertical) {
+toml::table translate_stations(const ParFile& given, const Path& folder, const Path& run) {
+  const bool has_own = given.number("SIMULATION_TYPE", "1") != 1 && !is_of_noise(given) &&
+                       std::filesystem::exists(folder / run / "DATA/STATIONS_ADJOINT");
+  const Path file = run / (has_own ? "DATA/STATIONS_ADJOINT" : "DATA/STATIONS");
+  toml::table receivers{{"file", file.string()}, {"vertical", vertical_of(given)}};
+  // The main station of noise is given by its place among those that are kept.
+  if (!is_of_noise(given)) receivers.insert("drop_outside", true);
+  return receivers;
+}
+
+toml::table translate_source(const ParFile& given, const Path& run) {
   const bool is_force = given.is_on("USE_FORCE_POINT_SOURCE");
   if (is_force && given.has("FACTOR_FORCE_SOURCE")) {
     given.refuse(
@@ -28,9 +42,9 @@ toml::table translate_source(const ParFile& given, const char* vertical) {
   const char* function = given.is_on("USE_EXTERNAL_SOURCE_FILE")   ? "external"
                          : given.is_on("USE_RICKER_TIME_FUNCTION") ? "ricker"
                                                                    : "listed";
-  toml::table source{{"file", is_force ? "DATA/FORCESOLUTION" : "DATA/CMTSOLUTION"},
-                     {"vertical", vertical},
-                     {"function", function}};
+  const Path file = run / (is_force ? "DATA/FORCESOLUTION" : "DATA/CMTSOLUTION");
+  toml::table source{
+      {"file", file.string()}, {"vertical", vertical_of(given)}, {"function", function}};
   if (!is_force && convention_of(given) != "use") source.insert("convention", convention_of(given));
   if (given.is_on("USE_TRICK_FOR_BETTER_PRESSURE")) source.insert("pressure_trick", true);
   const bool has_movie =

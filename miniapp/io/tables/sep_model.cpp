@@ -79,6 +79,19 @@ class SepHeader {
   std::map<std::string, std::string> values_;
 };
 
+/// To a quarter of a spacing: the headers of SPECFEM3D's own example differ by a twentieth.
+bool have_same_points(const Grid& a, const Grid& b) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (a.counts[axis] == 1) continue;
+    const double extent = a.bounds.high[axis] - a.bounds.low[axis];
+    const double slack = extent / static_cast<double>(4 * (a.counts[axis] - 1));
+    if (std::abs(a.bounds.low[axis] - b.bounds.low[axis]) > slack ||
+        std::abs(a.bounds.high[axis] - b.bounds.high[axis]) > slack)
+      return false;
+  }
+  return a.counts == b.counts;
+}
+
 /// The cube's planes go down, and the grid's go up.
 void enter_cube(const std::string& cube, std::size_t value, Grid& grid) {
   const std::size_t plane = grid.counts[0] * grid.counts[1];
@@ -102,8 +115,7 @@ Tomography read_sep_model(const Path& vp_header) {
   grid.values_per_point = 3;
   const std::size_t points = grid.counts[0] * grid.counts[1] * grid.counts[2];
   for (std::size_t value = 0; value < 3; ++value) {
-    const Grid own = headers[value].grid();
-    if (own.counts != grid.counts || !own.covers(grid.bounds) || !grid.covers(own.bounds))
+    if (!have_same_points(headers[value].grid(), grid))
       headers[value].refuse("n, o and d", "must be those of " + vp_header.filename().string());
     enter_cube(headers[value].cube(points), value, grid);
   }

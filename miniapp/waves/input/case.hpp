@@ -42,6 +42,7 @@ struct NamedShot {
   waves::Shot survey;
   waves::Processing processing;
   std::filesystem::path observed;  ///< empty unless it names its data
+  double start = 0;                ///< that it would have alone
 };
 
 struct Case {

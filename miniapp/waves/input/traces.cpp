@@ -102,6 +102,8 @@ std::vector<SourceFile> find_adjoint_sources(const Path& folder,
   std::vector<std::string> strangers;
   for (const Path& path : files_in(folder)) {
     if (lower_case(path.extension().string()) != ".adj" || su_component_of(path)) continue;
+    // A name without a station, such as trace.adj, is that of a script's scratch.
+    if (!path.stem().has_extension()) continue;
     const auto receiver = index.find(path.stem().stem());
     if (receiver == index.end()) {
       strangers.push_back(path.filename());

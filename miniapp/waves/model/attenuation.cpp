@@ -74,6 +74,7 @@ std::complex<double> Attenuation::response(double q, std::complex<double> omega)
 }
 
 double Attenuation::stiffening(double q) const {
+  if (std::isinf(settings_.reference_frequency)) return 1;
   double real_part = 1;
   for (const Solid& solid : solids_) real_part -= strength(solid.fitted, q) * solid.at_centre;
   return (1 + q * dispersion_) / real_part;

@@ -2,6 +2,7 @@
 
 import subprocess
 
+import numpy as np
 import pytest
 from meshes import (
     FKMODEL,
@@ -63,7 +64,9 @@ NOISE = "NOISE_TOMOGRAPHY = 2"
     ("name", "settings"),
     [
         ("FKmodel", "COUPLE_WITH_INJECTION_TECHNIQUE = T\nINJECTION_TECHNIQUE_TYPE = 3"),
-        *[("sep/vp.H", SEP), ("sep/vs.H@", SEP), ("NOISE_TOMOGRAPHY/nu_main", NOISE)],
+        *[("sep/vp.H", SEP), ("sep/vs.H@", SEP)],
+        *[(f"NOISE_TOMOGRAPHY/{name}", NOISE) for name in ("nu_main", "S_squared")],
+        ("SEM/0_dz_SU.adj", "SIMULATION_TYPE = 2"),
     ],
 )
 def test_specfems_other_files(starsem, name, settings):
@@ -72,7 +75,24 @@ def test_specfems_other_files(starsem, name, settings):
     (folder / "FKmodel").write_text(FKMODEL)
     write_sep_model(folder / "sep")
     write_noise(folder / "NOISE_TOMOGRAPHY")
+    (folder / "SEM").mkdir()
+    np.r_[np.zeros(60), np.hanning(100)].astype(np.float32).tofile(folder / "SEM/0_dz_SU.adj")
     mutate(starsem, folder, folder / name)
+
+
+def test_specfems_pml(starsem):
+    folder = specfem_case(starsem.folder, counts=(3, 3, 2))
+    settings = PAR_FILE.replace("NS = .true.", "NS = F").replace("NS = .false.", "NS = T")
+    (folder / "DATA/Par_file").write_text(settings)
+    (folder / "MESH/absorbing_cpml_file").write_text("3\n1 7\n9 3\n18 4\n")
+    mutate(starsem, folder, folder / "MESH/absorbing_cpml_file")
+
+
+def test_boxes_with_a_pml(starsem, case):
+    layer = '[pml]\nelements = 2\nfrequency = 3\nfriction = 0.01\n[boundary]\npml = ["ymin"]'
+    head, rest = case.read_text().split("[boundary]")
+    case.write_text(layer + rest + head)
+    mutate(starsem, case, case)
 
 
 @pytest.mark.parametrize("name", ["Mesh_Par_file", "interfaces.dat", "top.dat", "cavity.dat"])
@@ -80,6 +100,7 @@ def test_specfems_mesher(starsem, name):
     files = mesher_case(starsem.folder)
     settings = files / "Mesh_Par_file"
     settings.write_text(settings.read_text().replace("MESH = .true.", "MESH = .false."))
+    (files / "../Par_file").write_text(PAR_FILE.replace("DT = 1.d-2", "DT = 5.d-3"))
     (files / "top.dat").write_text("3000\n3100\n3200\n3000\n")
     (files / "cavity.dat").write_text("1\n3000 4000 0 2000 2100 2900\n")
     mutate(starsem, starsem.folder, files / name)

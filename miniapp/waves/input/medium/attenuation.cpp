@@ -40,20 +40,32 @@ Band fitted_band(const Band& wanted, int solids) {
   return {top / width, top};
 }
 
+double read_reference(const Entry& entry) {
+  if (!entry.is_text()) return entry.positive();
+  entry.choice({"infinite"});
+  return HUGE_VAL;
+}
+
+/// SPECFEM3D counts five spaces between points to a wavelength, and adds a margin of 1%.
+Band wanted_band(const Entry& name, const Reading& input) {
+  const int choice = name.choice({"sources", "mesh", "specfem"});
+  if (choice == 0) return band_of_sources(input);
+  const double top = input.resolved_frequency / (choice == 1 ? 1 : 1.25 * 0.99);
+  return {top, top};
+}
+
 waves::AttenuationSettings read_settings(const Section& section, const Reading& input) {
   const auto read_solids = [&](double width) {
     return static_cast<int>(section.get("solids", solids_for(width)).integer(1, max_solids));
   };
-  const double reference = section.get("reference_frequency", 1.0).positive();
+  const double reference = read_reference(section.get("reference_frequency", 1.0));
   if (const Entry band = section.get("band", "sources"); !band.is_text()) {
     const Band given{band.list(2)[0].positive(), band.list(2)[1].positive()};
     if (given[0] >= given[1]) band.refuse("put the lower frequency first");
     constexpr double stretch = 2;  // at which the fit is within about 5%
     return {given[0], given[1], reference, read_solids(given[1] / given[0] / stretch)};
   }
-  const Band wanted = section["band"].choice({"sources", "mesh"}) == 0
-                          ? band_of_sources(input)
-                          : Band{input.resolved_frequency, input.resolved_frequency};
+  const Band wanted = wanted_band(section["band"], input);
   const int solids = read_solids(wanted[1] / wanted[0]);
   const auto [low, high] = fitted_band(wanted, solids);
   section.table().insert_or_assign("band", toml::array{low, high});

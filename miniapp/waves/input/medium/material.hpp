@@ -11,7 +11,7 @@ struct Material {
   std::vector<double> losses;
   /// If there is one, it throws InputError unless the material can serve the elements. All the
   /// readers call it, each with its own.
-  std::function<void(std::span<const mesh::Element>, const Readers&)> require_fit{};
+  std::function<void(std::span<const mesh::Element>, Reading&)> require_fit{};
 };
 
 /// The z of the mesh's surface over a point of an element.

@@ -328,7 +328,7 @@ void read_materials(const Section& root, Reading& input) {
     if (const auto require_fit = std::exchange(materials[m].require_fit, {})) {
       std::vector<mesh::Element> sample;
       readers.together([&] { sample = cells.sample_of(m, runs); });
-      require_fit(sample, readers);
+      require_fit(sample, input);
     }
     for (const double loss : materials[m].losses) input.losses.emplace(loss, sections[m].place());
   }

@@ -244,10 +244,10 @@ Material continued_into_pml(Material material, const Reading& input) {
     return model(element, nearest_within(pml.inner, x));
   };
   material.require_fit = [pml, require = material.require_fit](
-                             std::span<const mesh::Element> sample, const Readers& readers) {
+                             std::span<const mesh::Element> sample, Reading& reading) {
     std::vector<mesh::Element> inner(sample.begin(), sample.end());
     std::erase_if(inner, [&](const mesh::Element& element) { return pml.axes_of(element) != 0; });
-    require(inner, readers);
+    require(inner, reading);
   };
   return material;
 }

@@ -79,8 +79,9 @@ class GriddedModel {
   }
 
   /// A grid may fall short by a tenth of the elements' extent, or by one spacing up to a quarter.
-  void require_cover(std::span<const Element> elements, const Readers& readers,
-                     const Entry& entry) const {
+  /// SPECFEM3D extends any grid, so in its cases one that covers a quarter only gets a warning.
+  void require_cover(std::span<const Element> elements, const Entry& entry, Reading& input) const {
+    const Readers& readers = input.readers;
     std::vector<Point> corners;
     readers.together([&] {
       for (const Element& element : elements) {
@@ -101,10 +102,16 @@ class GriddedModel {
           (last[axis] - first[axis]) / static_cast<double>(file_.grid.counts[axis] - 1);
       const double covered = std::min(high[axis], last[axis]) - std::max(low[axis], first[axis]);
       if (extent - covered <= 1.001 * std::clamp(spacing, extent / 10, extent / 4)) continue;
+      const std::string shortfall = fmt::format(
+          "{} covers {} from {:.9g} to {:.9g}, but its elements reach from {:.9g} to {:.9g}",
+          entry.text(), axis_name(axis), first[axis], last[axis], low[axis], high[axis]);
+      if (input.specfem_folders && covered >= extent / 4) {
+        input.warnings.push_back(shortfall + ". Its nearest values hold beyond it.");
+        continue;
+      }
       entry.refuse(fmt::format(
-          "{} covers {} from {:.9g} to {:.9g}, but its elements reach from {:.9g} to {:.9g}. {}; "
-          "or if its nearest values are to hold beyond it, give the material extend = true",
-          entry.text(), axis_name(axis), first[axis], last[axis], low[axis], high[axis],
+          "{}. {}; or if its nearest values are to hold beyond it, give the material extend = true",
+          shortfall,
           file_.is_in_degrees && utm_zone_ == 0
               ? "Degrees need mesh.utm_zone (UTM_PROJECTION_ZONE)"
               : "Give lengths in metres, with z up, or say '# coordinate format: lon / lat / "
@@ -222,9 +229,9 @@ Material read_grid(const Section& section, Reading& input) {
   return {[model](const Element& element, const Point& x) { return model->at(element, x); },
           {model->largest_loss().kappa, model->largest_loss().mu},
           [model, extends, entry = section["grid"]](std::span<const Element> elements,
-                                                    const Readers& readers) {
-            if (!extends) model->require_cover(elements, readers, entry);
-            readers.together([&] { model->require_faces_on_floor(elements, entry); });
+                                                    Reading& reading) {
+            if (!extends) model->require_cover(elements, entry, reading);
+            reading.readers.together([&] { model->require_faces_on_floor(elements, entry); });
           }};
 }
 

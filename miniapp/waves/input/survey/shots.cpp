@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "miniapp/io/files/text_file.hpp"
 #include "miniapp/io/folder/output_folder.hpp"
@@ -109,7 +110,10 @@ void read_shots(const Section& root, Reading& input) {
     static_cast<waves::Shot&>(input.problem) = {.receivers = own ? decltype(common){} : common};
     input.processing = usual;
     input.time.date = 0;
+    const double earliest = std::exchange(input.earliest_start, 0);
     read_sources(section["source"], input);
+    shot.start = input.earliest_start;
+    input.earliest_start = std::min(earliest, shot.start);
     for (waves::Source& source : input.problem.sources) source.name += " of shot " + shot.name;
     if (own || !root.find("receiver"))
       read_receivers(section.get("receiver", toml::array{}), input);

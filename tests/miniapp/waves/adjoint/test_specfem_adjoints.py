@@ -1,5 +1,7 @@
 """SPECFEM3D's adjoint runs, and its Seismic Unix files."""
 
+import shutil
+
 import numpy as np
 import obspy
 import pytest
@@ -105,6 +107,7 @@ def test_type_2_gives_the_derivatives_by_a_source(starsem, peer, sem, is_force):
     expected = misfit()
     (peer.path / "DATA/STATIONS").rename(peer.path / "DATA/STATIONS_ADJOINT")
     np.savetxt(sem / "XX.A.HXZ.adj", np.column_stack([TIME, PULSE]))
+    (sem / "trace.adj").write_text("what a script left")
     peer.switch_on(*switches, more="SIMULATION_TYPE = 2")
     starsem("run", peer.path, *ONE, ranks=1 + is_force)
     assert list(starsem.traces()) == [f"NT.S000001.HX{c}.semd" for c in "XYZ"]
@@ -114,3 +117,30 @@ def test_type_2_gives_the_derivatives_by_a_source(starsem, peer, sem, is_force):
     assert got == pytest.approx(expected, rel=1e-4, abs=0)
     assert relative_error(row[10:], slopes) < 2e-3
     assert "use starsem run" in starsem.refuses("adjoint", peer.path, *ONE)
+
+
+def test_simultaneous_runs_are_shots_whose_kernels_add_up(starsem, peer, sem):
+    traces, integrals = {}, []
+    for run, depth, station in [("run0001", "1.6", 0), ("run0002", "1.1", 1)]:
+        peer.write("DATA/CMTSOLUTION", CMTSOLUTION.replace("1.6", depth))
+        peer.write("DATA/STATIONS", STATIONS.splitlines()[station])
+        name = f"XX.{'AB'[station]}.HXZ"
+        np.savetxt(sem / f"{name}.adj", np.column_stack([TIME, PULSE]))
+        traces[f"{run}/{name}.semd"] = peer.run(trace=f"{name}.semd")
+        integrals.append(kernel(starsem, peer)[0])
+        for folder in ("DATA", "SEM"):
+            shutil.copytree(peer.path / folder, peer.path / run / folder)
+        (sem / f"{name}.adj").unlink()
+    sem.rmdir()
+    (peer.path / "MESH").rename(peer.path / "run0001/MESH")
+    peer.switch_on(more="NUMBER_OF_SIMULTANEOUS_RUNS = 2")
+    for name, expected in traces.items():
+        assert relative_error(peer.run(trace=name)[:, 1], expected[:, 1]) < 1e-5
+    assert kernel(starsem, peer)[0] == pytest.approx(sum(integrals), rel=1e-4, abs=0)
+
+    peer.write("run0001/DATA/CMTSOLUTION", CMTSOLUTION.replace("duration: 0.2", "duration: 0.3"))
+    assert "run0002/SEM: SPECFEM3D would start" in starsem.refuses("adjoint", peer.path, *ONE)
+    shutil.copytree(peer.path / "run0001/MESH", peer.path / "run0002/MESH")
+    assert "run0002 has a mesh or a model of its own" in peer.refusal()
+    peer.switch_on("BROADCAST_SAME_MESH_AND_MODEL", more="NUMBER_OF_SIMULTANEOUS_RUNS = 3")
+    assert "run0003/DATA/CMTSOLUTION" in peer.refusal()

@@ -95,12 +95,12 @@ def test_an_old_release_has_its_own_names_and_writes_three_fields(starsem, folde
 
 
 def test_the_automatic_band_of_q_follows_the_mesh_and_not_the_source(starsem, folder):
-    """Shear waves of 3500 m/s are one element of 2000 m long at 1.75 Hz."""
+    """Shear waves of 3500 m/s are 1.25 elements of 2000 m long at 1.4 Hz. SPECFEM3D adds 1%."""
     (folder / "MESH/nummaterial_velocity_file").write_text("2 1 2700 6000 3500 9999 50 0\n")
     (folder / "DATA/CMTSOLUTION").write_text(CMTSOLUTION.replace("duration: 0.2", "duration: 9"))
     lines = ["ATTENUATION = T", "ATTENUATION_f0_REFERENCE = 1", "COMPUTE_FREQ_BAND_AUTOMATIC = T"]
     attenuation = resolved(starsem, folder, lines)["attenuation"]
-    assert attenuation["band"] == pytest.approx([1.75 / 10**1.75, 1.75])
+    assert attenuation["band"] == pytest.approx([1.4 / 0.99 / 10**1.75, 1.4 / 0.99])
     assert attenuation["solids"] == 3
 
 

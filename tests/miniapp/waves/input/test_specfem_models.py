@@ -1,8 +1,9 @@
 """SPECFEM3D's built-in models, its ocean and its other scheme."""
 
+import tomllib
+
 import numpy as np
 import pytest
-import tomllib
 from meshes import specfem_case, write_sep_model, write_tomography
 from specfem_directory import ONE, error
 
@@ -74,10 +75,33 @@ def test_the_tomography_of_the_key_model_has_a_fixed_name(peer):
     assert error(peer.run(), expected) < 1e-5
 
 
+def test_a_tomography_file_that_covers_a_good_part_is_extended(starsem, peer):
+    (peer.path / "DATA/tomo_files").mkdir()
+    file = peer.path / "DATA/tomo_files/tomography_model.xyz"
+    write_tomography(file, lambda x, y, z: (5000, 3000, 2500))
+    specfem_case(starsem.folder / "wide", warp=lambda x: np.multiply(x, [2, 1, 1]))
+    specfem_case(starsem.folder / "far", warp=lambda x: np.multiply(x, [5, 1, 1]))
+    wide, far = (f"--set=mesh.path={starsem.folder / name}/MESH" for name in ("wide", "far"))
+    peer.switch_on(more="MODEL = tomo\nNGNOD = 27")
+    assert "nearest values hold beyond it" in starsem("check", peer.path, wide).stderr
+    assert "from 0 to 4000, but its elements" in starsem.refuses("check", peer.path, far)
+
+
+def test_with_anisotropy_the_speeds_are_those_at_infinite_frequency(peer):
+    """Solids that relax far above the waves' band then leave them the relaxed moduli."""
+    peer.write("MESH/nummaterial_velocity_file", "2 1 2700 6000 3500 20 20 0\n")
+    peer.switch_on("ANISOTROPY", more=LOSS)
+    one_solid = ["--set=attenuation.solids=1", "--set=attenuation.band=[1e4, 1.001e4]"]
+    # Its strength y gives Q = (1 - y/2)/(y/2) at its own frequency.
+    speeds = np.sqrt(1 - 2 / 21) * np.array([6000, 3500])
+    assert error(peer.run(*one_solid), peer.run(uniform(2700, *speeds))) < 1e-3
+
+
 @pytest.mark.parametrize("loss", ["", LOSS])
 def test_a_point_takes_the_nearest_value_of_a_sep_model_and_the_q_of_its_material(peer, loss):
     peer.write("MESH/nummaterial_velocity_file", "2 1 2700 6000 3500 9999 30 0\n")
     write_sep_model(peer.path / "sep")
+    peer.write("sep/rho.H", (peer.path / "sep/rho.H").read_text() + "o1=-17999\n")
     peer.switch_on(more=f"{loss}MODEL = sep\nSEP_MODEL_DIRECTORY = ./sep")
     expected = peer.run(uniform(2500, 5000, 3000, ", q_mu=30" if loss else ""))
     assert error(peer.run(), expected) < 1e-5
@@ -87,6 +111,7 @@ def test_a_point_takes_the_nearest_value_of_a_sep_model_and_the_q_of_its_materia
     ("old", "new", "message"),
     [
         ("n2=3", "n2=2", "vs.H: n, o and d: must be those of vp.H"),
+        ("o1=-18000", "o1=-8000", "vs.H: n, o and d: must be those of vp.H"),
         ("native_float", "xdr_float", "must be native_float"),
         ("n1=2", "n1 = 2", "n1: must be there, as n1=NUMBER"),
         ("vs.H@", "vp.H@", "vs from 0 to 0.866 vp"),
