@@ -49,6 +49,30 @@ def test_the_waves_leave_and_none_grow(starsem, case, device, materials, warning
     assert last < second < 0.05 * first
 
 
+@pytest.mark.parametrize(
+    ("changes", "warning"),
+    [
+        (["pml.elements=1"], "only 1 times as thick"),
+        (["mesh.elements=[6, 1, 3]", "pml.elements=3"], "only 1 times as thick"),
+        (['boundary.pml=["xmin", "xmax"]'], "two opposite sides reflect"),
+    ],
+    ids=["thin", "narrow elements", "plate"],
+)
+def test_a_layer_that_could_not_bear_its_damping_stays_stable(starsem, case, changes, warning):
+    case.write_text(SLAB.format(ROCK).replace("6000\n", "12000\n").replace("0.4", "0.8"))
+    changes = [*changes, 'output.fields=["velocity"]']
+    assert warning in starsem("run", case, "--cpus=1", *(f"--set={c}" for c in changes)).stderr
+    first, second, last = (abs(part).max() for part in np.split(samples(starsem), 3, axis=1))
+    assert last < second < 0.05 * first
+
+
+def test_a_box_of_narrow_elements_gets_more_of_them(starsem, case):
+    case.write_text(SLAB.format(ROCK).replace("[2, 1, 3]", "[6, 1, 3]"))
+    result = starsem("check", case)
+    assert f"{(6 + 2 * 12) * (3 + 4)} elements" in result.stdout
+    assert "PML" not in result.stderr
+
+
 @pytest.mark.usefixtures("all_media")
 @pytest.mark.parametrize("scheme", ["newmark", "stormer3"])
 def test_a_run_resumes_on_other_ranks_and_blocks(starsem, case, device, scheme):

@@ -5,15 +5,21 @@
 #include <algorithm>
 #include <numbers>
 
+#include "mesh/geometry/quality.hpp"
+
 namespace starsem::io {
 namespace {
 
 using mesh::GlobalId;
 using mesh::Point;
 
-constexpr int default_pml_elements = 4;
+/// In a layer that is thinner, against its elements' longest edges, the full damping would make the
+/// mesh's own waves grow.
+constexpr int edges_across_pml = 4;
 /// Friction takes half its rate off a wave's growth; the rest is a margin.
 constexpr double friction_for_backwardness = 3;
+/// About the largest backwardness of the waves that a plate guides.
+constexpr double backwardness_of_plates = 0.04;
 
 Section pml_section(const Section& root) {
   return {root.get("pml", toml::table{}), {"elements", "thickness", "frequency", "friction"}};
@@ -41,12 +47,28 @@ Point nearest_within(const mesh::Bounds& bounds, Point x) {
   return x;
 }
 
+double width_at(const mesh::Box& box, int side) {
+  const int axis = side / 2;
+  const GlobalId last = side % 2 == 0 ? 0 : box.elements[axis] - 1;
+  return box.plane(axis, last + 1) - box.plane(axis, last);
+}
+
+/// Enough of the elements at one side for the full damping. `widening` is that of a box that
+/// coarsens.
+GlobalId usual_count(const mesh::Box& box, int side, double widening) {
+  constexpr double most = 16;
+  double longest = (side == 5 ? 1 : widening) * std::max(width_at(box, 0), width_at(box, 2));
+  for (GlobalId k = 0; k < box.elements[2] && side < 4; ++k)
+    longest = std::max(longest, box.plane(2, k + 1) - box.plane(2, k));
+  const double width = (side < 4 ? widening : 1) * width_at(box, side);
+  return std::llround(std::min(most, edges_across_pml * std::max(1.0, longest / width)));
+}
+
 /// So many more elements at one side, as wide as those that were there. Returns their thickness.
 double widen(mesh::Box& box, int side, GlobalId count) {
   const int axis = side / 2;
   const bool is_low = side % 2 == 0;
-  const GlobalId last = is_low ? 0 : box.elements[axis] - 1;
-  const double width = box.plane(axis, last + 1) - box.plane(axis, last);
+  const double width = width_at(box, side);
   std::vector<double>& levels = box.levels;
   for (GlobalId i = 0; i < count && axis == 2 && !levels.empty(); ++i) {
     levels.insert(is_low ? levels.begin() : levels.end(),
@@ -101,13 +123,14 @@ double given_thickness(const Entry& entry, int side) {
 struct LayerSample {
   double backwardness = 0;  ///< the largest
   double slowest_shear = HUGE_VAL, fastest_shear = 0;
-  double fewest_elements = HUGE_VAL;  ///< that would fill its thickness
+  double fewest_elements = HUGE_VAL;  ///< that would fill its thickness, by their longest edges
 
   void add_shape(const waves::Pml& pml, const mesh::Element& element, waves::PmlAxes axes) {
     for (int a = 0; a < 3; ++a) {
       if ((axes >> a & 1) == 0) continue;
-      const double thickness = std::max(pml.thickness[2 * a], pml.thickness[2 * a + 1]);
-      fewest_elements = std::min(fewest_elements, thickness / (2 * element.reach()[a]));
+      const bool is_high = element.centre()[a] + element.reach()[a] > pml.inner.high[a];
+      fewest_elements = std::min(fewest_elements, pml.thickness[2 * a + (is_high ? 1 : 0)] /
+                                                      mesh::quality_of(element).longest_edge);
     }
   }
 };
@@ -141,18 +164,37 @@ LayerSample sample_layer(const Reading& input) {
   return sample;
 }
 
-void warn_of_echoes(const LayerSample& sample, Reading& input) {
+/// Whether waves reflect at both ends of some axis, and so are guided into the layer.
+bool is_in_plate(const Reading& input) {
+  std::array<bool, 3> is_open = input.box.periodic;
+  for (const char* condition : {"pml", "absorbing"}) {
+    for (const int face : input.problem.faces_of(condition)) {
+      const auto* side = std::ranges::find(mesh::box_faces, input.boundary_names[face]);
+      if (side == mesh::box_faces.end()) return false;
+      is_open[(side - mesh::box_faces.begin()) / 2] = true;
+    }
+  }
+  return std::ranges::count(is_open, false) > 0;
+}
+
+void warn_of_echoes(const LayerSample& sample, bool guides, Reading& input) {
   const auto warn = [&](const std::string& text) {
     input.warnings.push_back(fmt::format("{}: {}", input.problem.origin, text));
   };
   constexpr const char* remedy = "Friction keeps it stable, but echoes more than the layer alone.";
   if (sample.backwardness > 0)
     warn(fmt::format("the anisotropy in the PML would make waves grow there. {}", remedy));
+  if (guides) {
+    warn(fmt::format("two opposite sides reflect, and guide waves that would grow in the PML. {}",
+                     remedy));
+  }
   if (input.problem.pml.softness_of(sample.slowest_shear) > 0)
     warn(fmt::format("soft rock on hard rock can make waves grow in the PML. {}", remedy));
   if (sample.fewest_elements < 1.9) {
-    warn(fmt::format("the PML is only {:.2g} elements thick, so it echoes; give it three or more.",
-                     sample.fewest_elements));
+    warn(
+        fmt::format("the PML is only {:.2g} times as thick as its elements are long, so it echoes; "
+                    "make that three or more.",
+                    sample.fewest_elements));
   }
 }
 
@@ -182,13 +224,15 @@ void warn_of_those_within(const Points& points, const char* what, Reading& input
 void add_pml_to_box(const Section& root, std::vector<GlobalId>& coarsenings, Reading& input) {
   const std::vector<int> sides = pml_sides(root, input);
   if (sides.empty() || pml_section(root).find("thickness")) return;
-  const GlobalId count = pml_section(root).get("elements", default_pml_elements).integer(1, 100);
+  const std::optional<Entry> given = pml_section(root).find("elements");
   if (sides.back() == 5 && root.table()["mesh"]["topography"])
     root["boundary"].refuse("pml has zmax, which would bury the topography; leave one out");
   const mesh::Box stated = input.box;
   std::array<double, 6> thickness{};
   for (const int side : sides) {
     // The widest elements of a box that coarsens make the count.
+    const GlobalId count =
+        given ? given->integer(1, 100) : usual_count(stated, side, 1 << coarsenings.size());
     thickness[side] = widen(input.box, side, side < 4 ? count << coarsenings.size() : count);
     for (GlobalId& plane : coarsenings) plane += side == 4 ? count : 0;
   }
@@ -278,13 +322,17 @@ void tune_pml(const Section& root, Reading& input) {
   readers.together([&] { sample = sample_layer(input); });
   sample = {readers.max(sample.backwardness), readers.min(sample.slowest_shear),
             readers.max(sample.fastest_shear), readers.min(sample.fewest_elements)};
-  pml.speed = input.fastest_speed;
+  pml.speed = input.fastest_speed * std::min(1.0, sample.fewest_elements / edges_across_pml);
   pml.shear_speed = sample.fastest_shear;
   pml.frequency = section.get("frequency", likely_frequency(input)).positive();
-  const Entry friction = section.get("friction", friction_for_backwardness * sample.backwardness);
+  // SPECFEM3D's shift falls to 0 across its layer, so its users give what would be too much here.
+  if (input.specfem_folders) pml.frequency = std::min(pml.frequency, likely_frequency(input));
+  const bool guides = sample.fastest_shear > 0 && is_in_plate(input);
+  const double backwardness = sample.backwardness + (guides ? backwardness_of_plates : 0);
+  const Entry friction = section.get("friction", friction_for_backwardness * backwardness);
   pml.friction = friction.number();
   if (pml.friction < 0) friction.refuse("must be 0 or more");
-  warn_of_echoes(sample, input);
+  warn_of_echoes(sample, guides, input);
   warn_of_those_within(input.problem.sources, "sources", input);
   warn_of_those_within(input.problem.receivers, "receivers", input);
 }
