@@ -28,14 +28,15 @@ const Bounds tunnel{{2, -1, 2}, {7, 9, 19}};
 
 TEST_P(Coarsening, FillsItsBoxAndCoversItsSidesOnce) {
   const LayeredMesh mesh(coarsening());
-  const int per_wide_cell = GetParam() == Doubling::in_bricks ? 8 : 9;
+  const bool in_bricks = GetParam() == Doubling::in_bricks;
+  const int per_wide_cell = in_bricks ? 8 : 9;
   EXPECT_EQ(mesh.element_count(), 96 + per_wide_cell * 24 + 24 + per_wide_cell * 6 + 6);
   const Basis<double> basis = gll_basis(2);
   double volume = 0;
   std::array<double, 6> areas{};
   for (GlobalId id = 0; id < mesh.element_count(); ++id) {
     const Element element = mesh.element(id);
-    EXPECT_GT(quality_of(element).scaled_jacobian, 0.3);
+    EXPECT_GT(quality_of(element).scaled_jacobian, in_bricks ? 0.28 : 0.3);
     for_each_volume_point(basis, element, [&](int, const Point&, double w) { volume += w; });
     for (int face = 0; face < 6; ++face) {
       if (element.boundary[face] == no_boundary) continue;

@@ -37,7 +37,8 @@ std::vector<CountedLayer> read_counted_layers(const Section& mesh, const mesh::B
     const double slack = mesh::level_tolerance * thickness;
     if (!std::isnormal(slack) || low < box.origin.z - slack || high > top + slack)
       range.refuse(fmt::format("must be in the flat box, from {} to {}", box.origin.z, top));
-    if ((total += count) > max_elements_per_axis)
+    total += count;
+    if (total > max_elements_per_axis)
       list->refuse(fmt::format("the limit is {} layers of elements", max_elements_per_axis));
     layers.push_back({low, high, thickness});
   }

@@ -108,9 +108,9 @@ Material read_medium(const Section& section, Reading& input) {
   if (section.find("profile")) return read_profile(with_only({"profile", "lossless"}), input);
   if (section.find("model"))
     return {read_model_file(input.path_at(with_only({"model"}), "model"), input), {}};
-  const Medium medium = read_elasticity(section);
   if (section.find("stiffness")) input.problem.is_transverse = false;
-  return {[medium](const mesh::Element& /*element*/, const mesh::Point& /*x*/) { return medium; },
+  return {[medium = read_elasticity(section)](const mesh::Element& /*element*/,
+                                              const mesh::Point& /*x*/) { return medium; },
           {}};
 }
 
@@ -145,7 +145,7 @@ Material read_material(const Section& section, Reading& input) {
   if ((loss.any() || olsen) && vs && vs->number() == 0)
     section.refuse("a fluid does not attenuate here; leave out q_mu and q_kappa, or olsen");
   if (loss.any() && olsen) olsen->refuse("gives Q; leave it out, or q_mu and q_kappa");
-  const Material material = read_medium(section, input);
+  Material material = read_medium(section, input);
   if (!loss.any() && !olsen) return material;
   return {[loss, ratio = olsen ? olsen->positive() : 0, model = material.model](
               const mesh::Element& element, const mesh::Point& x) {

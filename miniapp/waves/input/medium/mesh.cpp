@@ -114,7 +114,7 @@ MeshFile generate(mesh::LayeredBox plan, const Section& section, Reading& input)
   }
   mesh->require_upright(own);
   input.problem.mesh = input.listed = input.layered = mesh;
-  const CornerHeights heights = [mesh](mesh::GlobalId id) { return mesh->heights_over(id); };
+  CornerHeights heights = [mesh](mesh::GlobalId id) { return mesh->heights_over(id); };
   return {mesh, [] { return std::string(); }, [heights] { return heights; }};
 }
 

@@ -43,7 +43,8 @@ void require_in_solids(const std::vector<waves::Source>& sources, const waves::P
   std::ranges::transform(sources, points.begin(), &waves::Source::position);
   const auto kinds = mesh::kinds_at(*problem.mesh, problem.classifier(), points);
   for (std::size_t s = 0; s < sources.size(); ++s) {
-    if (kinds[s] && waves::matter_of(*kinds[s]) == waves::Matter::solid) continue;
+    if (const auto kind = kinds[s]; kind && waves::matter_of(*kind) == waves::Matter::solid)
+      continue;
     throw InputError(
         fmt::format("{}: {} is {}, and the adjoint field alone needs its points in solids; move it",
                     problem.origin, sources[s].name, kinds[s] ? "in a fluid" : "outside the mesh"));

@@ -57,7 +57,7 @@ def test_a_grid_may_run_downwards_and_fall_a_little_short(starsem):
     [
         ([[0, 4], [0, 4], [0, 3]], "covers x from 0 to 4, but its elements reach from 0 to 4000"),
         ([PLAN, PLAN, [-3000, 0]], "covers z from -3000 to 0"),
-        ([PLAN, [2000, 6000], [0, 3000]], "covers y from 2000 to 6000"),
+        ([PLAN, [3200, 6000], [0, 3000]], "covers y from 3200 to 6000"),
     ],
 )
 def test_a_grid_that_misses_its_elements_is_refused(starsem, case, axes, message):
@@ -65,6 +65,11 @@ def test_a_grid_that_misses_its_elements_is_refused(starsem, case, axes, message
     assert message in starsem.refuses("check", "peer")
     write_grid(case.with_name("g"), axes, graded)
     assert message in starsem.refuses("check", case, GRID)
+
+
+def test_a_grid_that_covers_half_is_refused_in_a_box(starsem, case):
+    write_grid(case.with_name("g"), [PLAN, [2000, 6000], [0, 3000]], graded)
+    assert "covers y from 2000 to 6000" in starsem.refuses("check", case, GRID)
 
 
 def test_a_grid_need_cover_only_its_own_elements_unless_it_is_extended(starsem, case):
