@@ -25,6 +25,7 @@
 #include "codelets/waves/points/noise.hpp"
 #include "codelets/waves/points/receivers.hpp"
 #include "codelets/waves/points/sources.hpp"
+#include "codelets/waves/update/substeps.hpp"
 
 namespace starsem::codelets::references {
 
@@ -64,6 +65,9 @@ void add_references(Registry& registry) {
       registry);
   add<Target, PmlInertia<Real, Vec3<Real>>, PmlInertia<Real, Real>, PmlCoupleFluid<Real>,
       PmlCoupleSolid<Real>>(registry);
+  add<Target, HandOver<Real, Vec3<Real>>, HandOver<Real, Real>, StashLevel<Real, Vec3<Real>>,
+      StashLevel<Real, Real>, Substep<Real, Vec3<Real>>, Substep<Real, Real>, PickNodes<Real>>(
+      registry);
   add<Target, Film<Real, UpdateSolid<Real>>, Film<Real, UpdateFluid<Real>>>(registry);
   add<Target, Strain<Real>, KernelAcoustic<Real>, KernelElastic<Real>, KernelInertia<Real>,
       KernelViscoelastic<Real>, KernelViscoelastic<Real, Half>, KernelAnisotropic<Real>,

@@ -25,8 +25,8 @@ std::vector<std::int32_t> partition_graph(
     std::array<idx_t, METIS_NOPTIONS> options{};
     METIS_SetDefaultOptions(options.data());
     options[METIS_OPTION_SEED] = 1;
-    options[METIS_OPTION_UFACTOR] = 10;  // an imbalance of 1%
-    idx_t constraints = 1;
+    idx_t constraints = std::max<idx_t>(1, static_cast<idx_t>(costs.size() / count));
+    options[METIS_OPTION_UFACTOR] = constraints == 1 ? 10 : 30;  // the imbalance, in thousandths
     idx_t parts = blocks;
     idx_t cut = 0;
     std::vector<idx_t> part(count);

@@ -25,11 +25,14 @@ void read_step(const Section& section, TimeSettings& time) {
   }
 }
 
-double default_time_step(double limit) {
-  constexpr double margin = 0.05;
-  const double dt = (1 - margin) * limit;
+double in_three_digits(double dt) {
   const double scale = std::pow(10, 2 - std::floor(std::log10(dt)));
   return std::floor(dt * scale) / scale;
+}
+
+double default_time_step(double limit) {
+  constexpr double margin = 0.05;
+  return in_three_digits((1 - margin) * limit);
 }
 
 double stable_step(const TimeSettings& time, double stability_limit) {

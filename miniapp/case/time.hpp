@@ -14,8 +14,9 @@ struct TimeSettings {
   std::optional<double> dt;
   std::int64_t steps = 0;  ///< 0 if the duration is given
   double duration = 0;
-  std::string dt_place;  ///< for messages
-  double date = 0;       ///< of t = 0, in seconds since 1970
+  std::string dt_place;           ///< for messages
+  double date = 0;                ///< of t = 0, in seconds since 1970
+  bool takes_local_steps = true;  ///< waves do, where those pay
 };
 
 class Section;
@@ -25,7 +26,10 @@ void read_length(const Section& section, TimeSettings& time);
 /// `dt`, if it is there.
 void read_step(const Section& section, TimeSettings& time);
 
-/// A stability limit less a margin, cut to three digits.
+/// Cuts off the others.
+double in_three_digits(double dt);
+
+/// A stability limit less a margin, in three digits.
 double default_time_step(double limit);
 
 /// The case's dt, or else the default. Throws InputError if it is above the limit.

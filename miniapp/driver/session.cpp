@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include "miniapp/runtime/graph/watcher.hpp"
+#include "miniapp/runtime/machine/free_memory.hpp"
 #include "miniapp/waves/domain/new_model.hpp"
 #include "miniapp/waves/input/case_file.hpp"
 #include "miniapp/waves/input/checks.hpp"
 #include "miniapp/waves/run/workload.hpp"
 #include "miniapp/waves/smoothing/smoothing.hpp"
+#include "miniapp/waves/stepping/local_steps.hpp"
+#include "miniapp/waves/stepping/stability.hpp"
 
 namespace starsem::driver {
 namespace {
@@ -58,8 +61,9 @@ class SessionIn : public Session {
     std::swap(own.model, next);
     simulation_.body.set_model();
     try {
-      if (limit < axis.dt) limit = waves::stability_limit(simulation_.body);
-      if (limit < axis.dt) {
+      const bool is_local = simulation_.body.levels && waves::fit_levels(simulation_.body, axis.dt);
+      if (limit < axis.dt && !is_local) limit = waves::stability_limit(simulation_.body);
+      if (limit < axis.dt && !is_local) {
         throw InputError(fmt::format(
             "the model: it is stable only up to a time step of {:.4g} s; set time.dt below that",
             limit));

@@ -62,6 +62,10 @@ toml::table translate_time(const ParFile& given) {
   const double every = given.number("NTSTEP_BETWEEN_OUTPUT_SAMPLE", "1");
   const double steps = given.number("NSTEP");
   const bool has_lddrk = given.is_on("USE_LDDRK");
+  // Under LTS_MODE, DT is the finest step. Files of sources and adjoint sources still count in it.
+  if (given.is_on("LTS_MODE") && !has_lddrk && !is_of_noise(given) &&
+      given.number("SIMULATION_TYPE", "1") == 1 && !given.is_on("USE_EXTERNAL_SOURCE_FILE"))
+    return toml::table{{"duration", steps * given.number("DT")}};
   const double stretch = has_lddrk && given.is_on("INCREASE_CFL_FOR_LDDRK")
                              ? given.number("RATIO_BY_WHICH_TO_INCREASE_IT")
                              : 1;

@@ -100,6 +100,19 @@ void bench_fields(const Invocation& call, const std::string& name) {
   setting.finish(outcome, error);
 }
 
+/// Times as many global steps, and compares how long a second of the waves' time takes.
+void add_gain(const Invocation& call, const runtime::Engine& engine, waves::WaveWorkload waves,
+              workloads::Summary& local) {
+  waves.time.takes_local_steps = false;
+  waves.time.dt.reset();
+  const workloads::Summary global =
+      time_waves(call, engine, waves, local.precision).outcome.summary;
+  local.figures.emplace_back("global_dt", global.axis.dt);
+  local.figures.emplace_back("global_ns_per_element_step", global.ns_per_element_step());
+  local.figures.emplace_back("gain", global.ns_per_element_step() / global.axis.dt /
+                                         (local.ns_per_element_step() / local.axis.dt));
+}
+
 }  // namespace
 
 std::string bench_purpose() {
@@ -143,7 +156,8 @@ void bench(Invocation& call) {
   const waves::WaveWorkload waves =
       wave_benchmark(call, workload, std::move(input), settings.storage);
   const Bench setting(call);
-  const WaveTiming timing = time_waves(call, setting.machine.engine(), waves, settings.precision);
+  WaveTiming timing = time_waves(call, setting.machine.engine(), waves, settings.precision);
+  if (workload == "lts") add_gain(call, setting.machine.engine(), waves, timing.outcome.summary);
   setting.finish(timing.outcome, timing.check());
 }
 

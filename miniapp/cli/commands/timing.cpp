@@ -40,18 +40,27 @@ WaveTiming time_waves_in(const Invocation& call, const runtime::Engine& engine,
   summary.precision = precision_of<Real>;
   summary.trusted_frequency.reset();
   if (kind == RunKind::forward && solver.run && !summary.rehearsal &&
-      workload.input.problem.scheme == waves::Scheme::newmark) {
+      solver.simulation.levels.empty() && workload.input.problem.scheme == waves::Scheme::newmark) {
     const double bytes =
         waves::bytes_per_step(dynamic_cast<waves::Forward<Real>&>(*solver.run).field) /
         static_cast<double>(summary.elements);
     summary.figures = {{"bytes_per_element_step", bytes},
                        {"gigabytes_per_second", bytes / summary.ns_per_element_step()}};
   }
+  if (!solver.simulation.levels.empty())
+    summary.figures.emplace_back("ideal_gain", solver.simulation.ideal_gain());
   solver.run.reset();
   std::vector<double> got = waves::fingerprint(solver.simulation.over(solver.axis), kind);
   got.back() = waves::early_norm(call.world(), solver.seismograms);
-  const auto check = [&engine, &workload, got, kind, axis = summary.axis] {
+  const auto check = [&engine, &workload, got, kind, axis = summary.axis,
+                      is_local = !solver.simulation.levels.empty()] {
     const runtime::Engine reference = reference_for(engine);
+    if (is_local) {
+      io::TimeSettings time = workload.time;
+      time.dt = axis.dt;
+      const waves::Simulation<Real> same(reference, workload.input, time, kind);
+      return largest_difference(got, waves::fingerprint(same.over(axis), kind));
+    }
     const waves::Scene<Real> scene(reference, workload.input.problem);
     return largest_difference(got, waves::fingerprint(scene.over(axis), kind));
   };

@@ -52,6 +52,12 @@ void add_ocean(Wavefield<Real>& field, const std::set<int>& faces,
         wet.push_back(ocean_node(field, b, first_tracked(b) + i, waters[b][i]));
     }
     if (wet.empty()) continue;
+    field.solids[b].added_mass = [all = std::move(waters[b]),
+                                  first = first_tracked(b)](std::size_t node) {
+      if (node < first || all[node - first].mass == 0) return Sym3<double>{};
+      const Point area = cast<double>(all[node - first].area);
+      return (all[node - first].mass / dot(area, area)) * outer(area, area);
+    };
     const auto& nodes = field.fields.declare("ocean", domain.engine.place_of(b), wet);
     field.add_at({}, stage::constrain, Matter::solid, b,
                  [load, &nodes, &solid = field.solids[b]](Task& task, const Step& /*step*/) {

@@ -37,6 +37,22 @@ Problem roughened(Problem problem, const mesh::Box& box) {
   return problem;
 }
 
+constexpr double contrast = 9;
+
+/// Slows a box's medium but for a hard body, which touches the top away from its middle. The speeds
+/// fall as one over the distance from there, so every level has elements of all its range.
+Problem with_hard_body(Problem problem, const mesh::Box& box) {
+  problem.model = [base = problem.model, box](const mesh::Element& element, const Point& x) {
+    const Point from_body{x.x / box.size.x - 0.42, x.y / box.size.y - 0.56, x.z / box.size.z - 1};
+    const double speed = std::clamp(0.38 / mesh::length(from_body), 1.0, contrast) / contrast;
+    Medium medium = base(element, x);
+    medium.kappa *= speed * speed;
+    medium.mu *= speed * speed;
+    return medium;
+  };
+  return problem;
+}
+
 constexpr std::string_view fault =
     "xx = -0.6e15, yy = -0.4e15, zz = 1e15, xy = -0.5e15, xz = -0.7e15, yz = -0.3e15";
 
@@ -88,10 +104,11 @@ receiver = [{{ name = "XX.S1", position = {} }}, {{ name = "XX.S2", position = {
 [[source]]
 position = {}
 moment = {{ {} }}
-wavelet = {{ type = "ricker", frequency = 1, delay = 1.2 }})",
+wavelet = {{ type = "ricker", {} }})",
       at(1, 1, 1), fmt::join(grid, ", "), material, steps, at(0.72, 0.61, 1), at(0.26, 0.21, 1),
       at(0.48, 0.77, 0.71), at(0.77, 0.33, 0.3), at(0.39, 0.46, 0.53),
-      is_fluid ? "xx = 1e12, yy = 1e12, zz = 1e12" : fault);
+      is_fluid ? "xx = 1e12, yy = 1e12, zz = 1e12" : fault,
+      name == "lts" ? "frequency = 0.02, delay = 60" : "frequency = 1, delay = 1.2");
 }
 
 }  // namespace
@@ -101,6 +118,11 @@ io::Case benchmark_case(std::string_view name, const mesh::GridIndex& grid, int 
   const std::string text = name == "globe" ? globe_text(grid, steps) : box_text(name, grid, steps);
   io::Case input = io::read_case(io::parse_document(text, "the benchmark", changes.overrides));
   if (name != "globe" && changes.is_rough) input.problem = roughened(input.problem, input.box);
+  if (name == "lts") {
+    input.problem = with_hard_body(input.problem, input.box);
+    input.resolved_frequency /= contrast;
+    input.time.duration = 400;  // The step is chosen for a run so long, of which a part is timed.
+  }
   if (changes.listing) {
     input.problem.mesh = std::make_shared<mesh::ListedMesh>(
         mesh::list_box(input.box, mesh::ripple(input.box), *changes.listing));

@@ -9,7 +9,7 @@
 namespace starsem::waves {
 
 inline const std::vector<std::string_view> benchmark_names{"elastic", "attenuation", "acoustic",
-                                                           "adjoint", "globe"};
+                                                           "adjoint", "globe",       "lts"};
 
 struct BenchmarkChanges {
   std::vector<std::string> overrides{};  ///< each is the argument of a `--set`

@@ -1,5 +1,9 @@
 #include "miniapp/waves/checks/fixtures.hpp"
 
+#include "miniapp/waves/domain/levels/levels.hpp"
+#include "miniapp/waves/stepping/local_steps.hpp"
+#include "starsem/error.hpp"
+
 namespace starsem::verification {
 
 Problem rock_box(const mesh::GridIndex& elements, const std::array<bool, 3>& periodic) {
@@ -43,6 +47,22 @@ Problem marine_problem(Scheme scheme) {
   problem.receivers = {{"XX.ROCK", {marine_receivers_x, 1700, 1600}},
                        {"XX.SEA", {marine_receivers_x, 1300, 2350}}};
   return problem;
+}
+
+Problem graded_problem(int across) {
+  Problem problem = marine_problem();
+  const mesh::Box box{.origin = {0, 0, -1600},
+                      .size = {1000.0 * across, 1000.0 * across, 4600},
+                      .elements = {across, across, 9},
+                      .levels = {-1600, -800, 0, 800, 1550, 1900, 2000, 2050, 2500, 3000}};
+  problem.mesh = std::make_shared<mesh::BoxMesh>(box, mesh::ripple(box));
+  if (across < 3) static_cast<waves::Shot&>(problem) = {};
+  return problem;
+}
+
+void add_levels(Scene<double>& scene, double dt) {
+  if (!waves::fit_levels(scene.body, dt) || scene.body.levels->counts.size() < 3)
+    throw NumericalError("the check has fewer than three stable levels");
 }
 
 std::vector<waves::Trace> traces_of(const std::vector<waves::Seismogram>& seismograms,

@@ -35,6 +35,14 @@ Problem marine_problem(Scheme scheme = Scheme::newmark);
 inline constexpr TimeAxis marine_axis{0, 0.005, 400};
 inline constexpr double marine_receivers_x = 2300;
 
+/// The same, deeper and so many elements across, with thin layers on both sides of the sea floor.
+/// At its axis' step the rock has four levels, and the water two.
+Problem graded_problem(int across = 3);
+inline constexpr TimeAxis graded_axis{0, 0.009, 300};
+
+/// Throws NumericalError unless it has three levels or more at that step.
+void add_levels(Scene<double>& scene, double dt);
+
 using Seismograms = std::vector<waves::Seismogram>;
 using Signal = std::vector<Point>;
 using Quantity = Point codelets::Sample<double>::*;

@@ -85,6 +85,14 @@ double predicted_slope(const waves::Kernels& kernels, const Change& change) {
   return slope;
 }
 
+/// At graded_axis' step, it takes local steps.
+struct Stepped : Scene<double> {
+  Stepped(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis)
+      : Scene(engine, problem) {
+    if (axis.dt == graded_axis.dt) add_levels(*this, axis.dt);
+  }
+};
+
 /// Gives the seismograms of a body.
 using Simulate = std::function<Seismograms(const Scene<double>&)>;
 
@@ -99,7 +107,7 @@ double slope_error(const runtime::Engine& engine, const Problem& problem, const 
   for (const Change& change : changes) {
     std::vector<double> slopes(misfits.size());
     for (const double size : {-step, step}) {
-      const Scene<double> other(engine, perturbed(problem, change, size));
+      const Stepped other(engine, perturbed(problem, change, size), axis);
       const Seismograms seismograms = run(other);
       for (std::size_t m = 0; m < misfits.size(); ++m)
         slopes[m] += total_misfit(other.survey, misfits[m](seismograms, axis)) / (2 * size);
@@ -114,7 +122,7 @@ double slope_error(const runtime::Engine& engine, const Problem& problem, const 
 double gradient_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
                       const std::vector<waves::Misfit>& misfits,
                       const std::vector<Change>& changes) {
-  const Scene<double> body(engine, problem);
+  const Stepped body(engine, problem, axis);
   std::vector<waves::Kernels> kernels;
   kernels.reserve(misfits.size());
   for (const waves::Misfit& misfit : misfits)
@@ -133,8 +141,8 @@ std::vector<Change> changes_of(Matter matter, std::initializer_list<kernel::Inde
 /// Against the seismograms of a model that differs by a tenth.
 double waveform_error(const runtime::Engine& engine, const Problem& problem, const TimeAxis& axis,
                       const std::vector<Change>& changes, bool has_pressure) {
-  const Scene<double> other(
-      engine, perturbed(problem, {Matter::solid, kernel::beta, changes[0].bump}, -0.1));
+  const Stepped other(
+      engine, perturbed(problem, {Matter::solid, kernel::beta, changes[0].bump}, -0.1), axis);
   const std::vector<waves::Seismogram> data = waves::run_forward(other.over(axis));
   std::vector misfits{waves::waveform_misfit(traces_of(data, {0, 1, 2}))};
   if (has_pressure)
@@ -239,6 +247,17 @@ Findings pml_gradient(const runtime::Engine& engine) {
            waveform_error(engine, problem, {0, 0.008, 300}, changes, true), 1e-6}};
 }
 
+/// The kernels leave out how the sub-steps change with the model in the fourth order of Δt.
+Findings lts_gradient(const runtime::Engine& engine) {
+  using namespace kernel;
+  std::vector<Change> changes =
+      changes_of(Matter::fluid, {rho, kappa}, changes_of(Matter::solid, {rho, kappa, mu}));
+  for (Change& change : changes)
+    change.bump = [](const Point& x) { return x.z > 0 ? box_bump(x) : 0; };
+  return {{"rho, kappa and mu with differences, in four levels",
+           waveform_error(engine, graded_problem(), graded_axis, changes, true), 1e-4}};
+}
+
 Findings globe_gradient(const runtime::Engine& engine) {
   using namespace kernel;
   const std::vector<Change> density{{Matter::solid, rho}, {Matter::fluid, rho}};
@@ -324,6 +343,7 @@ Findings noise(const runtime::Engine& engine) {
 const CheckList gradient_checks(4, {{"gradient", in_fp64<gradient>},
                                     {"marine-gradient", in_fp64<marine_gradient>},
                                     {"pml-gradient", in_fp64<pml_gradient>},
+                                    {"lts-gradient", in_fp64<lts_gradient>},
                                     {"traveltime", in_fp64<traveltime>}});
 const CheckList late_checks(8, {{"globe-gradient", in_fp64<globe_gradient>},
                                 {"noise", in_fp64<noise>}});

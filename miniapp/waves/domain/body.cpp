@@ -1,9 +1,8 @@
 #include "miniapp/waves/domain/body.hpp"
 
-#include <bit>
-
 #include "mesh/geometry/quadrature.hpp"
 #include "mesh/host/parallel.hpp"
+#include "miniapp/waves/domain/levels/levels.hpp"
 
 namespace starsem::waves {
 namespace {
@@ -17,17 +16,9 @@ void fill_geometry(const Cells<Real>& cells) {
   const View<Hexahedron<Real>> shapes = cells.shape.fill();
   const View<Pair<Real>> metrics = cells.metrics.fill();
   const auto fill = [&](std::size_t e) {
-    const mesh::Element& element = domain.blocks[group.block].elements[group.first + e];
-    const Hexahedron<double>& h = element.shape;
-    shapes[e] = {cast<Real>(h.centre),   cast<Real>(h.xi),         cast<Real>(h.eta),
-                 cast<Real>(h.xi_eta),   cast<Real>(h.zeta),       cast<Real>(h.xi_zeta),
-                 cast<Real>(h.eta_zeta), cast<Real>(h.xi_eta_zeta)};
+    store_geometry(domain, domain.blocks[group.block].elements[group.first + e], e, shapes,
+                   metrics);
     std::ranges::copy(domain.nodes_of(group.block, group.first + e), &nodes[e * points]);
-    if (metrics.empty()) return;
-    mesh::for_each_reference_point(domain.basis, [&](int point, const Point& r, double /*weight*/) {
-      store_planes(metrics, {e, point, points},
-                   std::bit_cast<std::array<double, 10>>(element.metric(r)));
-    });
   };
   mesh::for_each_in_parallel(group.size, fill);
 }
@@ -80,6 +71,7 @@ void Body<Real>::set_model() {
   }
   if (domain.has_both_matters()) weigh_contacts();
   constants.allocate();
+  if (levels) levels->set_model();
 }
 
 template <class Real>
@@ -114,10 +106,8 @@ void Body<Real>::add_volume(Material<Real>& material, std::span<double> sums) co
         domain.sample(group, group.first + e, media, volumes);
         store(e, media);
         for (std::size_t p = 0; p < points; ++p) {
-          const double c = domain.region.fluid_weight(media[p]);
-          const double inertia =
-              group.matter() == Matter::solid ? media[p].density : c * c / media[p].kappa;
-          point_mass[e * points + p] = static_cast<Real>(volumes[p] * inertia);
+          point_mass[e * points + p] =
+              static_cast<Real>(volumes[p] * domain.region.inertia(media[p]));
         }
       }
     });

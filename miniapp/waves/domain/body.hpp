@@ -13,6 +13,9 @@ inline constexpr PerMatter<codelets::NodalLayout> layouts{{3, 4}, {1, 1}};
 template <class T>
 using AtNodes = PerMatter<std::vector<mesh::RawVector<T>>>;
 
+template <class Real>
+class Levels;
+
 /// A domain with its model, in one precision: all that no step changes in
 ///   M ü + C u̇ + K u = f − χ̈ n W_s,   M_f χ̈ + C_f χ̇ + K_f χ = f_χ + u·n W_s.
 template <class Real>
@@ -44,6 +47,7 @@ class Body {
   std::vector<Field<codelets::Contact<Real>>*> contacts;   ///< of each block
   /// At the tracked nodes of each block that has some of the PML.
   PerMatter<std::vector<Field<codelets::PmlDamping>*>> pml_damping;
+  std::shared_ptr<Levels<Real>> levels;  ///< if some elements take sub-steps
 
  private:
   void set_block(std::size_t b, bool needs_geometry);

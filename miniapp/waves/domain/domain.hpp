@@ -107,6 +107,7 @@ struct Domain {
                       const std::function<std::int64_t(LocalId)>& item) const;
   /// An item for each point; or so many planes of them, as storage.hpp lays those out.
   Extent at_points(const Group& group) const;
+  Extent at_points(std::size_t block, std::span<const LocalId> elements) const;
   Extent in_planes(const Group& group, std::size_t planes) const;
 
   const runtime::Engine& engine;

@@ -73,6 +73,20 @@ Extent Domain::at_points(const Group& group) const {
                  [=](std::size_t e, std::size_t point) { return e * points + point; });
 }
 
+Extent Domain::at_points(std::size_t block, std::span<const LocalId> elements) const {
+  const std::size_t points = basis.points_per_element();
+  const auto rows_of = [=, this](std::size_t i) {
+    const Group alone{nullptr, 0, block, static_cast<std::size_t>(elements[i]), 1, false};
+    return in_rows(*this, list(block, elements.size() * points), "point_", alone, 1,
+                   [=](std::size_t /*e*/, std::size_t point) { return i * points + point; });
+  };
+  Extent extent = rows_of(0);
+  extent.for_each = [=](const Extent::Visit& visit) {
+    for (std::size_t i = 0; i < elements.size(); ++i) rows_of(i).for_each(visit);
+  };
+  return extent;
+}
+
 /// An element's rows hold its planes one after another, without their padding.
 Extent Domain::in_planes(const Group& group, std::size_t planes) const {
   const std::size_t points = basis.points_per_element();

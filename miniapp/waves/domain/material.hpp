@@ -1,6 +1,9 @@
 // What a group of elements keeps on its worker: its geometry, and its material.
 #pragma once
 
+#include <bit>
+
+#include "mesh/geometry/quadrature.hpp"
 #include "miniapp/waves/domain/domain.hpp"
 #include "starsem/fields.hpp"
 #include "starsem/storage.hpp"
@@ -63,6 +66,21 @@ void store_planes(View<Pair<Real>> planes, const PointInRun& at,
     planes[at.index(plane, Count / 2)] = {static_cast<Real>(numbers[2 * plane]),
                                           static_cast<Real>(numbers[2 * plane + 1])};
   }
+}
+
+/// Makes an element the e-th of a run. The metrics are empty unless that is curved.
+template <class Real>
+void store_geometry(const Domain& domain, const mesh::Element& element, std::size_t e,
+                    View<Hexahedron<Real>> shapes, View<Pair<Real>> metrics) {
+  const Hexahedron<double>& h = element.shape;
+  shapes[e] = {cast<Real>(h.centre),   cast<Real>(h.xi),         cast<Real>(h.eta),
+               cast<Real>(h.xi_eta),   cast<Real>(h.zeta),       cast<Real>(h.xi_zeta),
+               cast<Real>(h.eta_zeta), cast<Real>(h.xi_eta_zeta)};
+  if (metrics.empty()) return;
+  mesh::for_each_reference_point(domain.basis, [&](int point, const Point& r, double /*weight*/) {
+    store_planes(metrics, {e, point, domain.basis.points_per_element()},
+                 std::bit_cast<std::array<double, 10>>(element.metric(r)));
+  });
 }
 
 /// One rheology in one group. Its constructor declares its constants, and picks its variants.

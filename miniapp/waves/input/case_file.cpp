@@ -127,10 +127,11 @@ void read_one_shot(const Section& root, const Section& time, Reading& input) {
 
 /// All that comes after the medium.
 void read_experiment(const Section& root, Reading& input) {
-  const Section time(root["time"],
-                     {"steps", "duration", "dt", "start", "scheme", "origin_time", "substeps"});
+  const Section time(root["time"], {"steps", "duration", "dt", "start", "scheme", "origin_time",
+                                    "substeps", "local_steps"});
   read_length(time, input.time);
   read_step(time, input.time);
+  if (const auto local = time.find("local_steps")) input.time.takes_local_steps = local->is_true();
   input.problem.scheme =
       static_cast<waves::Scheme>(time.get("scheme", "newmark").choice({"newmark", "stormer3"}));
   if (const std::optional<Entry> data = root.find("data")) read_data(*data, input);
@@ -156,8 +157,8 @@ void read_experiment(const Section& root, Reading& input) {
 Case read_case(Document document, const runtime::World* world) {
   const Section root(document.root(),
                      {"format", "mesh", "globe", "noise", "plane_wave", "adjoint_field", "material",
-                      "attenuation", "ocean", "boundary", "pml", "time", "source", "receiver", "shot",
-                      "data", "window", "output", "snapshots"});
+                      "attenuation", "ocean", "boundary", "pml", "time", "source", "receiver",
+                      "shot", "data", "window", "output", "snapshots"});
   Reading input;
   const InputFiles::Watch watch(input.files);
   const Readers& readers = input.readers = {world};

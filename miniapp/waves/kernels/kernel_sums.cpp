@@ -18,6 +18,7 @@ KernelSums<Real>::KernelSums(const Wavefield<Real>& forward, const Wavefield<Rea
   if (domain_.has(Matter::fluid)) add_fluids();
   if (domain_.region.gravity) add_gravity();
   if (domain_.region.rotation != 0) add_rotation();
+  if (forward.body.levels) add_levels();
 }
 
 template <class Real>
@@ -167,6 +168,7 @@ Kernels KernelSums<Real>::download(std::int64_t stride, double forward_scale,
                                      : reals_of("strain_sums", group.index, weight));
     integrals.anisotropic.push_back(reals_of("anisotropic_sums", group.index, weight));
   }
+  if (forward_.body.levels) settle_levels(integrals.products, weight);
   for (std::size_t b = 0; b < domain_.blocks.size(); ++b)
     integrals.inertia.push_back(corrected(reals_of("inertia_sums", b, weight), 3));
   const int count = !has_anisotropy_               ? kernel::c11

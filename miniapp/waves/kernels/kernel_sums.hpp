@@ -89,6 +89,9 @@ class KernelSums {
   void add_gravity();
   void add_rotation();
   PointValues planet_kernel(double weight) const;
+  // What local steps add to the kernels of stiffness; these are in level_sums.cpp.
+  void add_levels();
+  void settle_levels(KernelIntegrals::Reals& products, double weight) const;
 
   const Wavefield<Real>&forward_, &adjoint_;
   const Domain& domain_ = forward_.domain;

@@ -77,6 +77,14 @@ struct Region {
   bool has_curved() const { return mesh->is_curved() || gravity || rotation != 0; }
   /// A fluid's c: its displacement is c∇χ/ρ, and but for gravity its pressure is −cχ̈.
   double fluid_weight(const Medium& medium) const { return gravity ? medium.density : 1; }
+  double fluid_stiffness(const Medium& medium) const {
+    return fluid_weight(medium) * fluid_weight(medium) / medium.density;
+  }
+  /// The mass per volume; in a fluid, c²/κ plays that part.
+  double inertia(const Medium& medium) const {
+    const double c = fluid_weight(medium);
+    return medium.matter() == Matter::solid ? medium.density : c * c / medium.kappa;
+  }
 
   /// The condition on one of the mesh's faces; null if it is free.
   const Boundary* boundary_at(int face) const {

@@ -22,9 +22,8 @@ class Fluid : public Material<Real> {
     for_each_element([&](std::size_t e, std::span<const Medium> media) {
       for (PointInRun at{e, 0, static_cast<int>(media.size())}; at.point < std::ssize(media);
            ++at.point) {
-        const double c = cells.domain.region.fluid_weight(media[at.point]);
         stiffness[is_in_planes ? at.index(0, 1) : at.index()] =
-            static_cast<Real>(c * c / media[at.point].density);
+            static_cast<Real>(cells.domain.region.fluid_stiffness(media[at.point]));
       }
     });
     stretching_.set_damping();

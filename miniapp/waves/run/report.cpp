@@ -26,6 +26,16 @@ std::string memory_text(const MemoryEstimate& memory, std::int64_t steps) {
                      gpu > 0 ? ", and " + runtime::bytes_text(gpu) + " on GPUs" : "");
 }
 
+void add_levels(Rows& rows, const Stepping& stepping) {
+  if (stepping.levels.empty()) return;
+  rows.emplace_back("Local steps", fmt::format("{} levels; the expected gain is {:.2f}",
+                                               stepping.levels.size(), stepping.expected_gain));
+  for (int level = 0; const double count : stepping.levels) {
+    rows.emplace_back("", fmt::format("{:.0f} elements at {:.6g} s", count,
+                                      std::ldexp(stepping.axis.dt, -level++)));
+  }
+}
+
 /// How well the solids fit each Q.
 void add_attenuation(Rows& rows, const io::Case& input) {
   if (input.losses.empty()) return;
@@ -44,8 +54,9 @@ void add_attenuation(Rows& rows, const io::Case& input) {
 
 }  // namespace
 
-std::string describe(const io::Case& input, const Domain& domain, const TimeAxis& axis,
-                     double stability_limit, Precision precision) {
+std::string describe(const io::Case& input, const Domain& domain, const Stepping& stepping,
+                     Precision precision) {
+  const TimeAxis& axis = stepping.axis;
   const Problem& problem = input.problem;
   const auto memory_for = [&](RunKind kind) {
     return memory_text({domain.engine, problem, precision, kind}, axis.steps);
@@ -58,8 +69,9 @@ std::string describe(const io::Case& input, const Domain& domain, const TimeAxis
                                    worst.shortest_edge, worst.longest_edge, worst.scaled_jacobian)},
       {"Sources", fmt::format("{}", problem.sources.size())},
       {"Receivers", fmt::format("{}", input.stations().size())},
-      {"Stable dt", fmt::format("up to {:.4g} s; the default is {} s", stability_limit,
-                                io::default_time_step(stability_limit))},
+      {"Stable dt", fmt::format("up to {:.4g} s; {} is {} s", stepping.stability_limit,
+                                stepping.levels.empty() ? "the default" : "without local steps it",
+                                io::default_time_step(stepping.stability_limit))},
       {"Time", fmt::format("{} steps of {} s, from {:.6g} to {:.6g} s", axis.steps, axis.dt,
                            axis.start, axis.at(axis.steps - 1))},
       {"Shortest period", fmt::format("{:.3g} s ({:.3g} Hz), at five points per wavelength",
@@ -77,6 +89,7 @@ std::string describe(const io::Case& input, const Domain& domain, const TimeAxis
         "PML", fmt::format("outside x {:.6g} to {:.6g}, y {:.6g} to {:.6g}, z {:.6g} to {:.6g} m",
                            low.x, high.x, low.y, high.y, low.z, high.z));
   }
+  add_levels(rows, stepping);
   add_attenuation(rows, input);
   return table(problem.origin + " is valid.", rows);
 }

@@ -188,6 +188,10 @@ void WaveSolver<Real>::report(workloads::Summary& summary) {
         static_cast<double>(elements) / static_cast<double>(domain.elements_before.back());
   }
   summary.trusted_frequency = io::trusted_frequency(input_, axis.dt);
+  if (!simulation.levels.empty()) {
+    summary.figures.emplace_back("time_levels", simulation.levels.size());
+    summary.figures.emplace_back("expected_gain", simulation.expected_gain);
+  }
   // As the benchmarks are named.
   summary.workload = input_.is_of_noise()                ? "noise"
                      : workload_.objective               ? "adjoint"
@@ -215,7 +219,8 @@ void WaveSolver<Real>::report(workloads::Summary& summary) {
 template <class Real>
 void WaveSolver<Real>::report_shots(workloads::Summary& summary) {
   auto [misfits, whole] = shots_->finish();
-  summary.figures = {{"shots", input_.shots.size()}, {"shots_at_once", shots_->at_once()}};
+  summary.figures.emplace_back("shots", input_.shots.size());
+  summary.figures.emplace_back("shots_at_once", shots_->at_once());
   if (!whole) return;
   summary.adjoint = summary_of(*whole);
   for (std::size_t s = 0; s < misfits.size(); ++s)
@@ -236,7 +241,7 @@ void WaveSolver<Real>::write(const io::OutputFolder& folder) {
 
 template <class Real>
 std::string WaveSolver<Real>::details() const {
-  return describe(input_, simulation.domain, axis, simulation.stability_limit, precision_of<Real>);
+  return describe(input_, simulation.domain, simulation, precision_of<Real>);
 }
 
 template <class Real>

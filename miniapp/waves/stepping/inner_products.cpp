@@ -52,7 +52,7 @@ void Wavefield<Real>::submit_recombine(double a, double b, double c) {
 
 /// The result has the products over each of this rank's blocks.
 template <class Real>
-std::future<std::vector<Products>> Wavefield<Real>::submit_products() {
+std::future<std::vector<Products>> Wavefield<Real>::submit_products(double fluid_weight) {
   const auto weigh = domain.codelet<codelets::InnerProducts<Real>>();
   const int side = weighing_side_ = 1 - weighing_side_;
   for_each_unknown([&]<class Own>(const Own& own) {
@@ -69,20 +69,21 @@ std::future<std::vector<Products>> Wavefield<Real>::submit_products() {
     for (const Weighing& own : weighings_[matter])
       chunks.push_back(own.sums[side]->download_later());
   }
-  return std::async(std::launch::deferred, [chunks = std::move(chunks)]() mutable {
+  return std::async(std::launch::deferred, [fluid_weight, chunks = std::move(chunks)]() mutable {
     std::vector<Products> of_block(chunks.size() / matters.size());
     for (std::size_t i = 0; i < chunks.size(); ++i) {
-      const std::vector<Products> sums = chunks[i].get();
+      const double w = i < of_block.size() ? 1 : fluid_weight;
       Products& total = of_block[i % of_block.size()];
-      total = std::accumulate(sums.begin(), sums.end(), total);
+      for (const Products& sums : chunks[i].get())
+        total = total + Products{w * sums.displacement, w * sums.mixed, w * sums.impulse};
     }
     return of_block;
   });
 }
 
 template <class Real>
-Products Wavefield<Real>::products() {
-  const std::vector<Products> own = submit_products().get();
+Products Wavefield<Real>::products(double fluid_weight) {
+  const std::vector<Products> own = submit_products(fluid_weight).get();
   std::vector<double> all(std::size_t{3} * domain.dealing.blocks);
   for (std::size_t b = 0; b < own.size(); ++b)
     view_of(all).as<Products>()[domain.blocks[b].id] = own[b];
@@ -103,7 +104,7 @@ std::future<bool> Wavefield<Real>::submit_health_check() {
 #define STARSEM_INNER_PRODUCTS_OF(Real)                                    \
   template void Wavefield<Real>::prepare_products();                       \
   template void Wavefield<Real>::submit_recombine(double, double, double); \
-  template Products Wavefield<Real>::products();                           \
+  template Products Wavefield<Real>::products(double);                     \
   template std::future<bool> Wavefield<Real>::submit_health_check()
 
 STARSEM_INNER_PRODUCTS_OF(float);

@@ -3,6 +3,9 @@
 #include <Eigen/Eigenvalues>
 #include <numbers>
 
+#include "mesh/geometry/scramble.hpp"
+#include "miniapp/waves/domain/levels/levels.hpp"
+#include "miniapp/waves/domain/levels/planner.hpp"
 #include "miniapp/waves/stepping/wavefield.hpp"
 #include "starsem/error.hpp"
 
@@ -11,20 +14,9 @@ namespace {
 
 constexpr int lanczos_steps = 40;
 
-/// SplitMix64, scaled to [−½, ½).
-double noise(std::uint64_t seed) {
-  seed = (seed + 1) * 0x9e3779b97f4a7c15;
-  seed = (seed ^ seed >> 30) * 0xbf58476d1ce4e5b9;
-  seed = (seed ^ seed >> 27) * 0x94d049bb133111eb;
-  seed ^= seed >> 31;
-  // In two halves, because converting 64 bits without a sign takes a branch.
-  const auto half = [&](int shift) { return static_cast<std::uint32_t>(seed >> shift); };
-  return (half(32) * 0x1p-32 + half(0) * 0x1p-64) - 0.5;
-}
-
 /// Random values that give every mode about the same energy. The copies of a shared node agree.
 template <class Real>
-void randomise(const Wavefield<Real>& field) {
+void randomise(const Wavefield<Real>& field, double of_fluid = 1) {
   field.for_each_unknown([&]<class Own>(const Own& own) {
     const mesh::Nodes& nodes = field.domain.nodes[Own::matter][own.block];
     const mesh::RawVector<Real>& mass = field.body.mass[Own::matter][own.block];
@@ -33,12 +25,12 @@ void randomise(const Wavefield<Real>& field) {
                                    ? ~((static_cast<std::uint64_t>(nodes.id) << 32) + node)
                                    : nodes.shared_ids[node - nodes.first_shared()].node;
       const auto component = [&](int c) {
-        return static_cast<Real>(noise(3 * id + c) / std::sqrt(mass[node]));
+        return static_cast<Real>(mesh::noise(3 * id + c) / std::sqrt(mass[node]));
       };
       if constexpr (Own::is_solid) {
         return Vec3<Real>{component(0), component(1), component(2)};
       } else {
-        return component(0);
+        return static_cast<Real>(of_fluid) * component(0);
       }
     });
   });
@@ -111,6 +103,30 @@ double stability_limit(const Body<Real>& body) {
   return limit;
 }
 
+/// A leapfrog is Chebyshev's recurrence, so it finds a mode outside its range about as soon as any
+/// iteration can. One that is stable only with less than the trial's margin grows by 10⁶ or more.
+template <class Real>
+bool passes_trial(const Body<Real>& body, double dt) {
+  constexpr double most_growth = 100;
+  constexpr int part = trial_steps / 6;
+  const double margin = 1.013 + 0.0025 * static_cast<double>(body.levels->counts.size());
+  Wavefield<Real> field(body, {.dt = margin * dt, .is_on_trial = true});
+  field.start();
+  // χ/Δt is to a fluid's fastest modes what u is to a solid's.
+  randomise(field, dt);
+  const auto measure = [&] { return field.products(1 / (dt * dt)).displacement; };
+  const double first = measure();
+  for (int step = 1; step <= trial_steps; ++step) {
+    field.submit_step({step - 1});
+    if (step % part != 0) continue;
+    const double growth = measure() / first;
+    if (std::isnan(growth) || growth > most_growth) return false;
+  }
+  return true;
+}
+
+template bool passes_trial(const Body<float>&, double);
+template bool passes_trial(const Body<double>&, double);
 template double stability_limit(const Body<float>&);
 template double stability_limit(const Body<double>&);
 

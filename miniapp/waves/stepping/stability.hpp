@@ -9,4 +9,9 @@ namespace starsem::waves {
 template <class Real>
 double stability_limit(const Body<Real>& body);
 
+/// Whether a random field stays bounded for `trial_steps`, which are a little longer than `dt`.
+/// This serves a body with levels. All ranks call it.
+template <class Real>
+bool passes_trial(const Body<Real>& body, double dt);
+
 }  // namespace starsem::waves

@@ -18,7 +18,7 @@ void Wavefield<Real>::submit_forces(const Step& step) {
   // F = f − K u,  F_f = f_χ − K_f χ.  The halo carries the sums of the rim and of the loads, while
   // the core is computed.
   for (const Matter matter : matters) {
-    submit(matter, rim_force, publish, step);
+    submit(matter, recall, publish, step);
     if (auto& halo = halos_[matter]) halo->exchange(step.parity());
   }
   for (const Matter matter : matters) submit(matter, core_force, core_force, step);
@@ -33,11 +33,17 @@ void Wavefield<Real>::submit_forces(const Step& step) {
   // In a PML:  F_f ← F_f/S − γ M_f χ̇
   submit(fluid, stretch, stretch, step);
 
+  // In the fine levels:  F_f ← what moves their nodes as steps of Δt/2^k would
+  if (substeps.fluid) substeps.fluid(step);
+
   // F −= χ̈ n W_s
   submit(solid, couple_solid, couple_solid, step);
 
   // In a PML:  F ← F/S − γ M v
   submit(solid, stretch, stretch, step);
+
+  // The same sub-steps, for F
+  if (substeps.solid) substeps.solid(step);
 }
 
 template <class Real>

@@ -34,6 +34,7 @@ struct WavefieldOptions {
   /// both ways. Solids then keep their unrelaxed moduli, and nothing is extrapolated.
   std::optional<double> omega{};
   Saved saved = Saved::tracked_motion;
+  bool is_on_trial = false;  ///< the levels leave each other a little less room than in a run
 };
 
 struct Step {
@@ -99,6 +100,8 @@ struct Unknown {
   std::array<Field<Value>*, 3> momenta{};
   Field<Value>&saved_value, &saved_velocity, &saved_acceleration;  ///< in a snapshot
   EarlyTiles early;
+  /// What a term adds to the mass of a tracked node, if one does.
+  std::function<Sym3<double>(std::size_t node)> added_mass{};
 };
 
 /// E = (2M/Δt + C)⁻¹ C at a node.

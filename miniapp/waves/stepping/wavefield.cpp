@@ -2,6 +2,7 @@
 #include "miniapp/waves/stepping/wavefield.hpp"
 
 #include "miniapp/waves/stepping/split_update.hpp"
+#include "miniapp/waves/stepping/substeps.hpp"
 
 namespace starsem::waves {
 namespace {
@@ -47,6 +48,7 @@ Wavefield<Real>::Wavefield(const Body<Real>& of, WavefieldOptions how)
   if (domain.dealing.blocks > 1) add_assembly();
   add_coupling();
   if (extrapolates()) add_extrapolation();
+  if (body.levels && !options.omega) add_substeps(*this);
   prepare_products();
 }
 

@@ -9,6 +9,7 @@ namespace starsem::waves {
 /// The parts of a step, in their order. time_step.cpp has the formula of each.
 namespace stage {
 enum Stage : std::uint8_t {
+  recall,  ///< the fine levels note the impulse as the last step left it
   rim_force,
   load,  ///< a block adds to the impulse what acts within its own elements or on their faces
   publish,
@@ -58,7 +59,7 @@ class Wavefield {
   /// (u, p) ← (a u + b M⁻¹p, c M u), with p the impulse; submit_forces() assembles p again.
   void submit_recombine(double a, double b, double c);
   /// The inner products over the whole mesh, added in the order of the blocks.
-  codelets::Products products();
+  codelets::Products products(double fluid_weight = 1);
   std::future<bool> submit_health_check();
 
   void exchange_with(runtime::Archive& archive, std::int64_t steps_done,
@@ -91,6 +92,8 @@ class Wavefield {
   FieldSet fields{domain.engine};
   /// For the terms whose state has another form in a checkpoint than in `fields`.
   std::vector<std::function<void(runtime::Archive&, std::int64_t, const std::string&)>> exchanges;
+  /// Each submits the sub-steps of a matter, if that has fine levels.
+  PerMatter<std::function<void(const Step&)>> substeps;
   /// What a mean step moves less than if it read all its arrays, and wrote all its state.
   double spared_bytes = 0;
   std::deque<Unknown<Real, Matter::solid>> solids;  ///< of each block
@@ -123,7 +126,7 @@ class Wavefield {
   template <class Own, class Number>
   codelets::NodalArrays<Real, Number> nodal_arrays(Task& task, const Own& own, View<Number> value,
                                                    View<Number> impulse) const;
-  std::future<std::vector<codelets::Products>> submit_products();
+  std::future<std::vector<codelets::Products>> submit_products(double fluid_weight = 1);
 
   PerMatter<std::vector<Actions>> actions_;  ///< of each block
   PerMatter<std::optional<runtime::Halo<Real>>> halos_;

@@ -41,6 +41,10 @@ TEST_P(Physics, StrainAndItsKernelsObeyTheirIdentities) { expect_passes("strain"
 TEST_P(Physics, HalvesChangeTheResultALittle) { expect_passes("storage", engine()); }
 TEST_P(Physics, EnergyBalancesWorkAndAbsorption) { expect_passes("energy", engine()); }
 TEST_P(Physics, TheSchemesAreOfOrdersTwoAndThree) { expect_passes("order", engine()); }
+TEST_P(PhysicsOnAnyRanks, LocalStepsAreOfOrderTwoAndKeepTheEnergy) {
+  expect_passes("lts-order", engine());
+}
+TEST_P(Physics, KernelsUnderLocalStepsAreTheGradient) { expect_passes("lts-gradient", engine()); }
 TEST_P(Physics, KernelsAreTheMisfitsGradient) { expect_passes("gradient", engine()); }
 TEST_P(Physics, HessiansAreSumsOverAccelerations) { expect_passes("hessian", engine()); }
 TEST_P(Physics, ReplayChangesNoKernel) { expect_passes("replay", engine()); }
