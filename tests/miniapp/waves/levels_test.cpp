@@ -86,6 +86,7 @@ TEST_P(TimeLevelsOnAnyRanks, NeitherTheyNorTheResultDependOnTheBlocks) {
           problem.mesh, std::vector<int>(problem.mesh->element_count(), 1), blocks);
     }
     engine().blocks = blocks;
+    engine().workers.resize(1);
     Scene<double> scene(engine(), problem);
     add_levels(scene, graded_axis.dt);
     const TimeAxis axis{0.4, graded_axis.dt, 50};

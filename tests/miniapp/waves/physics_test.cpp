@@ -42,9 +42,13 @@ TEST_P(Physics, HalvesChangeTheResultALittle) { expect_passes("storage", engine(
 TEST_P(Physics, EnergyBalancesWorkAndAbsorption) { expect_passes("energy", engine()); }
 TEST_P(Physics, TheSchemesAreOfOrdersTwoAndThree) { expect_passes("order", engine()); }
 TEST_P(PhysicsOnAnyRanks, LocalStepsAreOfOrderTwoAndKeepTheEnergy) {
+  engine().workers.resize(1);  // Several would mostly wait for each other's small tasks.
   expect_passes("lts-order", engine());
 }
-TEST_P(Physics, KernelsUnderLocalStepsAreTheGradient) { expect_passes("lts-gradient", engine()); }
+TEST_P(Physics, KernelsUnderLocalStepsAreTheGradient) {
+  engine().workers.resize(1);
+  expect_passes("lts-gradient", engine());
+}
 TEST_P(Physics, KernelsAreTheMisfitsGradient) { expect_passes("gradient", engine()); }
 TEST_P(Physics, HessiansAreSumsOverAccelerations) { expect_passes("hessian", engine()); }
 TEST_P(Physics, ReplayChangesNoKernel) { expect_passes("replay", engine()); }

@@ -10,7 +10,7 @@ from meshes import gmsh
 from reference import relative_error
 from scipy.interpolate import CubicSpline
 from starsem_program import TESTS
-from stopping import stop
+from stopping import run_short_jobs, stop
 
 # Water over lossy sediment, with a thin hard crust between them that touches the absorbing sides.
 SEA = """\
@@ -72,8 +72,8 @@ def test_the_basin_keeps_its_traces(starsem):
     basin = TESTS.parent / "examples" / "basin"
     shutil.copy(basin / "case.toml", starsem.folder)
     gmsh((basin / "basin.geo").read_text(), starsem.folder / "basin.msh")
-    starsem("run", "case.toml")
-    starsem("run", "case.toml", *GLOBAL)
+    starsem("run", "case.toml", "--cpus=1")
+    starsem("run", "case.toml", "--cpus=1", *GLOBAL)
     assert starsem.summary()["figures"]["expected_gain"] > 1.3
     assert largest_error(starsem) < 2e-3
 
@@ -83,7 +83,7 @@ def test_a_globe_with_every_switch_keeps_its_traces(starsem, globe, device):
     planet.write_text("0 6 3.4 2.7 400 200\n30 6 3.4 2.7 400 200\n30" + planet.read_text()[1:])
     switches = "gravity=true, rotation=true, ocean=true, attenuation=true"
     run = ["run", globe, *device, f'--set=globe={{model="planet.nd", {switches}}}']
-    run += ["--set=time={duration=2500}", '--set=source[0].wavelet={type="ricker", frequency=1e-3}']
+    run += ["--set=time={duration=13000}", '--set=source[0].wavelet={type="ricker", frequency=2.5e-4}']
     starsem(*run)
     starsem(*run, *GLOBAL)
     assert starsem.summary()["figures"]["time_levels"] >= 3
@@ -159,7 +159,7 @@ def test_kernels_survive_a_stop_and_other_blocks(starsem, sea, device):
     starsem("run", sea, "--set=material[0].vs=1350", "--output=data")
     run = ["adjoint", sea, *device, "--observed=data/seismograms"]
     starsem(*run, "--output=whole")
-    stop(starsem, *run, "--blocks=2", every=starsem.summary("whole")["steps"] + 100)
+    run_short_jobs(starsem, *run, "--blocks=2", until=lambda numbers: numbers["steps_done"] > 0)
     starsem(*run, "--blocks=3", "--memory=20M", "--resume")
     with h5py.File(starsem.folder / "output" / "kernels.h5") as got:
         with h5py.File(starsem.folder / "whole" / "kernels.h5") as expected:

@@ -10,9 +10,9 @@ namespace {
 
 constexpr double least_gain = 1.3;
 
-/// The leapfrog puts a wave ahead by (ωΔt)² ωt/24. A pulse's error is about that at half its
-/// highest frequency, and the mean wave travels for half the run. A given step need only keep the
-/// band below the frequencies, from 0.8/Δt up, at which the finest modes appear to ring.
+/// The leapfrog puts a wave ahead by (ωΔt)² ωt/24, and a pulse's error is about that at half its
+/// highest frequency. A given step need only keep the band below the frequencies, from 0.8/Δt up, at
+/// which the finest modes appear to ring.
 double longest_step(const StepNeeds& needs, double stability_limit) {
   constexpr double tolerance = 2e-3;
   constexpr double most_turn = 0.6;
@@ -20,7 +20,7 @@ double longest_step(const StepNeeds& needs, double stability_limit) {
   const double highest = std::max(needs.highest_frequency, needs.resolved_frequency);
   return std::min(
       {stability_limit * (1 << finest_level), most_turn / (2 * std::numbers::pi * highest),
-       needs.dt ? HUGE_VAL : std::sqrt(48 * tolerance / (std::pow(omega, 3) * needs.duration))});
+       needs.dt ? HUGE_VAL : std::sqrt(24 * tolerance / (std::pow(omega, 3) * needs.duration))});
 }
 
 LevelPlan plan_for(double dt, const Grading& grading, const Census& census,
