@@ -108,19 +108,23 @@ double stability_limit(const Body<Real>& body) {
 template <class Real>
 bool passes_trial(const Body<Real>& body, double dt) {
   constexpr double most_growth = 100;
-  constexpr int part = trial_steps / 6;
+  constexpr int between_looks = 10;
   const double margin = 1.013 + 0.0025 * static_cast<double>(body.levels->counts.size());
   Wavefield<Real> field(body, {.dt = margin * dt, .is_on_trial = true});
   field.start();
   // χ/Δt is to a fluid's fastest modes what u is to a solid's.
   randomise(field, dt);
   const auto measure = [&] { return field.products(1 / (dt * dt)).displacement; };
-  const double first = measure();
+  double usual = measure();
+  // The finest modes weigh more than their mass, so the size rises until they have spread.
+  const double most_spread = 1000 * std::pow(4, body.levels->counts.size()) * usual;
   for (int step = 1; step <= trial_steps; ++step) {
     field.submit_step({step - 1});
-    if (step % part != 0) continue;
-    const double growth = measure() / first;
-    if (std::isnan(growth) || growth > most_growth) return false;
+    if (step % between_looks != 0) continue;
+    const double size = measure();
+    if (getenv("LTSV")) fprintf(stderr, "%.3g ", size / usual);
+    if (step <= trial_steps / 4) usual = std::max(usual, size);
+    if (!std::isfinite(size) || size > std::min(most_spread, most_growth * usual)) return false;
   }
   return true;
 }

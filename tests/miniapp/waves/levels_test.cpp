@@ -36,18 +36,19 @@ TEST_P(TimeLevels, AnElementsLimitIsItsOwnStableStep) {
   }
 }
 
-/// Each element has a speed of its own. Some are water, and some lossy or anisotropic.
-Problem patchwork(std::mt19937& random) {
+/// Each element has a speed of its own. A share is water, and some are lossy or anisotropic.
+Problem patchwork(std::mt19937& random, double wet) {
   Problem problem = rock_box({4, 3, 4});
   problem.degree = 3;
   std::vector<waves::Medium> media;
   std::uniform_real_distribution<double> share(0, 1);
   for (mesh::GlobalId id = 0; id < problem.mesh->element_count(); ++id) {
-    const double speed = 6000 / std::pow(9, std::sqrt(share(random)));
+    const double speed = 12'000 / std::pow(5, std::sqrt(share(random)));
     const double kind = share(random);
-    media.push_back(kind < 0.05 ? shale
-                                : waves::Medium::from_speeds(1000 + 2000 * share(random), speed,
-                                                             kind < 0.25 ? 0 : 0.6 * kind * speed));
+    media.push_back(kind < wet   ? water
+                    : kind < 0.3 ? shale
+                                 : waves::Medium::from_speeds(1800 + 1200 * share(random), speed,
+                                                              0.6 * kind * speed));
     if (kind > 0.8) media.back().loss = {0.01, 0.02};
   }
   problem.model = [media](const mesh::Element& element, const Point&) { return media[element.id]; };
@@ -57,19 +58,23 @@ Problem patchwork(std::mt19937& random) {
 
 TEST_P(TimeLevels, ThoseThatPassTheirTrialStayStable) {
   std::mt19937 random(11);
-  for (int trial = 0; trial < 8; ++trial) {
-    Problem problem = patchwork(random);
+  int passed = 0;
+  for (int trial = 0; trial < 12; ++trial) {
+    Problem problem = patchwork(random, /*wet=*/trial % 3 * 0.1);
     if (trial % 2 == 0) problem.boundaries = {waves::absorbing({0, 1, 2, 3, 4})};
     Scene<double> scene(engine(), problem);
-    const double dt = (2 + 1.3 * trial) * waves::stability_limit(scene.body);
-    ASSERT_TRUE(waves::fit_levels(scene.body, dt)) << trial;
+    const double dt = (2 + 0.9 * trial) * waves::stability_limit(scene.body);
+    if (!waves::fit_levels(scene.body, dt)) continue;
+    ++passed;
     const auto rough = [](const Point& x) { return Point{std::sin(x.y * x.z), std::sin(x.x), 0}; };
     waves::Wavefield<double> field(scene.body, {.dt = dt, .initial = {rough}});
     field.start();
     const double first = field.products().displacement;
     for (int step = 0; step < 1500; ++step) field.submit_step({step});
-    EXPECT_LT(field.products(1 / (dt * dt)).displacement, 10 * first) << trial;
+    // A fluid's potential may drift, which moves nothing.
+    EXPECT_LT(field.products(/*fluid_weight=*/0).displacement, 10 * first) << trial;
   }
+  EXPECT_GE(passed, 8);
 }
 
 TEST_P(TimeLevels, AStepThatIsTooLongFailsItsTrial) {

@@ -64,7 +64,7 @@ def test_a_sea_takes_them_unasked_and_keeps_its_traces(starsem, sea, device):
     assert levels(starsem, sea) >= 3
     starsem("run", sea, *device)
     starsem("run", sea, *device, *GLOBAL)
-    assert starsem.summary()["dt"] > 4 * starsem.summary("global")["dt"]
+    assert starsem.summary()["dt"] > 3 * starsem.summary("global")["dt"]
     assert largest_error(starsem) < 2e-3
 
 

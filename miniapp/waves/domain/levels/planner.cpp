@@ -11,8 +11,8 @@ namespace {
 constexpr double least_gain = 1.3;
 
 /// The leapfrog puts a wave ahead by (ωΔt)² ωt/24, and a pulse's error is about that at half its
-/// highest frequency. A given step need only keep the band below the frequencies, from 0.8/Δt up, at
-/// which the finest modes appear to ring.
+/// highest frequency. A given step need only keep the band below the frequencies, from 0.8/Δt up,
+/// at which the finest modes appear to ring.
 double longest_step(const StepNeeds& needs, double stability_limit) {
   constexpr double tolerance = 2e-3;
   constexpr double most_turn = 0.6;
@@ -58,7 +58,7 @@ std::optional<OfElements<Notch>> measure_elements(const Domain& domain, const St
 
 LevelPlanner::LevelPlanner(const Domain& domain, const OfElements<Notch>& limits,
                            double stability_limit)
-    : stability_limit_(stability_limit) {
+    : stability_limit_(stability_limit), has_both_matters_(domain.has_both_matters()) {
   const auto add_ways = [&](const OfElements<Notch>& bare, bool is_raised) {
     for (const bool has_buffers : {false, true}) {
       const OfElements<Notch> own = has_buffers ? with_buffers(domain, bare) : bare;
@@ -79,7 +79,8 @@ LevelPlanner::LevelPlanner(const Domain& domain, const OfElements<Notch>& limits
 /// left out.
 std::vector<LevelPlan> LevelPlanner::ladder(
     const std::function<double(const Grading&)>& step_for) const {
-  static const std::vector<std::vector<Grading>> rungs{{{true, 0.62, 0.9}, {false, 0.7, 0.62}},
+  static const std::vector<std::vector<Grading>> rungs{{{true, 0.45, 0.9}},
+                                                       {{true, 0.62, 0.9}, {false, 0.7, 0.62}},
                                                        {{true, 0.82, 0.95}, {false, 0.9, 0.72}},
                                                        {{true, 1, 0.95}, {false, 1, 0.85}},
                                                        {{true, 1, 0.95, /*is_raised=*/true},
@@ -108,9 +109,16 @@ std::vector<LevelPlan> LevelPlanner::plans_at(double dt) const {
 std::vector<LevelPlan> LevelPlanner::plans(const StepNeeds& needs) const {
   StepNeeds free = needs;
   free.dt.reset();
-  std::vector<LevelPlan> all = ladder([&](const Grading& grading) {
-    return way_of(grading).census.best_step(longest_step(free, stability_limit_), grading);
-  });
+  const auto up_to = [&](double longest) {
+    return ladder(
+        [&](const Grading& grading) { return way_of(grading).census.best_step(longest, grading); });
+  };
+  std::vector<LevelPlan> all = up_to(longest_step(free, stability_limit_));
+  std::erase_if(all, [&](const LevelPlan& plan) { return !pays(plan, free); });
+  // A fluid of a high impedance, such as the Earth's core, bounds the step whatever the levels.
+  const double shortest = all.empty() ? 0 : std::ranges::min(all, {}, &LevelPlan::dt).dt;
+  if (has_both_matters_ && shortest > 2 * stability_limit_)
+    std::ranges::copy(up_to(shortest / 2), std::back_inserter(all));
   if (needs.dt) {
     std::erase_if(all, [&](const LevelPlan& plan) { return plan.dt != needs.dt; });
     for (const LevelPlan& plan : plans_at(*needs.dt)) {

@@ -6,7 +6,7 @@
 namespace starsem::waves {
 
 /// A plan is tried for so many steps before a run takes it.
-inline constexpr int trial_steps = 60;
+inline constexpr int trial_steps = 80;
 
 /// What a run asks of its step.
 struct StepNeeds {
@@ -53,6 +53,7 @@ class LevelPlanner {
   std::vector<LevelPlan> ladder(const std::function<double(const Grading&)>& step_for) const;
 
   double stability_limit_;
+  bool has_both_matters_;
   std::map<std::pair<bool, bool>, Way> ways_;
 };
 
