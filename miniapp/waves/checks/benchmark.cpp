@@ -37,7 +37,7 @@ Problem roughened(Problem problem, const mesh::Box& box) {
   return problem;
 }
 
-constexpr double contrast = 9;
+constexpr double contrast = 8;
 
 /// Slows a box's medium but for a hard body, which touches the top away from its middle. The speeds
 /// fall as one over the distance from there, so every level has elements of all its range.

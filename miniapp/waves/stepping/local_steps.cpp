@@ -25,9 +25,6 @@ bool try_plan(Body<Real>& body, const LevelPlanner& planner, const LevelPlan& pl
   require_memory<Real>(body.domain, levels);
   body.levels = std::make_shared<Levels<Real>>(body.domain, plan.grading, std::move(levels));
   if (!passes_trial(body, plan.dt)) body.levels.reset();
-  if (getenv("LTSV"))
-    fprintf(stderr, "trial %d %g %g %g dt %g: %d\n", plan.grading.has_buffers, plan.grading.share,
-            plan.grading.room, 1.0 * plan.grading.is_raised, plan.dt, !!body.levels);
   return body.levels != nullptr;
 }
 

@@ -122,7 +122,6 @@ bool passes_trial(const Body<Real>& body, double dt) {
     field.submit_step({step - 1});
     if (step % between_looks != 0) continue;
     const double size = measure();
-    if (getenv("LTSV")) fprintf(stderr, "%.3g ", size / usual);
     if (step <= trial_steps / 4) usual = std::max(usual, size);
     if (!std::isfinite(size) || size > std::min(most_spread, most_growth * usual)) return false;
   }

@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "codelets/registry/builtin.hpp"
 #include "mesh/partition/recut_mesh.hpp"
 #include "miniapp/waves/checks/fixtures.hpp"
 #include "miniapp/waves/domain/levels/balance.hpp"
@@ -108,6 +109,8 @@ TEST_P(TimeLevelsOnAnyRanks, NeitherTheyNorTheResultDependOnTheBlocks) {
 TEST_P(TimeLevels, ARecutGivesEachBlockItsShareOfEach) {
   Problem problem = rock_box({16, 16, 8});
   problem.degree = 1;
+  engine().selection =
+      codelets::Selection(codelets::builtin_variants(), {}, /*deterministic=*/true);
   engine().blocks = 4;
   const auto level_at = [](const mesh::Element& element) {
     const double distance = mesh::length(element.shape.centre - Point{3000, 4000, 8000});

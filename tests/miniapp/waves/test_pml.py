@@ -85,7 +85,7 @@ def test_a_run_resumes_on_other_ranks_and_blocks(starsem, case, device, scheme):
 
 @pytest.mark.usefixtures("all_media")
 def test_a_deterministic_run_resumes_to_the_bit(starsem, case, device):
-    run = ["run", case, *LAYER, "--set=time.steps=400", "--deterministic", "--cpus=1", *device]
+    run = ["run", case, *LAYER, "--set=time.steps=400", "--deterministic", *device]
     starsem(*run, "--blocks=2", "--output=whole")
     stop(starsem, *run, "--blocks=2", every=100)
     starsem(*run, "--blocks=2", "--resume")

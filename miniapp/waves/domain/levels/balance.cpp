@@ -17,8 +17,14 @@ struct Entry {
   std::uint8_t level, step_cost, substep_cost;
 };
 
-/// A step's time as the slowest block of each sub-step sets it, over that with even blocks.
-double imbalance(const Domain& domain, const OfElements<std::int16_t>& levels) {
+/// In the units of Rheology::cost: what a sub-step loses once all the blocks exchange halos in it.
+/// The blocks of a deterministic run must not depend on its workers.
+double cost_of_exchange(const runtime::Engine& engine) {
+  return engine.uses(Device::gpu) && !engine.selection.is_deterministic() ? 500'000 : 100;
+}
+
+/// Compares a step's time as the slowest block of each sub-step sets it with that of even blocks.
+bool would_gain(const Domain& domain, const OfElements<std::int16_t>& levels) {
   std::vector<std::array<double, finest_level + 1>> of_block(domain.blocks.size());
   for (const Group& group : domain.groups) {
     of_block[group.block][0] += static_cast<double>(group.size) * step_cost(group);
@@ -29,15 +35,20 @@ double imbalance(const Domain& domain, const OfElements<std::int16_t>& levels) {
   }
   double slowest = 0;
   double total = 0;
+  int rounds = 1;
   for (std::size_t level = 0; level <= finest_level; ++level) {
     double most = 0;
     for (const auto& own : of_block) {
       most = std::max(most, own[level]);
       total += own[level];
     }
-    slowest += domain.engine.world().max(most);
+    most = domain.engine.world().max(most);
+    slowest += most;
+    if (most > 0) rounds = 1 << level;
   }
-  return slowest * domain.dealing.blocks / domain.engine.world().sum(total);
+  constexpr double least_gain = 1.1;
+  const double even = domain.engine.world().sum(total) / domain.dealing.blocks;
+  return slowest > least_gain * even + rounds * cost_of_exchange(domain.engine);
 }
 
 /// Of the whole mesh, by id.
@@ -77,11 +88,10 @@ OfElements<Notch> Recut::limits_in(const Domain& domain) const {
 
 std::optional<Recut> balance_levels(const Domain& domain, const OfElements<Notch>& limits,
                                     const OfElements<std::int16_t>& levels) {
-  constexpr double even_enough = 1.1;
   const int blocks = domain.dealing.blocks;
   const mesh::GlobalId elements = domain.region.mesh->element_count();
-  if (getenv("NOCUT") || blocks == 1 || elements < 64 * mesh::GlobalId{blocks} ||
-      elements > most_recut || imbalance(domain, levels) < even_enough)
+  if (blocks == 1 || elements < 64 * mesh::GlobalId{blocks} || elements > most_recut ||
+      !would_gain(domain, levels))
     return std::nullopt;
 
   const std::vector<Entry> all = all_entries(domain, limits, levels);

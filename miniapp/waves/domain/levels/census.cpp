@@ -9,8 +9,10 @@ namespace {
 
 /// In sub-steps: what it costs an element to enter and leave the fine levels in each step.
 constexpr double cost_of_entry = 1.2;
-/// And what a sub-step costs with no element.
+/// What a sub-step costs with no element: a CPU's batch, and a share of the step. A mesh is run on
+/// a machine that it fills, and the larger that is, the more a launch or an exchange is worth.
 constexpr double cost_of_substep = 80;
+constexpr double share_of_substep = 0.01;
 
 }  // namespace
 
@@ -67,7 +69,8 @@ double Census::cost(double dt, const Grading& grading) const {
     sum += weight * (cost_of_entry + (1 << level) - 1);
   }
   if (depth > finest_level) return HUGE_VAL;
-  return 1 + (sum + cost_of_substep * ((1 << depth) - 1)) / step_cost_;
+  const double idle = std::max(cost_of_substep / step_cost_, share_of_substep);
+  return 1 + sum / step_cost_ + idle * ((1 << depth) - 1);
 }
 
 double Census::best_step(double longest, const Grading& grading) const {

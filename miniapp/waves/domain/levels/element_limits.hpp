@@ -32,8 +32,8 @@ std::vector<mesh::RawVector<std::int16_t>> spread_to_nodes(const Domain& domain,
                                                            const OfElements<std::int16_t>& values);
 inline constexpr int largest_spread = 399;
 
-/// A solid is less stiff within a mesh than alone, by up to a fifth of its limit. This is a guess
-/// at that, for those elements that lie on no edge of the mesh.
+/// A solid is less stiff within a mesh than alone, which may raise its limit by a third. This is a
+/// guess at that, for those elements that lie on no edge of the mesh.
 OfElements<Notch> raised_by_neighbours(const Domain& domain, OfElements<Notch> limits, int notches);
 
 /// Gives each element outside a PML the least limit of those of its matter that it touches. The

@@ -12,7 +12,7 @@ inline constexpr int finest_level = 6;
 struct Grading {
   bool has_buffers = true;  ///< see with_buffers()
   double share = 1, room = 0.95;
-  bool is_raised = false;  ///< see raised_by_neighbours()
+  int raise = 0;  ///< so many halves of what raised_by_neighbours() may add to the limits
 
   bool operator==(const Grading&) const = default;
 
@@ -30,7 +30,7 @@ struct Grading {
   /// What a level's sub-steps multiply K by, in units of Δt².
   double factor(int level) const { return 1 / (4 * share * std::pow(4 * room, level)); }
   /// The same levels with less room, as a trial has them.
-  Grading tightened() const { return {has_buffers, 1.015 * share, 1.005 * room, is_raised}; }
+  Grading tightened() const { return {has_buffers, 1.015 * share, 1.005 * room, raise}; }
 };
 
 }  // namespace starsem::waves

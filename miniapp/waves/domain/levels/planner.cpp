@@ -49,7 +49,7 @@ std::optional<OfElements<Notch>> measure_elements(const Domain& domain, const St
   if (const std::int64_t stride = domain.region.mesh->element_count() / sample; stride > 1) {
     // The share allows for what neighbours may add, and for the luck of the draw.
     const Census some(domain, element_limits<Real>(domain, stride), stride);
-    const Grading hopeful{.share = 1.25};
+    const Grading hopeful{.share = 1.4};
     const double dt = needs.dt ? *needs.dt : some.best_step(longest, hopeful);
     if (!pays(plan_for(dt, hopeful, some, stability_limit), needs)) return std::nullopt;
   }
@@ -59,18 +59,20 @@ std::optional<OfElements<Notch>> measure_elements(const Domain& domain, const St
 LevelPlanner::LevelPlanner(const Domain& domain, const OfElements<Notch>& limits,
                            double stability_limit)
     : stability_limit_(stability_limit), has_both_matters_(domain.has_both_matters()) {
-  const auto add_ways = [&](const OfElements<Notch>& bare, bool is_raised) {
-    for (const bool has_buffers : {false, true}) {
-      const OfElements<Notch> own = has_buffers ? with_buffers(domain, bare) : bare;
-      ways_.insert({{has_buffers, is_raised}, {own, Census(domain, own)}});
-    }
+  const auto add_way = [&](bool has_buffers, int raise, const OfElements<Notch>& bare) {
+    const OfElements<Notch> own = has_buffers ? with_buffers(domain, bare) : bare;
+    ways_.insert({{has_buffers, raise}, {own, Census(domain, own)}});
   };
-  add_ways(limits, /*is_raised=*/false);
-  // The whole mesh's limit tells how much its neighbours help the stiffest element.
-  constexpr int most_raised = 4;
-  const int raised = notch_below(stability_limit) - way_of({}).census.least_limit();
-  add_ways(raised_by_neighbours(domain, limits, std::clamp(raised, 0, most_raised)),
-           /*is_raised=*/true);
+  add_way(false, 0, limits);
+  add_way(true, 0, limits);
+  // The whole mesh's limit tells how much its neighbours help the stiffest element. Others may get
+  // less.
+  constexpr int reserve = 4, most_raised = 9;
+  const int help = notch_below(stability_limit) - way_of({false}).census.least_limit();
+  const int raised = std::clamp(help - reserve, 0, most_raised);
+  add_way(false, 1, raised_by_neighbours(domain, limits, raised / 2));
+  add_way(true, 1, raised_by_neighbours(domain, limits, raised / 2));
+  add_way(false, 2, raised_by_neighbours(domain, limits, raised));
 }
 
 /// Each rung has the quickest of some gradings that are about equally safe. Buffers suit levels
@@ -79,13 +81,13 @@ LevelPlanner::LevelPlanner(const Domain& domain, const OfElements<Notch>& limits
 /// left out.
 std::vector<LevelPlan> LevelPlanner::ladder(
     const std::function<double(const Grading&)>& step_for) const {
-  static const std::vector<std::vector<Grading>> rungs{{{true, 0.45, 0.9}},
-                                                       {{true, 0.62, 0.9}, {false, 0.7, 0.62}},
-                                                       {{true, 0.82, 0.95}, {false, 0.9, 0.72}},
-                                                       {{true, 1, 0.95}, {false, 1, 0.85}},
-                                                       {{true, 1, 0.95, /*is_raised=*/true},
-                                                        {false, 1, 0.95},
-                                                        {false, 1, 0.95, /*is_raised=*/true}}};
+  static const std::vector<std::vector<Grading>> rungs{
+      {{true, 0.45, 0.9}},
+      {{true, 0.62, 0.9}, {false, 0.7, 0.62}},
+      {{true, 0.82, 0.95}, {false, 0.9, 0.72}},
+      {{true, 1, 0.95}, {false, 1, 0.85}},
+      {{true, 1, 0.95, /*raise=*/1}, {false, 1, 0.95, /*raise=*/1}},
+      {{false, 1, 0.95, /*raise=*/2}}};
   std::vector<LevelPlan> plans;
   for (const std::vector<Grading>& rung : rungs) {
     LevelPlan best{};
@@ -94,7 +96,7 @@ std::vector<LevelPlan> LevelPlanner::ladder(
           plan_for(step_for(grading), grading, way_of(grading).census, stability_limit_);
       if (plan.gain > best.gain) best = plan;
     }
-    if (best.gain > (plans.empty() ? 0 : 1.02 * plans.front().gain))
+    if (best.gain > (plans.empty() ? 0 : 1.03 * plans.front().gain))
       plans.insert(plans.begin(), best);
   }
   return plans;

@@ -47,14 +47,14 @@ class LevelPlanner {
   };
 
   const Way& way_of(const Grading& grading) const {
-    return ways_.at({grading.has_buffers, grading.is_raised});
+    return ways_.at({grading.has_buffers, grading.raise});
   }
 
   std::vector<LevelPlan> ladder(const std::function<double(const Grading&)>& step_for) const;
 
   double stability_limit_;
   bool has_both_matters_;
-  std::map<std::pair<bool, bool>, Way> ways_;
+  std::map<std::pair<bool, int>, Way> ways_;
 };
 
 }  // namespace starsem::waves
