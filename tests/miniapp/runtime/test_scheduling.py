@@ -153,7 +153,7 @@ def test_the_comparison_covers_every_operation(starsem, device):
         starsem("codelets", "compare", "--elements", "3x3x3", "--json", *device).stdout
     )
     families = {result["operation"].split("_")[0] for result in report["results"]}
-    of_waves = {"force", "assemble", "makeext", "update", "kernel", "strain"}
+    of_waves = {"force", "assemble", "makeext", "update", "kernel", "strain", "pml"}
     assert families == of_waves | {"transport", "flow", "cg", "fd2d", "icon"}
     assert all(result["correct"] and result["gb_per_second"] > 0 for result in report["results"])
 

@@ -119,7 +119,7 @@ def test_a_longer_run_takes_a_shorter_step(starsem, sea):
         text = starsem("check", sea, f"--set=time.duration={duration}").stdout
         return float(re.search(r"steps of (\S+) s", text)[1])
 
-    assert step(16) / step(64) == pytest.approx(2, rel=0.02)
+    assert step(8) / step(32) == pytest.approx(2, rel=0.02)
 
 
 def test_a_given_step_above_the_global_limit_is_kept(starsem, sea):
