@@ -83,7 +83,10 @@ def test_a_globe_with_every_switch_keeps_its_traces(starsem, globe, device):
     planet.write_text("0 6 3.4 2.7 400 200\n30 6 3.4 2.7 400 200\n30" + planet.read_text()[1:])
     switches = "gravity=true, rotation=true, ocean=true, attenuation=true"
     run = ["run", globe, *device, f'--set=globe={{model="planet.nd", {switches}}}']
-    run += ["--set=time={duration=13000}", '--set=source[0].wavelet={type="ricker", frequency=2.5e-4}']
+    run += [
+        "--set=time={duration=13000}",
+        '--set=source[0].wavelet={type="ricker", frequency=2.5e-4}',
+    ]
     starsem(*run)
     starsem(*run, *GLOBAL)
     assert starsem.summary()["figures"]["time_levels"] >= 3
