@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 
@@ -46,11 +47,18 @@ class FencedArray {
   /// shows a copy from another array's fence.
   static std::vector<std::byte> between_fences(const std::vector<std::byte>& contents,
                                                std::size_t seed) {
+    static const std::vector<std::byte> pattern = [] {
+      std::vector<std::byte> bytes(3 * fence_bytes);
+      std::ranges::generate(bytes, [generator = std::minstd_rand()]() mutable {
+        return static_cast<std::byte>(8 + generator() % 16);
+      });
+      return bytes;
+    }();
+    const std::byte* fences = &pattern[seed % fence_bytes];
     std::vector<std::byte> all(contents.size() + 2 * fence_bytes);
-    std::minstd_rand generator(seed + 1);
-    for (std::size_t i = 0; i < fence_bytes; ++i)
-      all[i] = all[all.size() - 1 - i] = static_cast<std::byte>(8 + generator() % 16);
-    std::copy(contents.begin(), contents.end(), &all[fence_bytes]);
+    std::copy_n(fences, fence_bytes, all.data());
+    std::ranges::copy(contents, &all[fence_bytes]);
+    std::copy_n(fences + fence_bytes, fence_bytes, &all[fence_bytes + contents.size()]);
     return all;
   }
 
