@@ -164,10 +164,12 @@ def test_kernels_survive_a_stop_and_other_blocks(starsem, sea, device):
     starsem(*run, "--output=whole")
     run_short_jobs(starsem, *run, "--blocks=2", until=lambda numbers: numbers["steps_done"] > 0)
     starsem(*run, "--blocks=3", "--memory=20M", "--resume")
-    with h5py.File(starsem.folder / "output" / "kernels.h5") as got:
-        with h5py.File(starsem.folder / "whole" / "kernels.h5") as expected:
-            for name in ("rho", "kappa", "mu"):
-                assert relative_error(got[name][:], expected[name][:]) < 1e-4
+    with (
+        h5py.File(starsem.folder / "output" / "kernels.h5") as got,
+        h5py.File(starsem.folder / "whole" / "kernels.h5") as expected,
+    ):
+        for name in ("rho", "kappa", "mu"):
+            assert relative_error(got[name][:], expected[name][:]) < 1e-4
 
 
 def test_the_benchmark_checks_itself_and_reports_its_gain(starsem, device):
