@@ -42,6 +42,21 @@ std::optional<FileFormat> format_of(const Path& path) {
   return std::nullopt;
 }
 
+/// miniSEED has no orientations, so it comes with the StationXML of its name, or else with all that
+/// lies beside it.
+std::vector<Path> with_inventories(const Path& file) {
+  if (format_of(file) != FileFormat::miniseed) return {file};
+  const auto is_inventory = [](const Path& own) {
+    return lower_case(own.extension().string()) == ".xml" &&
+           format_of(own) == FileFormat::station_xml;
+  };
+  if (const Path own = Path(file).replace_extension(".xml"); is_inventory(own)) return {file, own};
+  std::vector<Path> paths = files_in(file.has_parent_path() ? file.parent_path() : ".");
+  std::erase_if(paths, std::not_fn(is_inventory));
+  paths.push_back(file);
+  return paths;
+}
+
 Recording read_text_recording(const RecordingFile& file, const RecordingUse& use) {
   const std::string channel = file.path.stem().extension();
   Recording recording{.station = file.path.stem().stem(),
@@ -128,7 +143,7 @@ std::vector<Path> files_in(const Path& folder) {
 std::vector<RecordingFile> find_recordings(const Path& path, std::optional<Quantity> wanted) {
   std::error_code unreadable;
   const std::vector<Path> paths =
-      std::filesystem::is_regular_file(path, unreadable) ? std::vector{path} : files_in(path);
+      std::filesystem::is_regular_file(path, unreadable) ? with_inventories(path) : files_in(path);
   std::vector<RecordingFile> files;
   std::optional<Quantity> first;
   for (const Path& own : paths) {

@@ -75,9 +75,11 @@ class SacBytes {
   std::int32_t whole(int index) const {
     return at<std::int32_t>(std::size_t{4} * (real::count + index));
   }
+  /// The shortest decimal that has those bits. The float nearest 0.01 s would lose 2 ms in a day.
   std::optional<double> real(int index) const {
     const auto value = at<float>(std::size_t{4} * index);
-    return value == undefined ? std::nullopt : std::optional<double>(value);
+    if (value == undefined) return std::nullopt;
+    return number_in(fmt::to_string(value)).value_or(value);
   }
   /// They have eight letters each.
   std::string word(int index) const {

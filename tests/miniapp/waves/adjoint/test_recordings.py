@@ -124,6 +124,13 @@ def test_recordings_at_any_rate_give_the_misfit_and_kernels_of_text(
     assert_as_text(starsem, runs)
 
 
+def test_sac_keeps_time_late_in_a_days_file(starsem, runs):
+    stream = stream_of(runs.traces("data")[2:], ["BHZ"], rate=100)
+    stream.trim(stream[0].stats.starttime - 80_000, pad=True, fill_value=0)
+    save(starsem, stream, "SAC")
+    assert misfit(starsem) / runs.misfit(rows=[2]) == pytest.approx(1, abs=1e-3)
+
+
 def test_compressed_counts_are_scaled(starsem, runs):
     stream = stream_of(runs.traces("data"))
     scale = np.abs(stream.max()).max() / 1e7
@@ -175,6 +182,13 @@ def test_the_metadata_orient_a_sensor_that_is_turned_and_upside_down(starsem, ru
         (starsem.folder / "obs" / "stations.xml").touch()
         assert "stations.xml: not valid XML" in starsem.refuses(*words())
         inventory.write(starsem.folder / "obs" / "stations.xml", "STATIONXML")
+        one_file = ["obs/XX.A.2009.236" if word == "obs" else word for word in words()]
+        assert "leaves" not in starsem(*one_file).stderr
+        assert starsem.summary()["misfit"] / runs.misfit() == pytest.approx(1, abs=1e-3)
+        (starsem.folder / "obs/stations.xml").rename(starsem.folder / "obs/XX.A.2009.xml")
+        (starsem.folder / "obs/other.xml").touch()
+        assert "leaves" not in starsem(*one_file).stderr
+        (starsem.folder / "obs/other.xml").unlink()
     assert_as_text(starsem, runs)
 
 
