@@ -36,6 +36,10 @@ waves::ShotList list_of(const runtime::World& world, std::span<const ObservedSho
   return {shots.size(), [shots](std::size_t s) { return shots[s].shot; }};
 }
 
+std::string label_of(std::span<const ObservedShot> shots, std::size_t s) {
+  return shots.size() > 1 ? "shot " + shots[s].name + ": " : "";
+}
+
 template <class Real>
 class SessionIn : public Session {
  public:
@@ -174,7 +178,10 @@ std::vector<Comparison> Session::compare(std::span<const ObservedShot> shots,
   std::vector<Comparison> all;
   waves::ShotList list = list_of(engine.world(), shots);
   list.take = [&](std::size_t s, const waves::Survey& survey, const auto& own) {
-    all.push_back(comparison_of(objectives_for(survey), shots[s], measure, own));
+    const std::string label = label_of(shots, s);
+    all.push_back(waves::labelled(label, [&] {
+      return comparison_of(objectives_for(survey, label), shots[s], measure, own);
+    }));
   };
   run(std::move(list));
   return all;
@@ -189,16 +196,19 @@ waves::AdjointResult Session::gradient(std::span<const ObservedShot> shots,
   list.recorded = 0;
   list.options = options;
   list.objective = [&](std::size_t s, const waves::Survey& survey) {
-    const waves::Objectives make = objectives_for(survey);
-    return make.without_aliasing(objective_of(make, shots[s], measure), options.stride,
-                                 stability_limit());
+    const std::string label = label_of(shots, s);
+    const waves::Objectives make = objectives_for(survey, label);
+    return waves::labelled_objective(label, [&] {
+      return make.without_aliasing(objective_of(make, shots[s], measure), options.stride,
+                                   stability_limit());
+    });
   };
   return run(std::move(list)).whole.value();  // NOLINT(*-optional-access)
 }
 
-waves::Objectives Session::objectives_for(const waves::Survey& survey) {
+waves::Objectives Session::objectives_for(const waves::Survey& survey, const std::string& label) {
   return {survey, axis, input.fastest_speed,
-          [this](const std::string& warning) { input.warnings.push_back(warning); }};
+          [this, label](const std::string& warning) { input.warnings.push_back(label + warning); }};
 }
 
 }  // namespace starsem::driver

@@ -65,7 +65,7 @@ class Session {
   virtual double stability_limit() const = 0;
 
  private:
-  waves::Objectives objectives_for(const waves::Survey& survey);
+  waves::Objectives objectives_for(const waves::Survey& survey, const std::string& label);
 };
 
 }  // namespace starsem::driver

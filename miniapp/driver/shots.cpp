@@ -26,6 +26,8 @@ void require_series(const std::vector<Item>& values, const TimeAxis& axis,
 }  // namespace
 
 Shot shot_of(const waves::Shot& shot, const TimeAxis& axis) {
+  if (shot.plane_wave)
+    throw InputError("a [plane_wave] cannot be a shot, whose sources are points; use starsem run");
   Shot own;
   for (const waves::Source& source : shot.sources)
     own.sources.push_back(

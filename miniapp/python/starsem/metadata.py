@@ -29,7 +29,7 @@ def _read(given: Any, reader: Any) -> Any:
             return reader(file)
     except OSError as error:
         raise InputError(f"{given}: cannot be read: {error.strerror}") from None
-    except TypeError:
+    except (TypeError, IndexError):  # the second for an empty catalogue
         raise InputError(f"{given}: ObsPy does not know its format") from None
 
 
@@ -68,6 +68,7 @@ def stations_from_stationxml(
                 "depths; give a time, or select a location"
             )
     lines = [" ".join([name, *map(repr, min(own))]) + "\n" for name, own in places.items()]
+    Path(file).parent.mkdir(parents=True, exist_ok=True)
     write_whole(Path(file), "".join(lines).encode())
     return [{"file": str(Path(file).absolute())}]
 

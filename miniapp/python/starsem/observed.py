@@ -26,20 +26,27 @@ Misfit: TypeAlias = str | Callable[[Comparison], tuple[float, ArrayLike]]
 DATA_KEYS = ("quantity", "band", "select", "scale")
 
 
-def _part_of(folder: Path, shot: Shot, is_alone: bool) -> Path:
-    parts = [folder / (shot.name + ending) for ending in ("", ".h5", ".asdf", ".mseed")]
-    return next(filter(Path.exists, parts), folder if is_alone else parts[0])
+def _part_of(folder: Path, shot: Shot) -> Path | None:
+    parts = (folder / (shot.name + ending) for ending in ("", ".h5", ".asdf", ".mseed"))
+    return next(filter(Path.exists, parts), None)
+
+
+def _parts_of(folder: Path, shots: Sequence[Shot], known: Sequence[Shot]) -> list[Observed]:
+    """A single shot may have the whole folder, unless that holds the data of the case's others."""
+    if len(shots) == 1 and not any(_part_of(folder, shot) for shot in (*shots, *known)):
+        return [folder]
+    return [_part_of(folder, shot) or folder / shot.name for shot in shots]
 
 
 def _for_each_shot(
-    observed: Observed | Sequence[Observed], shots: Sequence[Shot]
+    observed: Observed | Sequence[Observed], shots: Sequence[Shot], known: Sequence[Shot]
 ) -> list[Observed]:
     if isinstance(observed, list | tuple):
         entries = list(observed)
     elif observed is None:
         entries = [None] * len(shots)
     elif isinstance(observed, str | os.PathLike):
-        entries = [_part_of(Path(observed), shot, is_alone=len(shots) == 1) for shot in shots]
+        entries = _parts_of(Path(observed), shots, known)
     else:
         entries = [observed]
     if len(entries) != len(shots) or not shots:
@@ -52,8 +59,9 @@ def shots_with_data(
     observed: Observed | Sequence[Observed],
     options: Mapping[str, Any],
     steps: int,
+    known: Sequence[Shot],
 ) -> list[dict[str, Any]]:
-    """As the module takes them. The options take the place of the shots' own."""
+    """As the module takes them. The options replace the shots' own. `known` are the case's."""
     for key in options.keys() - {"inventory", *DATA_KEYS}:
         raise TypeError(
             f"{key!r} is not an option; those of the data are inventory, {', '.join(DATA_KEYS)}"
@@ -61,11 +69,17 @@ def shots_with_data(
     inventory = read_inventory(options.get("inventory"))
     given = {key: options[key] for key in DATA_KEYS if options.get(key) is not None}
     listed = []
-    for shot, own in zip(shots, _for_each_shot(observed, shots), strict=True):
+    for shot, own in zip(shots, _for_each_shot(observed, shots, known), strict=True):
         fields = fields_of(shot, steps) | dict.fromkeys(("path", "recordings", *DATA_KEYS))
         fields |= shot.data | given
         if fields["band"] is not None:
             fields["band"] = shaped(fields["band"], (2,), "the band").tolist()
+        if (scale := fields["scale"]) is not None:
+            fields["scale"] = shaped(scale, (), "scale").item()
+            if not 0 < abs(fields["scale"]) < np.inf:
+                raise InputError(f"scale: must be finite, and not 0, but is {scale}")
+        if not isinstance(fields["select"], str | None):
+            raise InputError('select: needs one pattern, such as "*.00.BH?"')
         if isinstance(own, str | os.PathLike):
             fields["path"] = own
         elif isinstance(own, Seismograms):

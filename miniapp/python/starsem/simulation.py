@@ -202,7 +202,7 @@ class Simulation:
         **data: Any,
     ) -> list[Comparison]:
         """Each shot's misfit, with the traces as that sees them. It computes no kernels."""
-        fields = shots_with_data(self._listed(shots), observed, data, len(self.times))
+        fields = shots_with_data(self._listed(shots), observed, data, len(self.times), self.shots)
         self.apply_model()
         with self._watched("compare") as watch:
             results = self._session.compare(fields, adapted(misfit, self.times, self.dt), watch)
@@ -215,7 +215,7 @@ class Simulation:
         *,
         misfit: Misfit = "waveform",
         kernel_every: int = 1,
-        memory: int | None = None,
+        memory: float | None = None,
         **data: Any,
     ) -> tuple[float, Kernels]:
         """The misfit and its kernels, summed over the shots, which by default are the case's.
@@ -223,9 +223,10 @@ class Simulation:
         `observed` has an entry for each shot; by default, the data that the case names. `data` may
         give an `inventory`, and the keys of the case's `[data]`: quantity, band, select and scale.
         """
-        fields = shots_with_data(self._listed(shots), observed, data, len(self.times))
+        fields = shots_with_data(self._listed(shots), observed, data, len(self.times), self.shots)
         self.apply_model()
         measure = adapted(misfit, self.times, self.dt)
+        memory = None if memory is None else int(memory)
         with self._watched("gradient") as watch:
             value, kernels = self._session.gradient(fields, measure, kernel_every, memory, watch)
         return value, Kernels(*kernels)

@@ -103,12 +103,14 @@ def _quantity_of(trace: "Trace") -> str | None:
 
 def _rotated_sensors(stream: "Stream") -> set[str]:
     """ObsPy's rotation to Z, N and E renames channels, and leaves their SAC headers alone."""
-    return {
-        trace.id[:-1]
-        for trace in stream
-        if trace.id[-1] in "ZNE"
-        and trace.stats.get("sac", {}).get("kcmpnm", trace.id).strip()[-1:] != trace.id[-1]
-    }
+
+    def is_renamed(trace: "Trace") -> bool:
+        new = trace.id[-1]
+        old = trace.stats.get("sac", {}).get("kcmpnm", new).strip()[-1:]
+        # R and T are made from N and E, and that step leaves Z as it is.
+        return new in "ZNERT" and old not in {"R": ("R", "N"), "T": ("T", "E")}.get(new, (new,))
+
+    return {trace.id[:-1] for trace in stream if is_renamed(trace)}
 
 
 def _orientation_of(
@@ -131,7 +133,7 @@ def _orientation_of(
 
 
 def recordings_of(stream: "Stream", inventory: "Inventory | None") -> list[dict[str, Any]]:
-    """The gaps of a merged trace become NaN."""
+    """The gaps of a merged trace become NaN. A station's log, which is text, is left out."""
     rotated = _rotated_sensors(stream)
     return [
         {
@@ -145,4 +147,5 @@ def recordings_of(stream: "Stream", inventory: "Inventory | None") -> list[dict[
             "orientation": _orientation_of(trace, inventory, rotated),
         }
         for trace in stream
+        if trace.data.dtype.kind != "S"
     ]

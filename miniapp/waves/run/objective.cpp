@@ -95,4 +95,13 @@ Objective Objectives::without_aliasing(Objective objective, std::int64_t stride,
   return objective;
 }
 
+Objective labelled_objective(const std::string& label, const std::function<Objective()>& make) {
+  Objective objective = labelled(label, make);
+  objective.misfit = [label, misfit = std::move(objective.misfit)](
+                         const std::vector<Seismogram>& own, const TimeAxis& times) {
+    return labelled(label, [&] { return misfit(own, times); });
+  };
+  return objective;
+}
+
 }  // namespace starsem::waves

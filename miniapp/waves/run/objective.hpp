@@ -2,6 +2,7 @@
 #pragma once
 
 #include "miniapp/waves/input/traces.hpp"
+#include "starsem/error.hpp"
 
 namespace starsem::waves {
 
@@ -30,5 +31,19 @@ struct Objectives {
   /// Is told what is left out.
   std::function<void(const std::string&)> warn;
 };
+
+/// What the work gives. Its InputError begins with the label, which tells one shot of many.
+template <class Work>
+auto labelled(const std::string& label, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    if (label.empty()) throw;
+    throw InputError(label + error.what());
+  }
+}
+
+/// Likewise, and so do the errors of its misfit.
+Objective labelled_objective(const std::string& label, const std::function<Objective()>& make);
 
 }  // namespace starsem::waves

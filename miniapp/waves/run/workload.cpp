@@ -94,23 +94,10 @@ Objective WaveSolver<Real>::objective_for(const Survey& survey, std::size_t shot
   const auto warn = [this, label, is_quiet](const std::string& warning) {
     if (!is_quiet) workload_.warn(label + warning);
   };
-  const auto labelled = [label](const auto& work) {
-    try {
-      return work();
-    } catch (const InputError& error) {
-      if (label.empty()) throw;
-      throw InputError(label + error.what());
-    }
-  };
-  Objective objective = labelled([&] {
+  return labelled_objective(label, [&] {
     return workload_.objective({survey, axis, input_.fastest_speed, warn}, shot,
                                simulation.stability_limit);
   });
-  objective.misfit = [labelled, misfit = std::move(objective.misfit)](
-                         const std::vector<Seismogram>& own, const TimeAxis& times) {
-    return labelled([&] { return misfit(own, times); });
-  };
-  return objective;
 }
 
 /// A fault in the last shot's places or data shows before the first one runs.

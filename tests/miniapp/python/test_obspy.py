@@ -33,7 +33,7 @@ def bavaria(simulate):
             "mesh": mesh | {"utm_zone": 33},
             "material": [{"density": 2700, "vp": 5600, "vs": 3200}],
             "time": {"dt": 0.03, "duration": 28, "start": -1},
-            "receiver": starsem.stations_from_stationxml("stations.xml", "STATIONS", ORIGIN),
+            "receiver": starsem.stations_from_stationxml("stations.xml", "DATA/STATIONS", ORIGIN),
             "shot": starsem.shots_from_quakeml("events.xml", "events"),
         }
     )
@@ -97,7 +97,11 @@ def test_a_stream_has_the_times_and_fits_in_any_orientation(bavaria):
             "cmpinc": 90 + channel.dip,
         }
     assert_fits(bavaria, stream)
-    assert_fits(bavaria, stream.copy().rotate("->ZNE", inventory=inventory))
+    rotated = stream.copy().rotate("->ZNE", inventory=inventory)
+    assert_fits(bavaria, rotated)
+    (shot,) = bavaria.shots
+    x, y, _ = shot.sources[0].position - shot.receivers[0].position
+    assert_fits(bavaria, rotated.rotate("NE->RT", back_azimuth=np.degrees(np.arctan2(x, y)) % 360))
     for trace in stream:
         del trace.stats.sac
     assert_fits(bavaria, stream, inventory=inventory)
@@ -108,6 +112,12 @@ def test_a_gap_is_left_out_and_listed(bavaria):
     stream[1].data = np.ma.masked_where(np.arange(len(stream[1])) == 200, stream[1].data)
     with pytest.warns(UserWarning, match=r"BW\.RJOB\.BXN: has a gap"):
         assert bavaria.compare(observed=stream)[0].ids == ["BW.RJOB.BXE", "BW.RJOB.BXZ"]
+
+
+def test_a_stations_log_does_no_harm(bavaria):
+    header = {"network": "BW", "station": "RJOB", "channel": "LOG"}
+    log = obspy.Trace(np.frombuffer(b"GPS locked", dtype="S1"), header)
+    assert_fits(bavaria, bavaria.forward().to_obspy() + log)
 
 
 def test_a_stream_that_was_differentiated_must_say_what_it_is(bavaria):
@@ -126,4 +136,7 @@ def test_unfit_metadata_are_refused(tmp_path):
     (tmp_path / "notes.txt").write_text("no stations")
     with pytest.raises(starsem.InputError, match="does not know its format"):
         starsem.stations_from_stationxml(tmp_path / "notes.txt", tmp_path / "STATIONS")
+    (tmp_path / "notes.txt").write_text("")
+    with pytest.raises(starsem.InputError, match="does not know its format"):
+        starsem.shots_from_quakeml(tmp_path / "notes.txt", tmp_path / "events")
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]

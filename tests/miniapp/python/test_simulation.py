@@ -8,6 +8,7 @@ import time
 import numpy as np
 import pytest
 import tomli_w
+from meshes import FKMODEL
 
 starsem = pytest.importorskip("starsem")
 
@@ -86,6 +87,34 @@ def test_an_error_has_the_command_lines_message(simulate, program, case):
     case.with_name("STATIONS").write_bytes("MÜN XX 1000 1000 0 0".encode("latin-1"))
     with pytest.raises(starsem.InputError, match="STATIONS"):
         simulate(case, ['receiver=[{file="STATIONS"}]'])
+
+
+def test_a_plane_wave_is_refused_rather_than_left_out(simulate, case, box):
+    case.with_name("FKMODEL").write_text(FKMODEL)
+    del box["source"]
+    with pytest.raises(starsem.InputError, match=r"\[plane_wave\] cannot be a shot"):
+        simulate(box | {"plane_wave": {"file": "FKMODEL"}})
+
+
+@pytest.mark.parametrize("call", ["compare", "gradient"])
+def test_what_cannot_be_measured_is_told_with_its_shot(simulate, two_shots, call):
+    sim = simulate(two_shots)
+    observed = sim.forward(sim.shots)
+    observed[1].displacement[0] = 0
+    with pytest.warns(UserWarning, match="shot b: the misfit leaves out 3 of 6"):
+        getattr(sim, call)(observed=observed, misfit="correlation")
+    sim.shots[1].sources[0].force = (0, 0, 0)
+    with pytest.raises(starsem.InputError, match="shot b: --misfit correlation: no trace"):
+        getattr(sim, call)(observed=observed, misfit="correlation")
+
+
+def test_the_options_of_a_gradient_are_checked(simulate, case):
+    sim = simulate(case)
+    observed = sim.forward()
+    assert sim.gradient(observed=observed, scale=2, memory=1e9)[0] > 0
+    for key, value in [("scale", np.nan), ("scale", 0), ("select", ["*Z", "*N"])]:
+        with pytest.raises(starsem.InputError, match=key):
+            sim.gradient(observed=observed, **{key: value})
 
 
 def test_a_refused_model_never_runs_and_can_be_mended(simulate, case):
