@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .arrays import Array
 
 
@@ -14,7 +16,7 @@ class Model:
     vs: Array
 
     def copy(self) -> "Model":
-        return Model(self.density.copy(), self.vp.copy(), self.vs.copy())
+        return Model(*map(np.array, (self.density, self.vp, self.vs)))
 
 
 @dataclass(slots=True, eq=False)

@@ -77,6 +77,16 @@ def test_the_model_keeps_to_its_bounds_and_its_masks(sim, no_report):
     assert sim.model.vs[near] > 3480
 
 
+def test_a_model_may_start_as_one_number_or_as_whole_ones(sim, no_report):
+    options = {"iterations": 1, "overwrite": True, "bounds": {"vs": np.array([3000, 4000])}}
+    results = []
+    for start in (sim.model.vs.copy(), 3500, np.full(len(sim.points), 3500)):
+        sim.model.vs = start
+        assert (sim.model.copy().vs == 3500).all()
+        results.append(starsem.invert(sim, "data", **options).after)
+    assert results == pytest.approx([results[0]] * 3, rel=1e-9, abs=0)
+
+
 def test_a_step_to_an_unstable_model_is_shortened(simulate, two_shots, no_report):
     truth = simulate(two_shots, ["material[0].vp=6600", "time.dt=0.01", "time.steps=170"])
     del two_shots["time"]["dt"]
@@ -143,6 +153,32 @@ def test_a_stopped_inversion_leaves_the_model_of_its_last_iteration(sim, no_repo
     starsem.invert(sim, "data", iterations=1, output="one")
     with h5py.File("inversion/model.h5") as file:
         assert file["vs"][:].ravel() == pytest.approx(sim.gather(sim.model.vs), rel=1e-12)
+
+
+def test_going_on_never_puts_an_earlier_bands_model_back(sim, no_report):
+    start = sim.model.copy()
+    starsem.invert(sim, "data", bands=[(0, 1.5), (0, 3)], iterations=1)
+    latest = sim.gather(sim.model.vs)
+    history = Path("inversion/history.csv")
+    history.unlink()
+
+    def stop_in_the_second_band(_share):
+        if history.exists() and "\n2,1," in history.read_text():
+            raise KeyboardInterrupt
+
+    sim.model, sim.progress = start, stop_in_the_second_band
+    with pytest.raises(KeyboardInterrupt):
+        starsem.invert(sim, "data", bands=[(0, 1.5), starsem.Band((0, 3), 2)], iterations=1)
+    with h5py.File("inversion/model.h5") as file:
+        assert file["vs"][:].ravel() == pytest.approx(latest, rel=1e-12)
+
+
+def test_a_shot_without_data_does_not_take_those_of_another(sim):
+    Path("data/a/all.mseed").rename("data/a.mseed")
+    Path("data/b").rename("elsewhere")
+    assert sim.compare(sim.shots[1], "elsewhere")[0].misfit > 0
+    with pytest.raises(starsem.InputError, match="data/b: cannot be read"):
+        sim.compare(sim.shots[1], "data")
 
 
 def test_starting_afresh_loses_neither_the_starting_model_nor_results_to_a_slip(

@@ -21,7 +21,16 @@ from ..simulation import Simulation
 from ..traces import Comparison
 from .folder import AFRESH, Folder
 from .optimiser import Evaluation, minimise
-from .settings import MOST_UNKNOWNS, Band, Lengths, Stage, limits_of, mask_round, stage_of
+from .settings import (
+    MOST_UNKNOWNS,
+    PARAMETERS,
+    Band,
+    Lengths,
+    Stage,
+    limits_of,
+    mask_round,
+    stage_of,
+)
 from .unknowns import Unknowns
 
 GRADIENT_ONLY = ("kernel_every", "memory")
@@ -65,6 +74,8 @@ def invert(
     the simulation with its starting model. The `options` are those of `Simulation.gradient`.
     """
     sim.apply_model()
+    for name in PARAMETERS:  # A script may have given one number, or whole ones.
+        setattr(sim.model, name, np.full_like(sim.volumes, getattr(sim.model, name)))
     shots = sim.shots if shots is None else [shots] if isinstance(shots, Shot) else shots
     parameters = [parameters] if isinstance(parameters, str) else parameters
     if not isinstance(bands, Sequence) or not bands:
@@ -133,7 +144,8 @@ class _Run:
             begun = stages[: max(band + 1, len(label["stages"]) if label else 0)]
             self.sim.on_root(partial(self.folder.set_label, settings, begun))
             self.fit(band)
-            self.save_model()
+            if band + 1 == len(begun):  # Otherwise the folder has a later band's model.
+                self.save_model()
         after = self.compare(self.stages[-1])
 
         points = np.transpose([self.sim.gather(axis) for axis in self.sim.points.T])

@@ -107,6 +107,7 @@ def limits_of(
     for name in parameters:
         start = getattr(sim.model, name)
         given = bounds.get(name, [factor * start for factor in DEFAULT_RANGE])
+        given = list(given) if isinstance(given, np.ndarray) and given.ndim else given
         if not isinstance(given, Sequence) or len(given) != 2:
             raise InputError(f"bounds: {name} needs a pair of its lowest and highest values")
         is_held = (start == 0) | ~is_free
