@@ -19,7 +19,8 @@ io::Path specfem_sources(const Invocation& call) {
 }
 
 io::SpecfemWishes specfem_wishes(const Invocation& call) {
-  return specfem_sources(call).empty() ? io::SpecfemWishes{} : io::wishes_of(*call.argument());
+  const io::Path sources = specfem_sources(call);
+  return sources.empty() ? io::SpecfemWishes{} : io::wishes_of(sources.parent_path());
 }
 
 waves::WaveWorkload load_waves_for(const Invocation& call, io::Document document,

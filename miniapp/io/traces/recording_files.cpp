@@ -42,18 +42,17 @@ std::optional<FileFormat> format_of(const Path& path) {
   return std::nullopt;
 }
 
-/// miniSEED has no orientations, so it comes with the StationXML of its name, or else with all that
-/// lies beside it.
-std::vector<Path> with_inventories(const Path& file) {
-  if (format_of(file) != FileFormat::miniseed) return {file};
+/// The StationXML that has the name of a file or a folder, or else all that lies beside it.
+std::vector<Path> inventories_beside(const Path& path) {
   const auto is_inventory = [](const Path& own) {
     return lower_case(own.extension().string()) == ".xml" &&
            format_of(own) == FileFormat::station_xml;
   };
-  if (const Path own = Path(file).replace_extension(".xml"); is_inventory(own)) return {file, own};
-  std::vector<Path> paths = files_in(file.has_parent_path() ? file.parent_path() : ".");
+  Path named = (std::filesystem::absolute(path) / "").lexically_normal().parent_path();
+  std::filesystem::is_directory(named) ? named += ".xml" : named.replace_extension(".xml");
+  if (is_inventory(named)) return {named};
+  std::vector<Path> paths = files_in(named.parent_path());
   std::erase_if(paths, std::not_fn(is_inventory));
-  paths.push_back(file);
   return paths;
 }
 
@@ -143,7 +142,7 @@ std::vector<Path> files_in(const Path& folder) {
 std::vector<RecordingFile> find_recordings(const Path& path, std::optional<Quantity> wanted) {
   std::error_code unreadable;
   const std::vector<Path> paths =
-      std::filesystem::is_regular_file(path, unreadable) ? with_inventories(path) : files_in(path);
+      std::filesystem::is_regular_file(path, unreadable) ? std::vector{path} : files_in(path);
   std::vector<RecordingFile> files;
   std::optional<Quantity> first;
   for (const Path& own : paths) {
@@ -161,6 +160,13 @@ std::vector<RecordingFile> find_recordings(const Path& path, std::optional<Quant
   if (!wanted) wanted = first;
   std::erase_if(
       files, [&](const RecordingFile& file) { return file.quantity && file.quantity != wanted; });
+  const auto has = [&](FileFormat format) {
+    return std::ranges::count(files, format, &RecordingFile::format) > 0;
+  };
+  if (has(FileFormat::miniseed) && !has(FileFormat::station_xml)) {
+    for (const Path& own : inventories_beside(path))
+      files.push_back({own, FileFormat::station_xml});
+  }
   std::ranges::stable_sort(files, {}, &RecordingFile::format);
   if (!files.empty() && files.back().format != FileFormat::station_xml) return files;
   throw InputError(fmt::format(

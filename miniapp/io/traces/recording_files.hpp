@@ -20,8 +20,9 @@ struct RecordingFile {
 /// In order. Hidden files, such as those that macOS leaves in archives, are left out.
 std::vector<Path> files_in(const Path& folder);
 
-/// Those of a folder, or the one file with its StationXML. Of files whose names tell a quantity, it
-/// takes the wanted ones, or else those of the first quantity. Throws InputError if there is none.
+/// Those of a folder, or the one file, and the StationXML for miniSEED. Of files whose names tell a
+/// quantity, it takes the wanted ones, or else those of the first quantity. Throws InputError if
+/// there is none.
 std::vector<RecordingFile> find_recordings(const Path& path, std::optional<Quantity> wanted);
 
 /// What to do with the recordings.

@@ -30,6 +30,7 @@ class Strands {
   static int current();
   /// The current strand's counterpart of an array whose contents no task relies on.
   static const Array<std::byte>& own(const Array<std::byte>& scratch);
+  static void own(const Array<std::byte>&& scratch) = delete;
 };
 
 }  // namespace starsem::runtime

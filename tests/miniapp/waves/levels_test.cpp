@@ -124,10 +124,11 @@ TEST_P(TimeLevels, ARecutGivesEachBlockItsShareOfEach) {
   };
   const waves::Domain first(engine(), problem);
   const auto recut = waves::balance_levels(first, levels_in(first), levels_in(first));
-  problem.mesh = recut.value().mesh;
+  if (!recut) FAIL() << "the blocks are kept";
+  problem.mesh = recut->mesh;
   const waves::Domain second(engine(), problem);
   const auto levels = levels_in(second);
-  EXPECT_EQ(recut.value().limits_in(second), levels);
+  EXPECT_EQ(recut->limits_in(second), levels);
   for (const int level : {0, 1, 2}) {
     const auto count = [&](const auto& own) { return std::ranges::count(own, level); };
     const auto [least, most] = std::ranges::minmax(levels, {}, count);

@@ -150,9 +150,9 @@ OfElements<Notch> element_limits(const Domain& domain, std::int64_t stride) {
 std::vector<mesh::RawVector<std::int16_t>> spread_to_nodes(const Domain& domain, Matter matter,
                                                            const OfElements<std::int16_t>& values) {
   const std::size_t points = domain.basis.points_per_element();
-  std::vector<mesh::RawVector<std::int16_t>> at_nodes;
-  for (const mesh::Block& block : domain.blocks)
-    at_nodes.push_back(mesh::filled<std::int16_t>(block.node_count, 0));
+  std::vector<mesh::RawVector<std::int16_t>> at_nodes(domain.blocks.size());
+  for (std::size_t b = 0; b < at_nodes.size(); ++b)
+    at_nodes[b] = mesh::filled<std::int16_t>(domain.blocks[b].node_count, 0);
   for (const Group& group : domain.groups) {
     if (group.matter() != matter) continue;
     const std::int16_t* own = &values[group.block][group.first];

@@ -189,6 +189,7 @@ def test_the_metadata_orient_a_sensor_that_is_turned_and_upside_down(starsem, ru
         (starsem.folder / "obs/other.xml").touch()
         assert "leaves" not in starsem(*one_file).stderr
         (starsem.folder / "obs/other.xml").unlink()
+        (starsem.folder / "obs/XX.A.2009.xml").rename(starsem.folder / "stations.xml")
     assert_as_text(starsem, runs)
 
 
