@@ -183,7 +183,8 @@ Findings at_length(const runtime::Engine& engine) {
   sea.boundaries = {waves::rigid({4})};
   findings.push_back(growth_of(engine, "in a closed sea", sea));
   sea.boundaries = {waves::pml_back({4})};
-  sea.pml = {.speed = rock.vp(), .frequency = 1.5, .friction = 0.01};
+  // The column's sides are free, so it needs the friction that a case would give a plate.
+  sea.pml = {.speed = rock.vp(), .frequency = 1.5, .friction = 0.12};
   sea.pml.line(4, 1600, sea.mesh->bounds());
   findings.push_back(growth_of(engine, "over a PML", sea));
   return findings;
