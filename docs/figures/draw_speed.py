@@ -32,7 +32,7 @@ def draw(axes: Axes, rows: list[Row]) -> None:
 
 def main() -> None:
     groups = tables((FOLDER.parent / "performance.md").read_text(encoding="utf-8"))
-    figure = Figure((7.5, 4.2), layout="constrained")
+    figure = Figure((7.5, 6.6), layout="constrained")
     panels = figure.subplots(len(groups), sharex=True, height_ratios=list(map(len, groups)))
     for axes, rows in zip(panels, groups, strict=True):
         draw(axes, rows)
