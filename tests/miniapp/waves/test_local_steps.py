@@ -6,7 +6,7 @@ import shutil
 import h5py
 import numpy as np
 import pytest
-from meshes import gmsh
+from meshes import CMTSOLUTION, PAR_FILE, gmsh, specfem_case
 from reference import relative_error
 from scipy.interpolate import CubicSpline
 from starsem_program import TESTS
@@ -75,6 +75,23 @@ def test_the_basin_keeps_its_traces(starsem):
     starsem("run", "case.toml", "--cpus=1")
     starsem("run", "case.toml", "--cpus=1", *GLOBAL)
     assert starsem.summary()["figures"]["expected_gain"] > 1.3
+    assert largest_error(starsem) < 2e-3
+
+
+def test_specfems_lts_mode_keeps_the_duration_and_the_traces(starsem):
+    def thin_top(x):
+        return np.c_[x[:, :2], np.interp(x[:, 2], [0, 2500, 3000], [0, 2900, 3000])]
+
+    data = specfem_case(starsem.folder / "peer", counts=(4, 4, 6), warp=thin_top) / "DATA"
+    (data / "CMTSOLUTION").write_text(CMTSOLUTION.replace("duration: 0.2", "duration: 1"))
+    settings = PAR_FILE.replace("1.d-2", "2.d-3").replace("NSTEP = 100", "NSTEP = 2000")
+    (data / "Par_file").write_text(settings)
+    starsem("run", "peer", "--output=global")
+    (data / "Par_file").write_text(settings + "LTS_MODE = .true.\n")
+    starsem("run", "peer")
+    summary = starsem.summary()
+    assert summary["figures"]["time_levels"] > 1
+    assert summary["dt"] * summary["steps"] == pytest.approx(4, abs=summary["dt"])
     assert largest_error(starsem) < 2e-3
 
 
