@@ -50,11 +50,11 @@ void apply_override(toml::table& document, const std::string& setting) {
       throw refuse(list != nullptr ? fmt::format("'{0}' is a list; name one, as in {0}[0]", above)
                                    : fmt::format("'{}' is not a table", above));
     } else if (is_last) {
-      // Some keys stand in for each other, so that setting one drops the other.
+      // Some keys stand in for each other, so that setting one drops the other. A PML has both.
       const std::string& key = path[depth].key();
       for (const auto& [a, b] : {std::pair{"steps", "duration"}, std::pair{"force", "moment"},
                                  std::pair{"elements", "frequency"}}) {
-        if (key == a || key == b) table->erase(key == a ? b : a);
+        if ((key == a || key == b) && above != "pml") table->erase(key == a ? b : a);
       }
       table->insert_or_assign(key, value);
     } else {
@@ -94,7 +94,12 @@ Document read_document(const Path& path, const std::vector<std::string>& overrid
   if (!is_specfem_case(path))
     return parse_document(read_text(path, max_case_bytes), path, overrides);
   Document document{{}, path / "DATA/Par_file", path};
-  document.table = translate_par_file(path, document.warnings);
+  toml::table chosen{{"mesh", toml::table{}}};
+  for (const std::string& setting : overrides) {
+    if (setting.starts_with("mesh.path") || setting.starts_with("mesh.tomography"))
+      apply_override(chosen, setting);
+  }
+  document.table = translate_par_file(path, *chosen["mesh"].as_table(), document.warnings);
   return overridden(std::move(document), overrides);
 }
 

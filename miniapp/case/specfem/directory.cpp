@@ -113,7 +113,8 @@ void add_survey(const ParFile& given, const Path& folder, toml::table& document,
 
 }  // namespace
 
-toml::table translate_par_file(const Path& folder, std::vector<std::string>& warnings) {
+toml::table translate_par_file(const Path& folder, const toml::table& chosen,
+                               std::vector<std::string>& warnings) {
   const ParFile given(folder / "DATA/Par_file");
   judge_switches(given, warnings);
   refuse_what_is_lacking(given, folder);
@@ -121,10 +122,18 @@ toml::table translate_par_file(const Path& folder, std::vector<std::string>& war
                        {"boundary", translate_boundaries(given)},
                        {"time", translate_time(given)},
                        {"output", translate_output(given)}};
-  if (const auto materials = translate_model(given, folder, *document["mesh"].as_table()))
+  toml::table& mesh = *document["mesh"].as_table();
+  for (const auto& [key, value] : chosen) {
+    // A converted mesh is a file, and leaves the materials where they were.
+    std::error_code unreadable;
+    if (value.is_string() &&
+        std::filesystem::is_directory(folder / value.value_or(std::string()), unreadable))
+      mesh.insert_or_assign(key, value);
+  }
+  if (const auto materials = translate_model(given, folder, mesh))
     document.insert("material", *materials);
   if (given.is_on("PML_CONDITIONS")) {
-    const Path mesh_folder = folder / document["mesh"]["path"].value_or(std::string());
+    const Path mesh_folder = folder / mesh["path"].value_or(std::string());
     document.insert("pml", translate_pml(given, mesh_folder));
   }
   if (given.is_on("ATTENUATION"))

@@ -9,7 +9,10 @@ namespace starsem::io {
 
 /// From DATA/Par_file; paths are relative to `folder`. A setting that would change the result and
 /// that StarSEM lacks throws an InputError, and one that only asks for other files adds a warning.
-toml::table translate_par_file(const Path& folder, std::vector<std::string>& warnings);
+/// `chosen` may have another `path` or `tomography` of the mesh, which the other tables then
+/// follow.
+toml::table translate_par_file(const Path& folder, const toml::table& chosen,
+                               std::vector<std::string>& warnings);
 
 /// What a Par_file says that a case does not.
 struct SpecfemWishes {

@@ -203,13 +203,17 @@ TextFile mesher_materials(const Path& folder) {
   std::string text;
   std::size_t line = 1;
   MesherSettings(folder).for_each_row("NMATERIALS", [&](const TextFile& file) {
-    const std::vector<std::string_view>& words = file.words();
+    std::vector<std::string_view> words = file.words();
     const bool is_gridded = material_number(file, 0) < 0;
     const std::size_t columns = is_gridded ? 6 : words.size() == 17 ? 17 : 8;
-    file.require_words(
-        columns,
-        is_gridded ? "a negative number, 'tomography', the domain's name, a file, 0 and the domain"
-                   : "a material's number, density, vp, vs, Q_kappa, Q_mu, anisotropy and domain");
+    // A name may follow the numbers.
+    while (words.size() > columns && !number_in(words.back())) words.pop_back();
+    if (words.size() != columns)
+      file.require_words(
+          columns,
+          is_gridded
+              ? "a negative number, 'tomography', the domain's name, a file, 0 and the domain"
+              : "a material's number, density, vp, vs, Q_kappa, Q_mu, anisotropy and domain");
     text.append(file.line_number() - std::exchange(line, file.line_number()), '\n');
     text += fmt::format("{} {}", words.back(), fmt::join(words.begin(), words.end() - 1, " "));
   });

@@ -107,6 +107,10 @@ def test_a_fault_of_its_file_is_named(starsem, case, fk, old, new, message):
     assert message in starsem.refuses("check", case)
 
 
+def test_it_does_not_go_with_a_pml(starsem, case, fk):
+    assert "through a PML" in starsem.refuses("check", case, '--set=boundary.pml=["zmax"]')
+
+
 def test_it_needs_absorbing_faces_of_solid_and_a_late_start(starsem, case, fk):
     assert "there are none" in starsem.refuses("check", case, "--set=boundary.absorbing=[]")
     assert "only solids" in starsem.refuses("check", case, "--set=material[0].vs=0")

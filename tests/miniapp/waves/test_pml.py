@@ -122,6 +122,38 @@ def test_a_depth_counts_from_the_stated_top(starsem, case):
     assert starsem.difference("output", "by_z") < 1e-6
 
 
+def densities(starsem, case, *changes):
+    """The positions and densities of all points."""
+    changes = ["time={steps=1}", "snapshots.volume_every=9", "pml.elements=2", *changes]
+    case.write_text(case.read_text().replace("frequency = 3", "frequency = 0.5"))
+    starsem("run", case, "--cpus=1", *(f"--set={change}" for change in changes))
+    with h5py.File(starsem.folder / "output/volume.h5") as file:
+        return file["coordinates"][:], file["density"][:]
+
+
+def test_a_profile_starts_at_the_stated_top_and_goes_on_level(starsem, case):
+    """PREM's upper crust is 15 km thick."""
+    box = "mesh={origin=[0, 0, -11000], size=[4000, 4000, 14000], elements=[1, 1, 4]}"
+    sides = 'boundary={pml=["zmin", "zmax"]}'
+    _, density = densities(starsem, case, box, sides, 'material=[{profile="prem"}]')
+    assert density == pytest.approx(2600)
+
+
+def test_the_sea_floor_of_a_wider_grid_goes_on_level(starsem, case):
+    sea, rock = (1500, 0, 1000), (6000, 3500, 2700)
+    write_tomography(case.with_name("grid"), lambda x, y, z: sea if z > 1500 or x > 2000 else rock)
+    box = "mesh={size=[2000, 4000, 3000], elements=[1, 2, 3]}"
+    changes = [box, 'boundary={pml=["xmax"]}', 'material=[{grid="grid"}]', "receiver=[]"]
+    x, density = densities(starsem, case, *changes)
+    assert density[x[:, 2] < 1999] == pytest.approx(2700)
+    assert density[x[:, 2] > 2001] == pytest.approx(1000)
+
+
+def test_setting_its_frequency_keeps_its_elements(starsem, case):
+    changes = ['boundary={pml=["zmin"]}', "pml.elements=2", "pml.frequency=1"]
+    assert "80 elements" in starsem("check", case, *(f"--set={c}" for c in changes)).stdout
+
+
 @pytest.mark.usefixtures("long_waves")
 def test_the_layer_has_no_kernels(starsem, case):
     starsem("run", case, *LAYER, "--set=material[0].vs=3400", "--output=data")
@@ -193,3 +225,10 @@ def test_a_source_in_the_layer_gets_a_warning(starsem, case):
     said = starsem("check", case, '--set=boundary.pml=["ymin"]', "--set=pml.thickness=2000").stderr
     assert "the PML holds 1 of the sources" in said
     assert "receivers" not in said
+
+
+def test_so_does_one_of_a_later_shot(starsem, case):
+    head, source = SLAB.format(ROCK).split("[[source]]")
+    shots = [source, source.replace("[700", "[-700")]
+    case.write_text(head + "".join("[[shot]]\n[[shot.source]]" + shot for shot in shots))
+    assert "1 of the sources, such as source[0] of shot 0002" in starsem("check", case).stderr

@@ -105,7 +105,8 @@ Material read_medium(const Section& section, Reading& input) {
     return continued_into_pml(
         read_grid(with_only({"grid", "lossless", "extend", "sea", "nearest", "vs"}), input), input);
   }
-  if (section.find("profile")) return read_profile(with_only({"profile", "lossless"}), input);
+  if (section.find("profile"))
+    return continued_into_pml(read_profile(with_only({"profile", "lossless"}), input), input);
   if (section.find("model"))
     return {read_model_file(input.path_at(with_only({"model"}), "model"), input), {}};
   if (section.find("stiffness")) input.problem.is_transverse = false;

@@ -47,6 +47,16 @@ Point nearest_within(const mesh::Bounds& bounds, Point x) {
   return x;
 }
 
+/// A grid tells water from rock at an element's centre. That of an added element moves to the
+/// stated side, or to the middle of the nearest stated layer.
+mesh::Element moved_within(const mesh::Bounds& bounds, mesh::Element element) {
+  Point& centre = element.shape.centre;
+  const Point within = nearest_within(bounds, centre);
+  const double rise = within.z - centre.z;
+  centre = within + Point{0, 0, rise == 0 ? 0 : std::copysign(element.reach().z, rise)};
+  return element;
+}
+
 double width_at(const mesh::Box& box, int side) {
   const int axis = side / 2;
   const GlobalId last = side % 2 == 0 ? 0 : box.elements[axis] - 1;
@@ -207,16 +217,19 @@ double likely_frequency(const Reading& input) {
   return frequency;
 }
 
-template <class Points>
-void warn_of_those_within(const Points& points, const char* what, Reading& input) {
-  const auto is_within = [&](const auto& point) {
-    return mesh::length(input.problem.pml.depth_of(point.position)) > 0;
-  };
-  const auto first = std::ranges::find_if(points, is_within);
-  if (first == points.end()) return;
-  input.warnings.push_back(fmt::format(
-      "{}: the PML holds {} of the {}, such as {}. The waves there are not physical.",
-      input.problem.origin, std::ranges::count_if(points, is_within), what, first->name));
+/// `points` are the sources or the receivers of a shot.
+void warn_of_those_within(auto points, const char* what, Reading& input) {
+  std::vector<std::string_view> names;
+  for (const waves::Shot* shot : all_shots(input)) {
+    for (const auto& point : shot->*points) {
+      if (mesh::length(input.problem.pml.depth_of(point.position)) > 0)
+        names.emplace_back(point.name);
+    }
+  }
+  if (names.empty()) return;
+  input.warnings.push_back(
+      fmt::format("{}: the PML holds {} of the {}, such as {}. The waves there are not physical.",
+                  input.problem.origin, names.size(), what, names[0]));
 }
 
 }  // namespace
@@ -285,8 +298,9 @@ Material continued_into_pml(Material material, const Reading& input) {
   if (!input.stated_box) return material;
   const waves::Pml pml = input.problem.pml;
   material.model = [pml, model = material.model](const mesh::Element& element, const Point& x) {
-    return model(element, nearest_within(pml.inner, x));
+    return model(moved_within(pml.inner, element), nearest_within(pml.inner, x));
   };
+  if (!material.require_fit) return material;
   material.require_fit = [pml, require = material.require_fit](
                              std::span<const mesh::Element> sample, Reading& reading) {
     std::vector<mesh::Element> inner(sample.begin(), sample.end());
@@ -333,8 +347,8 @@ void tune_pml(const Section& root, Reading& input) {
   pml.friction = friction.number();
   if (pml.friction < 0) friction.refuse("must be 0 or more");
   warn_of_echoes(sample, guides, input);
-  warn_of_those_within(input.problem.sources, "sources", input);
-  warn_of_those_within(input.problem.receivers, "receivers", input);
+  warn_of_those_within(&waves::Shot::sources, "sources", input);
+  warn_of_those_within(&waves::Shot::receivers, "receivers", input);
 }
 
 }  // namespace starsem::io

@@ -196,7 +196,8 @@ class GriddedModel {
 
 Surface surface_of(const Reading& input) {
   if (input.is_box()) {
-    return [relief = input.relief, top = input.box.origin.z + input.box.size.z](
+    const mesh::Box& stated = input.stated_box ? *input.stated_box : input.box;
+    return [relief = input.relief, top = stated.origin.z + stated.size.z](
                const Element& /*element*/, const Point& x) {
       return relief ? relief({x.x, x.y, top}).z : top;
     };

@@ -61,6 +61,8 @@ void read_plane_wave(const Entry& entry, Reading& input) {
         "it enters through absorbing faces, and there are none; give boundary.absorbing "
         "(STACEY_ABSORBING_CONDITIONS)");
   }
+  if (problem.pml.exists())
+    section.refuse("it cannot enter through a PML; move those sides to boundary.absorbing");
   const Path path = input.path_at(section, "file");
   waves::PlaneWave& wave = problem.plane_wave.emplace(wave_of(read_plane_wave_file(path), input));
   wave.peak *= section.get("scale", 1.0).number();

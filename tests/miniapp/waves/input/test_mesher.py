@@ -127,6 +127,22 @@ def test_q_is_in_the_fifth_and_sixth_columns(starsem, files):
     assert "q_kappa" not in resolved
 
 
+def test_a_name_may_follow_a_material(starsem, files):
+    edit(files / "Mesh_Par_file", ("9999. 0 2", "9999. 0 2 upper crust"))
+    assert points(starsem)[2] == pytest.approx(2700)
+
+
+def test_beside_a_text_mesh_it_brings_its_own_materials_and_pml(starsem, files):
+    specfem_case(starsem.folder / "text")
+    (starsem.folder / "text/MESH").rename(starsem.folder / "peer/MESH")
+    edit(files / "Mesh_Par_file", ("1 2700", "1 2222"))
+    edit(
+        files / "../Par_file", ("NS = .true.", "NS = F"), ("NS = .false.", "NS = T\nMODEL = aniso")
+    )
+    _, _, density = points(starsem, "--set=mesh.path=DATA/meshfem3D_files")
+    assert density == pytest.approx(2222)
+
+
 @pytest.mark.parametrize(
     ("name", "changes", "message"),
     [
