@@ -18,11 +18,10 @@ double StrengthKernel::integrate(
   const Domain& domain = survey->domain;
   std::vector<double> of_block(domain.dealing.blocks);
   for (std::size_t b = 0; b < at_nodes.size(); ++b) {
-    for_each_face_point(domain, b, Matter::solid, one_of(survey->shot.noise.boundaries),
-                        [&](const FacePoint& at) {
-                          of_block[domain.blocks[b].id] +=
-                              mesh::length(at.area) * integrand(at.position, at_nodes[b][at.node]);
-                        });
+    for_each_noise_point(domain, survey->shot.noise, b, Matter::solid, [&](const FacePoint& at) {
+      of_block[domain.blocks[b].id] +=
+          mesh::length(at.area) * integrand(at.position, at_nodes[b][at.node]);
+    });
   }
   of_block = domain.engine.world().sum(of_block);
   return std::accumulate(of_block.begin(), of_block.end(), 0.0);

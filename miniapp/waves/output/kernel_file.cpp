@@ -33,6 +33,7 @@ void write_strength_kernel(const OutputFolder& folder, const waves::StrengthKern
   const waves::Noise& noise = kernel.survey->shot.noise;
   const auto values = [&](const ElementSlot& slot) {
     std::vector<double> all(std::size_t{2} * domain.basis.points_per_element());
+    if (domain.group_of(slot.block, slot.element).is_in_pml()) return all;
     const std::vector<LocalId> nodes = domain.nodes_of(slot.block, slot.element);
     mesh::for_each_face_point(domain.basis, domain.blocks[slot.block].elements[slot.element],
                               slot.face,

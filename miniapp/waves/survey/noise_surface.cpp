@@ -12,12 +12,12 @@ namespace {
 using NoiseNodes = std::map<LocalId, codelets::NoiseNode<double>>;
 
 NoiseNodes noise_nodes(const Domain& domain, const Noise& noise, std::size_t b) {
-  for_each_face_point(domain, b, Matter::fluid, one_of(noise.boundaries), [&](const FacePoint&) {
+  for_each_noise_point(domain, noise, b, Matter::fluid, [&](const FacePoint&) {
     throw InputError(domain.region.origin +
                      ": noise.faces: noise acts on a solid, and these are partly of fluid");
   });
   NoiseNodes nodes;
-  for_each_face_point(domain, b, Matter::solid, one_of(noise.boundaries), [&](const FacePoint& at) {
+  for_each_noise_point(domain, noise, b, Matter::solid, [&](const FacePoint& at) {
     nodes[at.node] = {at.node, noise.direction(at.position),
                       nodes[at.node].weight + noise.strength(at.position) * mesh::length(at.area)};
   });
@@ -46,12 +46,19 @@ Extent in_frames(const Domain& domain, const Noise& noise, std::size_t b, const 
       }
       visit(6 * element.id + element.turn.old_face(at.face), items);
     };
-    for_each_face_point(domain, b, Matter::solid, one_of(noise.boundaries), add);
+    for_each_noise_point(domain, noise, b, Matter::solid, add);
   };
   return extent;
 }
 
 }  // namespace
+
+void for_each_noise_point(const Domain& domain, const Noise& noise, std::size_t b, Matter matter,
+                          const std::function<void(const FacePoint&)>& visit) {
+  for_each_face_point(domain, b, matter, one_of(noise.boundaries), [&](const FacePoint& at) {
+    if (!domain.group_of(b, at.element).is_in_pml()) visit(at);
+  });
+}
 
 template <class Real>
 NoiseSurface<Real>::NoiseSurface(const Experiment<Real>& experiment)

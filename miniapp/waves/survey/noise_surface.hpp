@@ -13,6 +13,10 @@ enum class NoiseRole : std::uint8_t {
   replays,     ///< the surface is loaded by σ ν times frame N − n
 };
 
+/// Those of its faces in a block, but for a PML's, which is no part of the model.
+void for_each_noise_point(const Domain& domain, const Noise& noise, std::size_t b, Matter matter,
+                          const std::function<void(const FacePoint&)>& visit);
+
 /// The nodes at which a shot's noise acts, and a record of their motion at every step.
 template <class Real>
 class NoiseSurface {

@@ -69,6 +69,14 @@ def test_the_kernels_do_not_depend_on_the_ranks_or_the_precision(starsem, noisy,
         )
 
 
+def test_no_noise_acts_on_a_pml(starsem, noisy):
+    layer = ["--set=boundary={pml=['xmax']}", "--set=pml.friction=0", "--cpus=1"]
+    starsem("noise", noisy, "--set=time={steps=41, dt=0.012}", PULSE, *layer)
+    assert_energy_is_quadratic_in_the_strength(starsem)
+    with h5py.File(starsem.folder / "output" / "noise.h5") as file:
+        assert file["weights"][:] @ file["strength"][:] == pytest.approx(4000**2)
+
+
 def test_it_runs_on_a_globe_that_rotates(starsem, device):
     (starsem.folder / "globe.toml").write_text("""
         mesh = { type = "globe", elements = 1 }
