@@ -5,6 +5,7 @@
 #include "miniapp/waves/domain/levels/levels.hpp"
 #include "miniapp/waves/stepping/local_steps.hpp"
 #include "miniapp/waves/stepping/stability.hpp"
+#include "miniapp/waves/survey/decimation.hpp"
 
 namespace starsem::waves {
 namespace {
@@ -12,10 +13,12 @@ namespace {
 /// Nothing if the case asks for global steps, as it does by counting steps of the default length.
 std::optional<StepNeeds> needs_of(const io::Case& input, const io::TimeSettings& time) {
   if (!time.takes_local_steps || (!time.dt && time.duration == 0)) return std::nullopt;
+  const double highest = std::ranges::max(input.spectra, {}, &Spectrum::high).high;
   return StepNeeds{
       time.dt,
       time.duration > 0 ? time.duration : time.dt.value_or(0) * static_cast<double>(time.steps),
-      std::ranges::max(input.spectra, {}, &Spectrum::high).high, input.resolved_frequency};
+      highest, input.resolved_frequency,
+      Decimator::passband / (2 * highest * static_cast<double>(input.output.decimation))};
 }
 
 }  // namespace

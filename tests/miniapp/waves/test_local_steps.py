@@ -142,6 +142,14 @@ def test_a_longer_run_takes_a_shorter_step(starsem, sea):
     assert step(8) / step(32) == pytest.approx(2, rel=0.02)
 
 
+def test_decimated_traces_keep_the_band_of_the_source(starsem, sea):
+    starsem("run", sea, "--set=mesh.elements=[4, 2, 5]", "--set=output.decimation=50")
+    summary = starsem.summary()
+    assert summary["figures"]["time_levels"] > 1
+    # A Ricker wavelet reaches 2.5 times its frequency.
+    assert summary["trusted_frequency"] >= 2.5 * 0.8
+
+
 def test_a_given_step_above_the_global_limit_is_kept(starsem, sea):
     run = ["run", sea, "--set=time={dt=0.005, steps=30}"]
     starsem(*run)

@@ -18,9 +18,11 @@ double longest_step(const StepNeeds& needs, double stability_limit) {
   constexpr double most_turn = 0.6;
   const double omega = std::numbers::pi * needs.highest_frequency;
   const double highest = std::max(needs.highest_frequency, needs.resolved_frequency);
-  return std::min(
-      {stability_limit * (1 << finest_level), most_turn / (2 * std::numbers::pi * highest),
-       needs.dt ? HUGE_VAL : std::sqrt(24 * tolerance / (std::pow(omega, 3) * needs.duration))});
+  const double given =
+      std::min(stability_limit * (1 << finest_level), most_turn / (2 * std::numbers::pi * highest));
+  if (needs.dt) return given;
+  return std::min({given, std::sqrt(24 * tolerance / (std::pow(omega, 3) * needs.duration)),
+                   needs.longest_for_output});
 }
 
 LevelPlan plan_for(double dt, const Grading& grading, const Census& census,

@@ -14,6 +14,7 @@ struct StepNeeds {
   double duration;
   double highest_frequency;   ///< of the sources, as Spectrum::high
   double resolved_frequency;  ///< of the mesh
+  double longest_for_output;  ///< with which decimated traces still hold the sources' band
 };
 
 struct LevelPlan {
