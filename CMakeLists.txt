@@ -34,7 +34,7 @@ function(starsem_layer name)
   target_link_libraries(starsem PRIVATE starsem_${name})
 endfunction()
 
-starsem_layer(mesh SOURCES mesh/*.cpp USES fmt::fmt starsem::metis nanoflann::nanoflann)
+starsem_layer(mesh SOURCES mesh/*.cpp USES Boost::headers fmt::fmt starsem::metis nanoflann::nanoflann)
 starsem_layer(codelets SOURCES codelets/*.cpp USES fmt::fmt)
 include(cmake/codelets.cmake)
 add_subdirectory(miniapp)

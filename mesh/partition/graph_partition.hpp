@@ -13,4 +13,10 @@ std::vector<std::int32_t> partition_graph(
     const std::vector<std::array<std::int32_t, 6>>& neighbours, const std::vector<int>& costs,
     int blocks);
 
+/// The same with one cost, where the elements of a cluster stay together. The clusters are numbered
+/// from 0 with no gap, and are no fewer than the blocks.
+std::vector<std::int32_t> partition_clusters(
+    const std::vector<std::array<std::int32_t, 6>>& neighbours, const std::vector<int>& costs,
+    const std::vector<std::int32_t>& cluster_of, int blocks);
+
 }  // namespace starsem::mesh

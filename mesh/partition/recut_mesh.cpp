@@ -1,49 +1,18 @@
 #include "mesh/partition/recut_mesh.hpp"
 
-#include "mesh/host/parallel.hpp"
-#include "mesh/partition/graph_partition.hpp"
+#include <algorithm>
 
 namespace starsem::mesh {
-namespace {
 
-/// Calls visit(places) for each entity of one sort. A place is an element's id times the number of
-/// those in an element, plus which of them it is there.
-template <std::size_t Count, class Visit>
-void for_each_entity(const Mesh& mesh, const std::array<int, Count>& sort, const Visit& visit) {
-  std::vector<std::pair<GlobalId, GlobalId>> all(Count * mesh.element_count());
-  for_each_in_parallel(mesh.element_count(), [&](std::size_t e) {
-    const Topology topology = mesh.topology(static_cast<GlobalId>(e));
-    for (std::size_t i = 0; i < Count; ++i)
-      all[Count * e + i] = {topology.entities[sort[i]], Count * e + i};
-  });
-  std::ranges::sort(all);
-  std::vector<GlobalId> places;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    places.push_back(all[i].second);
-    if (i + 1 < all.size() && all[i + 1].first == all[i].first) continue;
-    visit(places);
-    places.clear();
-  }
-}
-
-}  // namespace
-
-RecutMesh::RecutMesh(std::shared_ptr<const Mesh> mesh, const std::vector<int>& costs, int blocks)
-    : mesh_(std::move(mesh)), ghosts_(blocks) {
-  std::vector<std::array<std::int32_t, 6>> across(element_count(), {-1, -1, -1, -1, -1, -1});
-  for_each_entity(*mesh_, std::array{12, 14, 10, 16, 4, 22}, [&](std::span<const GlobalId> faces) {
-    if (faces.front() / 6 == faces.back() / 6) return;
-    across[faces[0] / 6][faces[0] % 6] = static_cast<std::int32_t>(faces[1] / 6);
-    across[faces[1] / 6][faces[1] % 6] = static_cast<std::int32_t>(faces[0] / 6);
-  });
-  block_of_ = partition_graph(across, costs, blocks);
-
-  constexpr std::array vertices{0, 2, 6, 8, 18, 20, 24, 26};
-  for_each_entity(*mesh_, vertices, [&](std::span<const GlobalId> corners) {
-    for (const GlobalId own : corners) {
-      for (const GlobalId other : corners) {
-        if (block_of_[own / 8] != block_of_[other / 8])
-          ghosts_[block_of_[own / 8]].push_back(static_cast<std::int32_t>(other / 8));
+RecutMesh::RecutMesh(std::shared_ptr<const Mesh> mesh, const Adjacency& adjacency,
+                     std::vector<std::int32_t> block_of)
+    : mesh_(std::move(mesh)),
+      block_of_(std::move(block_of)),
+      ghosts_(std::ranges::max(block_of_) + 1) {
+  adjacency.for_each_vertex([&](std::span<const std::int32_t> elements) {
+    for (const std::int32_t own : elements) {
+      for (const std::int32_t other : elements) {
+        if (block_of_[own] != block_of_[other]) ghosts_[block_of_[own]].push_back(other);
       }
     }
   });

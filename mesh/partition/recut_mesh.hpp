@@ -2,16 +2,16 @@
 
 #include <memory>
 
-#include "mesh/geometry/mesh.hpp"
+#include "mesh/partition/adjacency.hpp"
 
 namespace starsem::mesh {
 
-/// A mesh in other blocks, each of which has an equal share of several kinds of work. Every rank
-/// looks at all the elements, and keeps four bytes for each.
+/// A mesh in other blocks. Every rank keeps four bytes for each of all its elements.
 class RecutMesh final : public Mesh {
  public:
-  /// `costs` has as many numbers for each element. It serves that number of blocks alone.
-  RecutMesh(std::shared_ptr<const Mesh> mesh, const std::vector<int>& costs, int blocks);
+  /// No block may be empty. It serves that number of blocks alone.
+  RecutMesh(std::shared_ptr<const Mesh> mesh, const Adjacency& adjacency,
+            std::vector<std::int32_t> block_of);
 
   GlobalId element_count() const override { return mesh_->element_count(); }
   Bounds bounds() const override { return mesh_->bounds(); }

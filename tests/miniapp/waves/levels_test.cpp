@@ -4,6 +4,7 @@
 #include <random>
 
 #include "codelets/registry/builtin.hpp"
+#include "mesh/partition/graph_partition.hpp"
 #include "mesh/partition/recut_mesh.hpp"
 #include "miniapp/waves/checks/fixtures.hpp"
 #include "miniapp/waves/domain/levels/balance.hpp"
@@ -88,8 +89,9 @@ TEST_P(TimeLevelsOnAnyRanks, NeitherTheyNorTheResultDependOnTheBlocks) {
   const auto run = [&](int blocks, bool is_recut) {
     Problem problem = graded_problem();
     if (is_recut) {
+      const mesh::Adjacency adjacency(*problem.mesh);
       problem.mesh = std::make_shared<mesh::RecutMesh>(
-          problem.mesh, std::vector<int>(problem.mesh->element_count(), 1), blocks);
+          problem.mesh, adjacency, mesh::partition_graph(adjacency.across, {}, blocks));
     }
     engine().blocks = blocks;
     engine().workers.resize(1);
@@ -106,15 +108,16 @@ TEST_P(TimeLevelsOnAnyRanks, NeitherTheyNorTheResultDependOnTheBlocks) {
   }
 }
 
-TEST_P(TimeLevels, ARecutGivesEachBlockItsShareOfEach) {
+/// The levels of each block after a recut into four. Level 1 is a ball, with level 2 within it.
+waves::OfElements<std::int16_t> after_recut(runtime::Engine& engine, const Point& centre,
+                                            double radius) {
   Problem problem = rock_box({16, 16, 8});
   problem.degree = 1;
-  engine().selection =
-      codelets::Selection(codelets::builtin_variants(), {}, /*deterministic=*/true);
-  engine().blocks = 4;
-  const auto level_at = [](const mesh::Element& element) {
-    const double distance = mesh::length(element.shape.centre - Point{3000, 4000, 8000});
-    return static_cast<std::int16_t>(distance < 3000 ? 2 : distance < 5000 ? 1 : 0);
+  engine.selection = codelets::Selection(codelets::builtin_variants(), {}, /*deterministic=*/true);
+  engine.blocks = 4;
+  const auto level_at = [&](const mesh::Element& element) {
+    const double distance = mesh::length(element.shape.centre - centre) / radius;
+    return static_cast<std::int16_t>(distance < 0.6 ? 2 : distance < 1 ? 1 : 0);
   };
   const auto levels_in = [&](const waves::Domain& domain) {
     waves::OfElements<std::int16_t> levels;
@@ -122,18 +125,34 @@ TEST_P(TimeLevels, ARecutGivesEachBlockItsShareOfEach) {
       std::ranges::transform(block.elements, std::back_inserter(levels.emplace_back()), level_at);
     return levels;
   };
-  const waves::Domain first(engine(), problem);
+  const waves::Domain first(engine, problem);
   const auto recut = waves::balance_levels(first, levels_in(first), levels_in(first));
-  if (!recut) FAIL() << "the blocks are kept";
+  if (!recut) throw std::runtime_error("the blocks are kept");
   problem.mesh = recut->mesh;
-  const waves::Domain second(engine(), problem);
-  const auto levels = levels_in(second);
-  EXPECT_EQ(recut->limits_in(second), levels);
+  const waves::Domain second(engine, problem);
+  EXPECT_EQ(recut->limits_in(second), levels_in(second));
+  return levels_in(second);
+}
+
+TEST_P(TimeLevels, ARecutGivesEachBlockItsShareOfALargeRegion) {
+  const auto levels = after_recut(engine(), {3000, 4000, 8000}, 6000);
   for (const int level : {0, 1, 2}) {
     const auto count = [&](const auto& own) { return std::ranges::count(own, level); };
     const auto [least, most] = std::ranges::minmax(levels, {}, count);
     EXPECT_LT(count(most), 1.3 * static_cast<double>(count(least))) << level;
   }
+}
+
+TEST_P(TimeLevels, ARecutKeepsASmallRegionInOneBlockWithFewerElements) {
+  std::vector<double> forces;
+  int with_levels = 0;
+  for (const auto& own : after_recut(engine(), {7000, 6000, 8000}, 3400)) {
+    forces.push_back(0);
+    for (const int level : own) forces.back() += 1 << level;
+    with_levels += std::ranges::max(own) > 0 ? 1 : 0;
+  }
+  EXPECT_EQ(with_levels, 1);
+  EXPECT_LT(std::ranges::max(forces), 1.1 * std::ranges::min(forces));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Neighbouring blocks take each sub-step together, so each should have its share of every level.
+// Blocks that share fine nodes take each sub-step together. So either each region of fine elements
+// should lie within one block, or each block should have its share of every level.
 #pragma once
 
 #include "miniapp/waves/domain/levels/census.hpp"
