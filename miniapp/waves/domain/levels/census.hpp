@@ -25,10 +25,14 @@ class Census {
   Notch least_limit() const { return least_; }
 
  private:
+  struct FineCosts {
+    double substep, straight_substep;
+  };
+
   double reach_in_pml(const Grading& grading) const;
 
   double step_cost_ = 0;
-  std::map<Notch, double> substep_costs_;
+  std::map<Notch, FineCosts> fine_costs_;
   Notch least_ = unmeasured, least_in_pml_ = unmeasured;
 };
 

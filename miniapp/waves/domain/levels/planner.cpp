@@ -72,8 +72,9 @@ LevelPlanner::LevelPlanner(const Domain& domain, const OfElements<Notch>& limits
   constexpr int reserve = 4, most_raised = 9;
   const int help = notch_below(stability_limit) - way_of({false}).census.least_limit();
   const int raised = std::clamp(help - reserve, 0, most_raised);
-  add_way(false, 1, raised_by_neighbours(domain, limits, raised / 2));
-  add_way(true, 1, raised_by_neighbours(domain, limits, raised / 2));
+  const OfElements<Notch> half_raised = raised_by_neighbours(domain, limits, raised / 2);
+  add_way(false, 1, half_raised);
+  add_way(true, 1, half_raised);
   add_way(false, 2, raised_by_neighbours(domain, limits, raised));
 }
 
