@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <sstream>
 
 #include "miniapp/case/specfem/directory.hpp"
@@ -11,6 +12,12 @@ namespace starsem::io {
 namespace {
 
 constexpr int case_format = 1;
+
+/// A table, and two of its keys that stand in for each other. Setting one drops the other.
+constexpr std::array<std::array<std::string_view, 3>, 3> alternatives{
+    {{"time", "steps", "duration"},
+     {"source", "force", "moment"},
+     {"mesh", "elements", "frequency"}}};
 
 toml::table parse_value(const std::string& text) {
   try {
@@ -34,6 +41,7 @@ void apply_override(toml::table& document, const std::string& setting) {
   const toml::table parsed = parse_value(setting.substr(equals + 1));
   const toml::node& value = *parsed.get("value");
   toml::node* parent = &document;
+  std::string_view table_name;
   for (std::size_t depth = 0; depth < path.size(); ++depth) {
     const bool is_last = depth + 1 == path.size();
     const std::string above = path.subpath(0, depth).str();
@@ -50,14 +58,13 @@ void apply_override(toml::table& document, const std::string& setting) {
       throw refuse(list != nullptr ? fmt::format("'{0}' is a list; name one, as in {0}[0]", above)
                                    : fmt::format("'{}' is not a table", above));
     } else if (is_last) {
-      // Some keys stand in for each other, so that setting one drops the other. A PML has both.
       const std::string& key = path[depth].key();
-      for (const auto& [a, b] : {std::pair{"steps", "duration"}, std::pair{"force", "moment"},
-                                 std::pair{"elements", "frequency"}}) {
-        if ((key == a || key == b) && above != "pml") table->erase(key == a ? b : a);
+      for (const auto& [owner, a, b] : alternatives) {
+        if (owner == table_name && (key == a || key == b)) table->erase(key == a ? b : a);
       }
       table->insert_or_assign(key, value);
     } else {
+      table_name = path[depth].key();
       parent = &table->insert(path[depth].key(), toml::table{}).first->second;
     }
   }
@@ -94,6 +101,7 @@ Document read_document(const Path& path, const std::vector<std::string>& overrid
   if (!is_specfem_case(path))
     return parse_document(read_text(path, max_case_bytes), path, overrides);
   Document document{{}, path / "DATA/Par_file", path};
+  // The other tables follow from the mesh's files, so those are chosen before the translation.
   toml::table chosen{{"mesh", toml::table{}}};
   for (const std::string& setting : overrides) {
     if (setting.starts_with("mesh.path") || setting.starts_with("mesh.tomography"))

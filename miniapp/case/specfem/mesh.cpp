@@ -27,6 +27,10 @@ std::optional<Path> mesh_folder_in(const Path& folder) {
   return std::nullopt;
 }
 
+Path tomography_folder(const ParFile& given) {
+  return given.text("TOMOGRAPHY_PATH", "DATA/tomo_files");
+}
+
 toml::table translate_mesh(const ParFile& given, const Path& folder) {
   const Path first_run = runs_of(given)[0];
   const Path path = mesh_folder(folder, first_run);
@@ -39,7 +43,7 @@ toml::table translate_mesh(const ParFile& given, const Path& folder) {
                    "the corners; set it to 27");
     }
   }
-  Path tomography = given.text("TOMOGRAPHY_PATH", "DATA/tomo_files");
+  Path tomography = tomography_folder(given);
   if (std::error_code unreadable;
       std::filesystem::exists(folder / first_run / tomography, unreadable))
     tomography = first_run / tomography;

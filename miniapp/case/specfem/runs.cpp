@@ -11,7 +11,7 @@ namespace {
 constexpr const char* count_of_runs = "NUMBER_OF_SIMULTANEOUS_RUNS";
 
 void require_one_model(const ParFile& given, const Path& run) {
-  const Path tomography = given.text("TOMOGRAPHY_PATH", "DATA/tomo_files");
+  const Path tomography = tomography_folder(given);
   std::error_code unreadable;
   const bool has_grids =
       tomography.is_relative() && std::filesystem::exists(run / tomography, unreadable);

@@ -9,6 +9,7 @@ namespace starsem::io {
 
 /// That of a text mesh or of the mesher's files, within a case's folder.
 std::optional<Path> mesh_folder_in(const Path& folder);
+Path tomography_folder(const ParFile& given);
 toml::table translate_mesh(const ParFile& given, const Path& folder);
 
 toml::table translate_boundaries(const ParFile& given);

@@ -184,7 +184,10 @@ Findings at_length(const runtime::Engine& engine) {
   findings.push_back(growth_of(engine, "in a closed sea", sea));
   sea.boundaries = {waves::pml_back({4})};
   // The column's sides are free, so it needs the friction that a case would give a plate.
-  sea.pml = {.speed = rock.vp(), .frequency = 1.5, .friction = 0.12};
+  sea.pml = {
+      .speed = rock.vp(),
+      .frequency = 1.5,
+      .friction = waves::Pml::friction_for_backwardness * waves::Pml::backwardness_of_plates};
   sea.pml.line(4, 1600, sea.mesh->bounds());
   findings.push_back(growth_of(engine, "over a PML", sea));
   return findings;

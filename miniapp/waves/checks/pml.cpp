@@ -81,7 +81,7 @@ Finding echo_of(const runtime::Engine& engine, const EchoTrial& trial) {
     }
     error = worse(error, echo / height);
   }
-  return {fmt::format("{} with a large domain's, up to 80 degrees", trial.waves), error, 1e-3};
+  return {fmt::format("{} with a large domain's", trial.waves), error, 1e-3};
 }
 
 constexpr std::string_view push = "force = [1e12, 1e12, 1e12]";
@@ -148,7 +148,7 @@ Finding growth_of(const runtime::Engine& engine, const GrowthTrial& trial) {
   const auto gain = [](const std::array<double, 4>& of) {
     return of[3] / std::min(of[0], of[1] + floor * of[0]);
   };
-  return {fmt::format("the last of 200,000 steps' energy with the earlier, {}", trial.medium),
+  return {fmt::format("late energy with earlier, {}", trial.medium),
           worse(gain(kinetic), gain(square)), 1};
 }
 

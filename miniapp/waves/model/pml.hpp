@@ -28,6 +28,10 @@ struct Pml {
 
   /// η at the back. No force of any frequency grows by a larger share than this.
   static constexpr double largest_loss = 0.05;
+  /// Friction takes half its rate off a wave's growth; the rest is a margin.
+  static constexpr double friction_for_backwardness = 3;
+  /// About the largest backwardness of the waves that a plate guides.
+  static constexpr double backwardness_of_plates = 0.04;
 
   /// Puts a layer within one side of a mesh that has these bounds.
   void line(int side, double its_thickness, const mesh::Bounds& bounds);

@@ -16,10 +16,6 @@ using mesh::Point;
 /// In a layer that is thinner, against its elements' longest edges, the full damping would make the
 /// mesh's own waves grow.
 constexpr int edges_across_pml = 4;
-/// Friction takes half its rate off a wave's growth; the rest is a margin.
-constexpr double friction_for_backwardness = 3;
-/// About the largest backwardness of the waves that a plate guides.
-constexpr double backwardness_of_plates = 0.04;
 
 Section pml_section(const Section& root) {
   return {root.get("pml", toml::table{}), {"elements", "thickness", "frequency", "friction"}};
@@ -342,8 +338,10 @@ void tune_pml(const Section& root, Reading& input) {
   // SPECFEM3D's shift falls to 0 across its layer, so its users give what would be too much here.
   if (input.specfem_folders) pml.frequency = std::min(pml.frequency, likely_frequency(input));
   const bool guides = sample.fastest_shear > 0 && is_in_plate(input);
-  const double backwardness = sample.backwardness + (guides ? backwardness_of_plates : 0);
-  const Entry friction = section.get("friction", friction_for_backwardness * backwardness);
+  const double backwardness =
+      sample.backwardness + (guides ? waves::Pml::backwardness_of_plates : 0);
+  const Entry friction =
+      section.get("friction", waves::Pml::friction_for_backwardness * backwardness);
   pml.friction = friction.number();
   if (pml.friction < 0) friction.refuse("must be 0 or more");
   warn_of_echoes(sample, guides, input);
