@@ -78,29 +78,27 @@ LevelPlanner::LevelPlanner(const Domain& domain, const OfElements<Notch>& limits
   add_way(false, 2, raised_by_neighbours(domain, limits, raised));
 }
 
-/// Each rung has the quickest of some gradings that are about equally safe. Buffers suit levels
-/// that lie together; scattered elements and thin layers do better with more room. A smaller share
-/// makes room for the coupling of fluid and solid. A rung that gains little over a later one is
-/// left out.
+/// The gradings go from cautious to bold. Buffers suit levels that lie together; scattered elements
+/// and thin layers do better with more room. A smaller share makes room for the coupling of fluid
+/// and solid. One that gains little over a more cautious one is left out.
 std::vector<LevelPlan> LevelPlanner::ladder(
     const std::function<double(const Grading&)>& step_for) const {
-  static const std::vector<std::vector<Grading>> rungs{
-      {{true, 0.45, 0.9}},
-      {{true, 0.62, 0.9}, {false, 0.7, 0.62}},
-      {{true, 0.82, 0.95}, {false, 0.9, 0.72}},
-      {{true, 1, 0.95}, {false, 1, 0.85}},
-      {{true, 1, 0.95, /*raise=*/1}, {false, 1, 0.95, /*raise=*/1}},
-      {{false, 1, 0.95, /*raise=*/2}}};
+  constexpr std::array<Grading, 10> gradings{{{true, 0.45, 0.9},
+                                              {false, 0.7, 0.62},
+                                              {true, 0.62, 0.9},
+                                              {false, 0.9, 0.72},
+                                              {true, 0.82, 0.95},
+                                              {false, 1, 0.85},
+                                              {true, 1, 0.95},
+                                              {true, 1, 0.95, /*raise=*/1},
+                                              {false, 1, 0.95, /*raise=*/1},
+                                              {false, 1, 0.95, /*raise=*/2}}};
   std::vector<LevelPlan> plans;
-  for (const std::vector<Grading>& rung : rungs) {
-    LevelPlan best{};
-    for (const Grading& grading : rung) {
-      const LevelPlan plan =
-          plan_for(step_for(grading), grading, way_of(grading).census, stability_limit_);
-      if (plan.gain > best.gain) best = plan;
-    }
-    if (best.gain > (plans.empty() ? 0 : 1.03 * plans.front().gain))
-      plans.insert(plans.begin(), best);
+  for (const Grading& grading : gradings) {
+    const LevelPlan plan =
+        plan_for(step_for(grading), grading, way_of(grading).census, stability_limit_);
+    if (plan.gain > (plans.empty() ? 0 : 1.03 * plans.front().gain))
+      plans.insert(plans.begin(), plan);
   }
   return plans;
 }
