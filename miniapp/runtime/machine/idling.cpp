@@ -16,8 +16,11 @@ thread_local steady_clock::time_point last_work;
 
 unsigned nap_if_idle(void* is_cramped) {
   const std::chrono::nanoseconds idle = steady_clock::now() - last_work;
-  if (*static_cast<bool*>(is_cramped) || idle > 2ms)
+  if (*static_cast<bool*>(is_cramped) || idle > 2ms) {
     std::this_thread::sleep_for(std::clamp<std::chrono::nanoseconds>(idle / 64, 20us, 500us));
+  } else {
+    std::this_thread::yield();
+  }
   return 1;
 }
 

@@ -6,7 +6,8 @@ namespace starsem::runtime {
 
 /// While this exists, idle CPU workers take naps: at once if the rank is short of cores, and
 /// otherwise when they have had no task for a while. Naps grow with the wait, so that they
-/// seldom interrupt the threads of a set-up.
+/// seldom interrupt the threads of a set-up. Before its first, a worker only yields its core to any
+/// thread that wants it.
 class Idling {
  public:
   explicit Idling(bool is_cramped);
