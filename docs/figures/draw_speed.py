@@ -23,7 +23,9 @@ def draw(axes: Axes, rows: list[Row]) -> None:
     title = next(iter(rows[0]))
     ratios = [float(row["SPECFEM3D"]) / float(row["StarSEM"]) for row in rows]
     bars = axes.barh([row[title] for row in rows], ratios, height=0.65, label="StarSEM")
-    axes.bar_label(bars, [f"{ratio:.1f}" for ratio in ratios], padding=3)
+    labels = [f"{row['ratio']}, at {row['share of the limit']} of the limit" for row in rows]
+    axes.bar_label(bars, labels, padding=3)
+    axes.set_xlim(0, 11)
     axes.axvline(1, color="black", linestyle="--", linewidth=1, label="SPECFEM3D 4.1.1")
     axes.set_title(title, loc="left", fontsize="medium", fontweight="bold")
     axes.invert_yaxis()
