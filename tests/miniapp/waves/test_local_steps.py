@@ -110,6 +110,13 @@ def test_a_globe_with_every_switch_keeps_its_traces(starsem, globe, device):
     assert largest_error(starsem) < 2e-3
 
 
+def test_a_cautious_plan_takes_over_where_the_earths_core_bounds_the_step(starsem):
+    case = TESTS.parent / "examples" / "earthquake" / "case.toml"
+    changes = ["mesh.elements=4", "source[0].half_duration=600", "time={duration=3000}"]
+    text = starsem("check", case, *(f"--set={change}" for change in changes), "--set=output={}")
+    assert float(re.search(r"the expected gain is (\S+)", text.stdout)[1]) > 2.2
+
+
 def test_the_elements_of_a_pml_stay_in_the_coarsest_level(starsem, sea):
     under = ["--set=boundary={pml=['zmin']}"]
     assert levels(starsem, sea, "--set=boundary={pml=['xmin']}") == 1
