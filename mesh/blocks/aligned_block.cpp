@@ -28,7 +28,7 @@ RawVector<Joined> join(const Mesh& mesh, std::span<const GlobalId> ids,
     for (int c = 0; c < 8; ++c)
       own.corners[c] = topology.entities[2 * (c % 2) + 6 * (c / 2 % 2) + 18 * (c / 4)];
     own.across.fill(-1);
-    for (std::size_t place = 6 * e; const int entity : {12, 14, 10, 16, 4, 22}) {
+    for (std::size_t place = 6 * e; const int entity : entity_of_face) {
       faces[place] = {topology.entities[entity], static_cast<std::int64_t>(place)};
       ++place;
     }

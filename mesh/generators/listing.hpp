@@ -14,9 +14,6 @@ using VertexId = std::int32_t;
 
 inline constexpr std::size_t max_listed_elements = 50'000'000;
 
-/// Where each face is in Topology::entities.
-inline constexpr std::array entity_of_face{12, 14, 10, 16, 4, 22};
-
 /// Such as "mesh.msh: element 7 at (1, 2, 3)".
 std::string describe_element(const std::string& origin, GlobalId label, const Element& element);
 

@@ -17,6 +17,9 @@ struct Topology {
   std::array<GlobalId, 8> labels;
 };
 
+/// Where each face is in Topology::entities.
+inline constexpr std::array entity_of_face{12, 14, 10, 16, 4, 22};
+
 struct Bounds {
   Point low, high;
 

@@ -30,7 +30,7 @@ void for_each_entity(const Mesh& mesh, const std::array<int, Count>& sort, const
 }  // namespace
 
 Adjacency::Adjacency(const Mesh& mesh) : across(mesh.element_count(), {-1, -1, -1, -1, -1, -1}) {
-  for_each_entity(mesh, std::array{12, 14, 10, 16, 4, 22}, [&](std::span<const GlobalId> faces) {
+  for_each_entity(mesh, entity_of_face, [&](std::span<const GlobalId> faces) {
     if (faces.front() / 6 == faces.back() / 6) return;
     across[faces[0] / 6][faces[0] % 6] = static_cast<std::int32_t>(faces[1] / 6);
     across[faces[1] / 6][faces[1] % 6] = static_cast<std::int32_t>(faces[0] / 6);
