@@ -135,7 +135,7 @@ waves::OfElements<std::int16_t> after_recut(runtime::Engine& engine, const Point
 }
 
 TEST_P(TimeLevels, ARecutGivesEachBlockItsShareOfALargeRegion) {
-  const auto levels = after_recut(engine(), {3000, 4000, 8000}, 6000);
+  const auto levels = after_recut(engine(), {3000, 4000, 8000}, 5000);
   for (const int level : {0, 1, 2}) {
     const auto count = [&](const auto& own) { return std::ranges::count(own, level); };
     const auto [least, most] = std::ranges::minmax(levels, {}, count);
