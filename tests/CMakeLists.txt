@@ -33,8 +33,8 @@ endforeach()
 list(FILTER reader_sources EXCLUDE REGEX par_file_keys)
 add_executable(mutate miniapp/io/mutate.cpp ${reader_sources})
 set_target_properties(mutate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20 EXPORT_COMPILE_COMMANDS OFF)
-# A check of every pointer's value and type would take half as long again to compile, and the
-# address sanitizer stops at a bad one anyway.
+# A check of every pointer would take half as long again to compile. So a misaligned or mistyped one
+# goes unseen, while the address sanitizer still stops at the use of one that is null or out of bounds.
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=null,alignment,vptr,pointer-overflow
   -fno-sanitize-recover=all)
 target_compile_options(mutate PRIVATE -O0 -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
