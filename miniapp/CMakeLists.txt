@@ -13,28 +13,25 @@ starsem_layer(workloads
 starsem_layer(waves
   SOURCES waves/model/*.cpp waves/domain/*.cpp waves/stepping/*.cpp waves/rheologies/*.cpp
     waves/boundaries/*.cpp waves/survey/*.cpp waves/misfit/*.cpp waves/kernels/*.cpp waves/adjoint/*.cpp
+    waves/smoothing/*.cpp
   USES Eigen3::Eigen tomlplusplus::tomlplusplus fmt::fmt)
 starsem_layer(wave_files
-  SOURCES waves/input/*.cpp waves/output/*.cpp waves/run/*.cpp
+  SOURCES waves/input/*.cpp waves/output/*.cpp waves/run/*.cpp waves/checks/*.cpp
   USES Boost::headers tomlplusplus::tomlplusplus PkgConfig::GeographicLib fmt::fmt)
-starsem_layer(wave_smoothing SOURCES waves/smoothing/*.cpp USES Eigen3::Eigen fmt::fmt)
-starsem_layer(wave_checks SOURCES waves/checks/*.cpp USES tomlplusplus::tomlplusplus fmt::fmt)
-set_target_properties(starsem_wave_checks starsem_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 starsem_layer(driver SOURCES driver/*.cpp USES Boost::headers tomlplusplus::tomlplusplus fmt::fmt ${CMAKE_DL_LIBS})
 
 include(${PROJECT_SOURCE_DIR}/cmake/build_info.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(starsem_cli ${cli_sources})
-set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
+set_target_properties(starsem_cli PROPERTIES OUTPUT_NAME starsem UNITY_BUILD ON)
 target_link_libraries(starsem_cli PRIVATE starsem Boost::program_options tomlplusplus::tomlplusplus fmt::fmt)
 
 # No kernel runs through these, so they are compiled for a quick build.
-foreach(target starsem_io starsem_case starsem_workloads starsem_wave_files starsem_wave_checks
-    starsem_driver starsem_cli)
+foreach(target starsem_io starsem_case starsem_workloads starsem_wave_files starsem_driver starsem_cli)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
 # These draw warnings in a unit with other files, or lend their flags to the other GPU back end's lint.
-set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp io/traces/miniseed.cpp waves/stepping/wavefield.cpp
-  waves/kernels/kernel_sums.cpp runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp io/traces/miniseed.cpp
+  runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -77,7 +77,7 @@ build() {
       ;;
     *) echo "There is no back end '$backend'." && return 1 ;;
   esac
-  ./configure "${options[@]}"
+  CONFIG_SHELL=/bin/sh ./configure "${options[@]}" # Debian's starts sooner than bash, for every file.
   for part in src mpi/src; do make -C "$part" -j"$(nproc)" install; done
   make install-data-am
   make -C mpi install-data-am

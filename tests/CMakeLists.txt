@@ -5,7 +5,7 @@ set(STARSEM_TEST_PYTHON ${Python3_EXECUTABLE} CACHE FILEPATH "A Python with pyte
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(starsem_tests main.cpp ${sources})
-set_target_properties(starsem_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(starsem_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(starsem_tests PRIVATE starsem GTest::gmock)
 # The code under test is in the library, so the tests may as well compile quickly.
 target_compile_options(starsem_tests PRIVATE -O0)
@@ -32,11 +32,8 @@ endforeach()
 # The library has these tables already, with the rheologies and boundaries that the readers look up.
 list(FILTER reader_sources EXCLUDE REGEX par_file_keys)
 add_executable(mutate miniapp/io/mutate.cpp ${reader_sources})
-set_target_properties(mutate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20 EXPORT_COMPILE_COMMANDS OFF)
-# A check of every pointer would take half as long again to compile. So a misaligned or mistyped one
-# goes unseen, while the address sanitizer still stops at the use of one that is null or out of bounds.
-set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=null,alignment,vptr,pointer-overflow
-  -fno-sanitize-recover=all)
+set_target_properties(mutate PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(mutate PRIVATE -O0 -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
 target_link_options(mutate PRIVATE ${sanitizers})
 target_link_libraries(mutate PRIVATE starsem Boost::headers Eigen3::Eigen fmt::fmt HDF5::HDF5 nanoflann::nanoflann

@@ -13,7 +13,7 @@ set_target_properties(starsem_python PROPERTIES
 # Arrays pass through whole, so both are compiled for a quick build.
 target_compile_options(starsem_python PRIVATE -O1)
 target_compile_options(nanobind-static PRIVATE -O1 -w)
-set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
 
 file(MAKE_DIRECTORY ${packages}/starsem)
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} starsem/*.py* starsem/py.typed starsem/inversion)

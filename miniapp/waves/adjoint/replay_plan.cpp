@@ -13,7 +13,7 @@ constexpr double too_much = std::numeric_limits<double>::infinity();
 
 /// The most segments that c checkpoints can reverse if none is advanced over more than r times:
 /// (c + r)!/(c! r!).
-double reach(Count checkpoints, Count repeats) {
+double reversible_segments(Count checkpoints, Count repeats) {
   double segments = 1;
   for (Count r = 1; r <= repeats; ++r) {
     segments = segments * static_cast<double>(checkpoints + r) / static_cast<double>(r);
@@ -25,7 +25,9 @@ Count segments_of(const ReplayPlan& plan) { return 1 + (plan.steps - 1) / plan.s
 
 Count repeats_for(Count segments, Count checkpoints, Count limit) {
   Count repeats = 0;
-  while (repeats < limit && reach(checkpoints, repeats) < static_cast<double>(segments)) ++repeats;
+  while (repeats < limit &&
+         reversible_segments(checkpoints, repeats) < static_cast<double>(segments))
+    ++repeats;
   return repeats;
 }
 
@@ -36,7 +38,7 @@ double work_of(const ReplayPlan& plan) {
   if (repeats == max_forward_passes) return too_much;
   const double advanced = repeats == 0 ? 0
                                        : static_cast<double>(repeats * segments) -
-                                             reach(plan.checkpoints + 1, repeats - 1);
+                                             reversible_segments(plan.checkpoints + 1, repeats - 1);
   return static_cast<double>(plan.steps) + advanced * static_cast<double>(plan.segment_steps);
 }
 
@@ -75,9 +77,9 @@ class Scheduler {
       const Count free = plan_.checkpoints - slot;
       const Count repeats = repeats_for(last - first, free, last - first);
       const Count middle =
-          first +
-          std::llround(std::min(reach(free, repeats - 1),
-                                static_cast<double>(last - first) - reach(free - 1, repeats - 1)));
+          first + std::llround(std::min(reversible_segments(free, repeats - 1),
+                                        static_cast<double>(last - first) -
+                                            reversible_segments(free - 1, repeats - 1)));
       actions.push_back({Kind::advance, 0, first_step(first), first_step(middle)});
       reverse(middle, last, slot + 1);
       actions.push_back({Kind::restore, slot, 0, 0});

@@ -15,7 +15,7 @@ namespace {
 
 using Series = std::vector<double>;
 
-struct Pair {
+struct TracePair {
   const Series &synthetic, &observed, &weights;
   const TimeAxis& axis;
   const Stillness* stillness;  ///< for the measures that are free of scale
@@ -27,9 +27,9 @@ struct Outcome {
   std::optional<Flaw> flaw{};
 };
 
-using Measurer = Outcome (*)(const Pair&);
+using Measurer = Outcome (*)(const TracePair&);
 
-Outcome linear(const Pair& pair) {
+Outcome linear(const TracePair& pair) {
   Outcome sum;
   for (std::size_t n = 0; n < pair.weights.size(); ++n) {
     pair.derivative[n] += pair.weights[n] * pair.observed[n];
@@ -38,7 +38,7 @@ Outcome linear(const Pair& pair) {
   return sum;
 }
 
-Outcome waveform(const Pair& pair) {
+Outcome waveform(const TracePair& pair) {
   Outcome sum;
   for (std::size_t n = 0; n < pair.weights.size(); ++n) {
     const double residual = pair.synthetic[n] - pair.observed[n];
@@ -69,7 +69,7 @@ void add_delay_source(Series& source, const Series& synthetic, const Series& wei
   for (std::ptrdiff_t n = first; n < end; ++n) source[n] -= factor * weights[n] * rate[n];
 }
 
-Outcome traveltime(const Pair& pair) {
+Outcome traveltime(const TracePair& pair) {
   constexpr double least_coefficient = 0.5;
   const auto& [synthetic, observed, weights, axis, stillness, derivative] = pair;
   const TimeShift shift = time_shift(synthetic, observed, weights);
@@ -83,7 +83,7 @@ Outcome traveltime(const Pair& pair) {
   return {std::pow(axis.dt * shift.samples, 2) / 2};
 }
 
-Outcome normalised_correlation(const Pair& pair) {
+Outcome normalised_correlation(const TracePair& pair) {
   const auto& [s, d, w, axis, stillness, derivative] = pair;
   if (const auto flaw = stillness->flaw_of(s, d, w, axis)) return {0, flaw};
   double product = 0;
@@ -108,7 +108,7 @@ Series hilbert(Series series) {
 }
 
 /// E = √(s² + H(s)² + floor²), where the floor keeps it smooth.
-Outcome envelope(const Pair& pair) {
+Outcome envelope(const TracePair& pair) {
   const auto& [s, d, w, axis, stillness, derivative] = pair;
   const double floor = 1e-3 * std::abs(std::ranges::max(d, {}, [](double x) { return x * x; }));
   const Series observed_turned = hilbert(d);

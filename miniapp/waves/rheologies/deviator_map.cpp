@@ -20,7 +20,7 @@ Sparse deviator_matrix(const Basis<double>& basis, const mesh::Element& element)
   mesh::for_each_reference_point(basis, [&](int point, const mesh::Point& r, double /*weight*/) {
     const Metric<double> m = element.metric(r);
     for (int term = 0, stride = 1; term < 9; stride *= ++term % 3 == 0 ? n : 1) {
-      Frame<double> du{};
+      starsem::Frame<double> du{};
       (term < 3 ? du.xi : term < 6 ? du.eta : du.zeta)[term % 3] = 1;
       const auto strain =
           std::bit_cast<std::array<double, 6>>(codelets::split_strain<double>(m, du));

@@ -37,7 +37,7 @@ Sym3<double> stress_of(const Branch& branch, const PlaneWave& wave, const Medium
 }
 
 /// The series of the branches, which start `margin` steps before the run.
-struct Series {
+struct BranchSeries {
   const PlaneWave& wave;
   Point centre;
   double margin;
@@ -45,7 +45,7 @@ struct Series {
 };
 
 template <class Real>
-NodalLoads<Real> loads_of(const Domain& domain, std::size_t b, const Series& series) {
+NodalLoads<Real> loads_of(const Domain& domain, std::size_t b, const BranchSeries& series) {
   const auto& [wave, centre, margin, axis] = series;
   const std::set<int> faces = domain.region.faces_of("absorbing");
   const auto& damping = domain.region.boundary_at(*faces.begin())->damping;
@@ -71,7 +71,7 @@ NodalLoads<Real> loads_of(const Domain& domain, std::size_t b, const Series& ser
   return loads;
 }
 
-Series series_for(const PlaneWave& wave, const Region& region, const TimeAxis& axis) {
+BranchSeries series_for(const PlaneWave& wave, const Region& region, const TimeAxis& axis) {
   const mesh::Bounds bounds = region.mesh->bounds();
   const Point centre = 0.5 * (bounds.low + bounds.high);
   const double margin = 3 + std::ceil(longest_delay(wave, bounds) / axis.dt);
@@ -98,7 +98,7 @@ void inject(Wavefield<Real>& field, const PlaneWave& wave, const TimeAxis& axis)
                        ": plane_wave: it enters only solids, and a fluid has an absorbing face");
     }
   });
-  const Series series = series_for(wave, domain.region, axis);
+  const BranchSeries series = series_for(wave, domain.region, axis);
   const std::vector<double> exact = wave.amplitudes(series.centre, series.axis);
   const std::vector<Real> amplitudes(exact.begin(), exact.end());
   for (std::size_t b = 0; b < domain.blocks.size(); ++b) {
