@@ -32,6 +32,6 @@ foreach(target starsem_io starsem_case starsem_workloads starsem_wave_files star
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
-# These draw warnings in a unit with other files, or lend their flags to the other GPU back end's lint.
-set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp io/traces/miniseed.cpp
-  runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These clash with other files in a unit, or lend their flags to the other GPU back end's lint.
+set_source_files_properties(cli/huge_pages.cpp io/files/hdf5.cpp io/traces/miniseed.cpp waves/stepping/wavefield.cpp
+  waves/kernels/kernel_sums.cpp runtime/gpu/present.cpp runtime/gpu/absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -32,7 +32,8 @@ endforeach()
 # The library has these tables already, with the rheologies and boundaries that the readers look up.
 list(FILTER reader_sources EXCLUDE REGEX par_file_keys)
 add_executable(mutate miniapp/io/mutate.cpp ${reader_sources})
-set_target_properties(mutate PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
+# The build ends with this program, so it comes in pieces that several cores can share.
+set_target_properties(mutate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 55 EXPORT_COMPILE_COMMANDS OFF)
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(mutate PRIVATE -O0 -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
 target_link_options(mutate PRIVATE ${sanitizers})

@@ -9,8 +9,8 @@ using mesh::VertexId;
 using Tags = std::vector<std::int64_t>;
 
 /// Where Gmsh's nodes of a hexahedron are in a mesh::Curve.
-constexpr std::array<int, 27> places{0,  2,  8,  6,  18, 20, 26, 24, 1,  3,  9,  5,  11, 7,
-                                     17, 15, 19, 21, 23, 25, 4,  10, 12, 14, 16, 22, 13};
+constexpr std::array<int, 27> grid_places{0,  2,  8,  6,  18, 20, 26, 24, 1,  3,  9,  5,  11, 7,
+                                          17, 15, 19, 21, 23, 25, 4,  10, 12, 14, 16, 22, 13};
 
 struct ElementType {
   int dimension, nodes;
@@ -184,7 +184,7 @@ class GmshReader {
     if (type.dimension == 3 && (is_version_4_ || nodes != last_cell_)) {
       if (listing_.cells.size() == mesh::max_listed_elements)
         file_.refuse(fmt::format("the limit is {} elements", mesh::max_listed_elements));
-      listing_.add_cell(label, nodes, places);
+      listing_.add_cell(label, nodes, grid_places);
       last_cell_ = nodes;
     }
     for (const std::int64_t group : groups) {

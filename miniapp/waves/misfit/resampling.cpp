@@ -10,7 +10,7 @@ namespace starsem::waves {
 namespace {
 
 /// Of the interpolation, each way, in the longer of the two intervals.
-constexpr int reach = 16;
+constexpr int half_width = 16;
 /// Times that differ by less than this share of an interval are the same.
 constexpr double same_time = 1e-3;
 
@@ -19,17 +19,17 @@ double sinc_weight(double distance) {
   constexpr int fineness = 1024;
   static const std::vector<double> table = [] {
     constexpr double shape = 10;
-    std::vector<double> values(reach * fineness + 2);
+    std::vector<double> values(half_width * fineness + 2);
     values[0] = 1;
-    for (int i = 1; i < reach * fineness; ++i) {
+    for (int i = 1; i < half_width * fineness; ++i) {
       const double x = 1.0 * i / fineness;
       values[i] = std::sin(std::numbers::pi * x) / (std::numbers::pi * x) *
-                  std::cyl_bessel_i(0, shape * std::sqrt(1 - x * x / (reach * reach))) /
+                  std::cyl_bessel_i(0, shape * std::sqrt(1 - x * x / (half_width * half_width))) /
                   std::cyl_bessel_i(0, shape);
     }
     return values;
   }();
-  const double place = std::min<double>(std::abs(distance), reach) * fineness;
+  const double place = std::min<double>(std::abs(distance), half_width) * fineness;
   const auto i = static_cast<std::size_t>(place);
   return table[i] + (place - static_cast<double>(i)) * (table[i + 1] - table[i]);
 }
@@ -41,8 +41,8 @@ double interpolate(std::span<const double> series, double place, double stretch)
   const auto inside = [&](std::int64_t i) { return series[std::clamp<std::int64_t>(i, 0, last)]; };
   double sum = 0;
   double total = 0;
-  const std::int64_t end = std::llround(place + reach * stretch);
-  for (std::int64_t i = std::llround(place - reach * stretch); i <= end; ++i) {
+  const std::int64_t end = std::llround(place + half_width * stretch);
+  for (std::int64_t i = std::llround(place - half_width * stretch); i <= end; ++i) {
     const double weight = sinc_weight((static_cast<double>(i) - place) / stretch);
     sum += weight * (i < 0      ? 2 * series[0] - inside(-i)
                      : i > last ? 2 * series[last] - inside(2 * last - i)
@@ -72,7 +72,7 @@ std::array<std::int64_t, 2> range_of(const TimeAxis& axis, double early, double 
 
 /// The samples that bear on a run.
 std::array<std::int64_t, 2> useful_range(const TimeAxis& own, const TimeAxis& run) {
-  const double margin = (reach + 1) * std::max(own.dt, run.dt);
+  const double margin = (half_width + 1) * std::max(own.dt, run.dt);
   return range_of(own, run.start - margin, last_time(run) + margin);
 }
 
