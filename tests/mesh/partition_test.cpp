@@ -1,6 +1,7 @@
 // Cutting a mesh so that some regions stay whole.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "mesh/generators/box.hpp"

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-import obspy
 import pytest
 from reference import EXAMPLES, trace_error
+
+obspy = pytest.importorskip("obspy")
 
 QUAKE = EXAMPLES / "earthquake"
 TAUP = Path(obspy.__file__).parent / "taup" / "data"

@@ -4,16 +4,18 @@ import shutil
 
 import h5py
 import numpy as np
-import obspy
-import pyasdf
 import pytest
-from obspy.core.inventory import Channel, Inventory, Network, Station
-from obspy.io.sac import SACTrace
-from obspy.signal.rotate import rotate_ne_rt
 from scipy.interpolate import CubicSpline
 from scipy.signal import butter, hilbert, sosfilt
 from small_case import SMALL_CASE
 from starsem_program import Program
+
+obspy = pytest.importorskip("obspy")
+pyasdf = pytest.importorskip("pyasdf")
+
+from obspy.core.inventory import Channel, Inventory, Network, Station  # noqa: E402
+from obspy.io.sac import SACTrace  # noqa: E402
+from obspy.signal.rotate import rotate_ne_rt  # noqa: E402
 
 ORIGIN = obspy.UTCDateTime("2009-08-24T00:20:03.25")
 DT = 0.01

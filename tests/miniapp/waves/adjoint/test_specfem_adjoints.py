@@ -3,11 +3,12 @@
 import shutil
 
 import numpy as np
-import obspy
 import pytest
 from meshes import CMTSOLUTION, FORCESOLUTION
 from reference import relative_error
 from specfem_directory import ONE
+
+obspy = pytest.importorskip("obspy")
 
 DT = 0.01
 TIME = DT * np.arange(100)
