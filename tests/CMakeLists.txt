@@ -58,9 +58,11 @@ foreach(lanes 4 8)
   add_test(NAME variants_in_${lanes}_lanes COMMAND starsem_tests --gtest_filter=*Variants*/cpu:Lanes*)
   set_property(TEST variants_in_${lanes}_lanes PROPERTY ENVIRONMENT STARSEM_SIMD_LANES=${lanes})
 endforeach()
+set(pytest ${STARSEM_TEST_PYTHON} -B -m pytest -q -rfs -p no:cacheprovider)
 # Many of these wait for a process or a queue. A file stays with one worker, which makes its fixtures once.
-add_test(NAME program COMMAND ${STARSEM_TEST_PYTHON} -B -m pytest -q -rfs -p no:cacheprovider
-  --numprocesses 3 --dist loadfile ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME program COMMAND ${pytest} -m "not alone" --numprocesses 3 --dist loadfile ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME program_alone COMMAND ${pytest} -m alone ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(TEST program_alone PROPERTY RUN_SERIAL ON)
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT

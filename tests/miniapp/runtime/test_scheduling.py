@@ -53,9 +53,13 @@ def traced_forces(starsem, first_step=0):
     return [e for e in events if e["name"] == "force_elastic" and e["args"]["step"] >= first_step]
 
 
+@pytest.mark.alone
 @pytest.mark.usefixtures("four_gpus")
 def test_dmdas_keeps_like_gpus_equally_busy(starsem):
-    starsem("bench", "--elements", "32x32x32", "--steps", 50, "--sched", "dmdas", "--trace")
+    # StarPU may have timed the links between the devices while other tests shared the card.
+    anew = {"STARPU_BUS_CALIBRATE": "1"}
+    options = ["--elements", "32x32x32", "--steps", 50, "--sched", "dmdas", "--trace"]
+    starsem("bench", *options, env=anew)
     assert list(Counter(e["tid"] for e in traced_forces(starsem)).values()) == [100] * 4
 
 
